@@ -1,0 +1,173 @@
+import { CsvError, parse } from "csv-parse/sync";
+import { BenchError } from "./errors.js";
+import { decodeText, readBytes } from "./json.js";
+import type { Observer } from "./progress.js";
+import { counted, oneLine } from "./text.js";
+
+export interface CsvRow {
+  /** Where the row starts, counted from 1. */
+  line: number;
+  /** By `columnKey`. Cells are as written: not trimmed, and "" where the row stops short. */
+  cells: Record<string, string>;
+}
+
+export interface CsvTable {
+  /** The header's names, by `columnKey`. */
+  columns: string[];
+  rows: CsvRow[];
+  delimiter: string;
+}
+
+export interface CsvOptions extends Observer {
+  /** The columns that mark the header row, below any titles. An inner list gives alternative names. */
+  required?: readonly (string | readonly string[])[];
+  /** Told of a row with more cells than the header. Without it, such a row is an error. */
+  onBadRow?: (line: number, problem: string) => void;
+}
+
+const DELIMITERS = [",", ";", "\t", "|"];
+/** The header is looked for in this many rows. */
+const MAX_TITLE_ROWS = 30;
+/** Excel's hint on the first line, such as `sep=;`. */
+const SEPARATOR_HINT = /^"?sep=(.)"?[,;\t]*(?=\r?\n)/i;
+
+/** One spelling for "Exit Code", "exit-code", "exitCode" and " EXIT_CODE ". */
+export function columnKey(name: string): string {
+  const words = name.trim().replace(/([a-z])([A-Z])/g, "$1_$2");
+  return words.toLowerCase().replace(/[\s_-]+/g, "_");
+}
+
+function split(text: string, delimiter: string, to?: number): string[][] {
+  return parse(text, { delimiter, to, record_delimiter: ["\r\n", "\n"], relax_column_count: true, relax_quotes: true });
+}
+
+const filled = (cells: string[]): number => cells.filter((cell) => cell.trim() !== "").length;
+
+/** The first rows, or as many as can be read: a sample may end inside a quoted cell. */
+function firstRows(text: string, delimiter: string): string[][] {
+  for (let count = MAX_TITLE_ROWS; count > 0; count >>= 1) {
+    try {
+      return split(text.slice(0, 2 ** 18), delimiter, count);
+    } catch (error) {
+      if (!(error instanceof CsvError)) throw error;
+    }
+  }
+  return [];
+}
+
+function missingFrom(cells: string[], required: CsvOptions["required"] = []): string[] {
+  const keys = new Set(cells.map(columnKey));
+  const choices = required.map((names) => [names].flat());
+  return choices.filter((names) => !names.some((name) => keys.has(columnKey(name)))).map((names) => names[0] ?? "");
+}
+
+interface Header {
+  delimiter: string;
+  index: number;
+  cells: string[];
+  missing: string[];
+}
+
+/** The row that lacks the fewest required columns; with none required, the first of the widest. */
+function findHeader(text: string, delimiters: string[], required: CsvOptions["required"]): Header | undefined {
+  const candidates = delimiters.flatMap((delimiter) => {
+    const rows = firstRows(text, delimiter).map((cells, index) => ({ delimiter, index, cells }));
+    return rows
+      .filter(({ cells }) => filled(cells) > 0)
+      .map((row) => ({ ...row, missing: missingFrom(row.cells, required) }));
+  });
+  const rank = ({ missing, cells }: Header): number => (required?.length ? missing.length : -filled(cells));
+  return candidates.sort((a, b) => rank(a) - rank(b) || a.index - b.index || filled(b.cells) - filled(a.cells))[0];
+}
+
+/** Undoes a change of line ends. Where they are mixed, those inside cells are data and stay. */
+function withLineFeeds(text: string): string {
+  const bare = text.replace(/^\ufeff+/, "");
+  return /(?<!\r)\n/.test(bare) ? bare : bare.replace(/\r*\n|\r/g, "\n");
+}
+
+function locate(given: string, required: CsvOptions["required"]): { text: string; header: Header | undefined } {
+  const whole = withLineFeeds(given);
+  const hint = SEPARATOR_HINT.exec(whole);
+  const text = whole.slice(hint?.[0].length);
+  return { text, header: findHeader(text, hint?.[1] && hint[1] !== '"' ? [hint[1]] : DELIMITERS, required) };
+}
+
+/** Whether the start of a file has a header with these columns. */
+export function hasCsvHeader(start: string, required: NonNullable<CsvOptions["required"]>): boolean {
+  return locate(start, required).header?.missing.length === 0;
+}
+
+function splitAll(text: string, delimiter: string, place: string): string[][] {
+  try {
+    return split(text, delimiter);
+  } catch (cause) {
+    if (!(cause instanceof CsvError)) throw cause;
+    const whole = typeof cause.records === "number" && cause.records > 0 ? split(text, delimiter, cause.records) : [];
+    const problem = cause.code === "CSV_QUOTE_NOT_CLOSED" ? "a quoted cell never ends" : oneLine(cause.message);
+    throw new BenchError("input", problem, {
+      place: `${place}:${whole.reduce((line, cells) => line + linesOf(cells), 1)}`,
+      next: "Check the quotation marks in that row, and that the file is not cut off.",
+      cause,
+    });
+  }
+}
+
+function linesOf(cells: string[]): number {
+  return cells.reduce((lines, cell) => lines + (cell.includes("\n") ? cell.split("\n").length - 1 : 0), 1);
+}
+
+function columnsOf(header: Header | undefined, place: string): string[] {
+  if (!header) throw new BenchError("input", "it has no header row", { place });
+  if (header.missing.length > 0) {
+    throw new BenchError("input", `no header row has the column ${header.missing.join(", ")}`, {
+      place,
+      next: `Add or rename columns. The nearest row is: ${oneLine(header.cells.join(", "))}`,
+    });
+  }
+  const columns = header.cells.map(columnKey);
+  const twice = columns.find((column, index) => column !== "" && columns.indexOf(column) !== index);
+  if (twice === undefined) return columns;
+  throw new BenchError("input", `two columns are named "${oneLine(twice)}"`, { place, next: "Rename or remove one." });
+}
+
+/** Reads CSV as spreadsheets save it: any usual delimiter, a `sep=` line, titles, blank rows, a repeated header. */
+export function parseCsv(given: string, place: string, { required, onBadRow }: CsvOptions = {}): CsvTable {
+  const { text, header } = locate(given, required);
+  const columns = columnsOf(header, place);
+  const { delimiter = ",", index: headerIndex = 0 } = header ?? {};
+  const isHeader = (cells: string[]): boolean => columns.every((column, at) => columnKey(cells[at] ?? "") === column);
+  const rows: CsvRow[] = [];
+  let next = 1;
+  for (const [index, cells] of splitAll(text, delimiter, place).entries()) {
+    const line = next;
+    next += linesOf(cells);
+    if (index <= headerIndex || filled(cells) === 0 || isHeader(cells)) continue;
+    if (filled(cells.slice(columns.length)) > 0) {
+      const problem = `the row has ${counted(cells.length, "cell")}, and the header has ${columns.length}`;
+      const advice = "Put quotation marks around a cell that holds the delimiter.";
+      if (!onBadRow) throw new BenchError("input", problem, { place: `${place}:${line}`, next: advice });
+      onBadRow(line, problem);
+      continue;
+    }
+    const named = columns.map((column, at): [string, string] => [column, cells[at] ?? ""]);
+    rows.push({ line, cells: Object.fromEntries(named.filter(([column]) => column !== "")) });
+  }
+  return { columns: columns.filter((column) => column !== ""), rows, delimiter };
+}
+
+/** UTF-8 or UTF-16, or else, with a warning, Windows-1252: what Excel's plain "CSV" is in western locales. */
+export function decodeCsv(bytes: Uint8Array, place: string, { onWarning }: Observer = {}): string {
+  try {
+    return decodeText(bytes, place);
+  } catch (error) {
+    if (!(error instanceof BenchError) || bytes.includes(0)) throw error;
+    onWarning?.(`${error.place} is not UTF-8, so the file was read as Windows-1252.`);
+    // Without `stream`, some releases of Node decode this as Latin-1.
+    return new TextDecoder("windows-1252").decode(bytes, { stream: true });
+  }
+}
+
+export async function readCsv(path: string, options: CsvOptions = {}): Promise<CsvTable> {
+  return parseCsv(decodeCsv(await readBytes(path), path, options), path, options);
+}
