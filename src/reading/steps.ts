@@ -1,0 +1,83 @@
+import { scanShell, type Joiner, type RawStep } from "./shell-scan.js";
+import { wordSet } from "./words.js";
+
+/** `say` prints the agent's own words, `look` shows what is there, `setup` prints nothing of note, `work` is the rest. */
+export type Role = "work" | "say" | "look" | "setup";
+
+/** One simple command of a command line. */
+export interface Step {
+  /** What joins it to the step before. */
+  joiner: Joiner;
+  /** Without its folder, and without wrappers such as `sudo` and `timeout 60`. */
+  program: string;
+  args: string[];
+  /** Its here-document. */
+  input: string;
+  /** The file that takes its standard output. */
+  target?: string;
+  role: Role;
+}
+
+const SAYS = wordSet("echo printf print figlet write-host write-output");
+const SETS_UP = wordSet(`
+  cd pushd popd export set unset source . sleep true : false exit wait clear fi done esac } for case trap umask alias
+  local read break continue return shift
+`);
+const LOOKS = wordSet(`
+  cat bat head tail less more grep egrep fgrep rg ag sed awk cut sort uniq tr wc nl tac tee column jq yq xxd od strings
+  ls ll tree find fd stat file du df pwd which whereis type whoami hostname date id uname printenv basename dirname
+  realpath readlink ps pgrep history man
+`);
+const WRAPPERS = wordSet(`
+  sudo doas env time timeout nohup nice exec command stdbuf setsid xargs npx bunx uvx if then else elif do while until ! {
+`);
+const SHELLS = wordSet("sh bash zsh dash");
+const ASSIGNMENT = /^[A-Za-z_]\w*=/;
+const WRAPPER_ARGUMENT = /^(?:-|\d+[smh]?$|\{\}$)/;
+const MAX_DEPTH = 4;
+const MAX_COMMAND = 20_000;
+
+function roleOf(program: string, { input }: RawStep): Role {
+  if (SAYS.has(program) || (program === "cat" && input !== "")) return "say";
+  if (program === "" || SETS_UP.has(program)) return "setup";
+  return LOOKS.has(program) ? "look" : "work";
+}
+
+function unwrap(words: string[]): string[] {
+  const start = words.findIndex(
+    (word, at) => !WRAPPERS.has(word) && !ASSIGNMENT.test(word) && !(at > 0 && WRAPPER_ARGUMENT.test(word)),
+  );
+  return start < 0 ? [] : words.slice(start);
+}
+
+/** `then` and `else` depend on the test before them, as `&&` and `||` do. */
+function joinerOf({ joiner, words }: RawStep): Joiner {
+  if (words[0] === "then") return "&&";
+  return words[0] === "else" ? "||" : joiner;
+}
+
+function toSteps(raw: RawStep, depth: number): Step[] {
+  const [path = "", ...args] = unwrap(raw.words);
+  const program = path.slice(path.lastIndexOf("/") + 1).toLowerCase();
+  const joiner = joinerOf(raw);
+  const flag = SHELLS.has(program) ? args.findIndex((arg) => /^-[a-z]{0,3}c$/.test(arg)) : -1;
+  const inner = (text: string): Step[] => (depth < MAX_DEPTH ? stepsAt(text, depth + 1) : []);
+  if (flag >= 0) return inner(args[flag + 1] ?? "").map((step, at) => (at === 0 ? { ...step, joiner } : step));
+  const step = { joiner, program, args, input: raw.input, target: raw.target, role: roleOf(program, raw) };
+  return [...raw.substitutions.flatMap(inner), step];
+}
+
+function stepsAt(command: string, depth: number): Step[] {
+  return scanShell(command).flatMap((raw) => toSteps(raw, depth));
+}
+
+/** A command line's steps in the order they run, with those inside `bash -c` and `$(…)`. Of a huge one, both ends. */
+export function readSteps(command: string): Step[] {
+  if (command.length <= MAX_COMMAND) return stepsAt(command, 0);
+  return stepsAt(`${command.slice(0, MAX_COMMAND / 2)}\n${command.slice(-MAX_COMMAND / 2)}`, 0);
+}
+
+/** Whether a command does anything more than print its own words and look at files. */
+export function doesWork(command: string): boolean {
+  return readSteps(command).some((step) => step.role === "work");
+}
