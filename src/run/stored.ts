@@ -20,6 +20,19 @@ export type Identity = z.infer<typeof Identity>;
 export const Grants = z.object({ read: z.array(z.string()), env: z.array(z.string()), network: z.boolean() });
 export type Grants = z.infer<typeof Grants>;
 
+export const Isolation = z.enum(["sandbox", "process"]);
+export type Isolation = z.infer<typeof Isolation>;
+
+/** A worker's own account of how it ran the checker. `record` says whether it had a copy of the record. */
+export const WorkerReport = z.object({
+  id: z.string(),
+  isolation: Isolation,
+  grants: Grants,
+  record: z.boolean(),
+  bench_version: z.string(),
+});
+export type WorkerReport = z.infer<typeof WorkerReport>;
+
 export const Attempt = z.object({
   /** Counted from 1, among all checkers' attempts on this exam. */
   on_exam: z.int(),
@@ -43,8 +56,11 @@ export const RunHeader = z.object({
   exam: z.string().optional(),
   name: z.string(),
   checker: Identity,
-  isolation: z.enum(["sandbox", "process"]),
+  /** The weakest isolation and every grant, over all sittings and all workers. */
+  isolation: Isolation,
   grants: Grants,
+  /** Present when cases went through a queue. */
+  workers: z.array(WorkerReport).optional(),
   /** Absent when no ledger counts the run: an audit, a smoke test or a rerun. */
   attempt: Attempt.optional(),
   cases: z.int(),
