@@ -1,0 +1,159 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { z } from "zod";
+import { type Endpoint, findEndpoint } from "./endpoint.js";
+import { type HttpReply, jsonOrNothing, send, unreachable } from "./http.js";
+import type { Call, Completion } from "./provider.js";
+import { classify, describeRefusal } from "./refusal.js";
+import { parseReply, toWireSchema } from "./schema.js";
+
+export interface ModelOptions {
+  /** Without it: 0, or the model's own if it refuses 0. */
+  temperature?: number;
+  /** Whether the model thinks first. Without it: off for Ollama, and the server's choice elsewhere. */
+  think?: boolean;
+  /** The room for prompt and reply together. Ollama is told; other servers have their own. */
+  contextTokens?: number;
+  /** The most that the model may write, thinking included. */
+  replyTokens?: number;
+  /** For one try. */
+  timeoutSeconds?: number;
+  /** How often a busy or unreachable server is tried again. A reply that arrived is never asked for again. */
+  retries?: number;
+  /** The wait before the first retry, when the server names none. It doubles each time. */
+  backoffSeconds?: number;
+  env?: NodeJS.ProcessEnv;
+}
+
+export const MODEL_DEFAULTS = {
+  contextTokens: 8192,
+  replyTokens: 2048,
+  timeoutSeconds: 1800,
+  retries: 3,
+  backoffSeconds: 0.5,
+} as const;
+
+/** A longer wait is the caller's to decide on. */
+const LONGEST_WAIT_SECONDS = 20;
+
+export interface ModelRequest<T> {
+  system: string;
+  /** Sent as it is: redact it first. */
+  user: string;
+  /** An object whose fields are all required, as strict servers demand. */
+  schema: z.ZodType<T>;
+  seed?: number;
+  /** When it aborts, `ask` rejects with its reason. */
+  signal?: AbortSignal;
+}
+
+interface Cost {
+  /** Prompt and reply together, if the server counted them. */
+  tokens: number | undefined;
+  ms: number;
+}
+
+export type ModelReply<T> =
+  | ({ status: "ok"; value: T } & Cost)
+  /** The model's failure: cut off, unparseable, refused, too long a prompt or too slow. Do not ask again. */
+  | ({ status: "error"; reason: string } & Cost)
+  /** Not the model's failure: server down, quota spent, wrong key. Ask again later. `retryAfter` is in seconds. */
+  | { status: "outage"; reason: string; retryAfter?: number };
+
+export interface ModelClient {
+  name: string;
+  ask<T>(request: ModelRequest<T>): Promise<ModelReply<T>>;
+}
+
+type Try<T> = ModelReply<T> | { status: "busy"; reason: string; retryAfter?: number };
+type Dialect = Pick<Call, "temperature" | "limitField">;
+
+/** Servers refuse lone surrogates, which a record can hold. */
+function wellFormed(text: string): string {
+  return Buffer.from(text).toString();
+}
+
+/** The change that a server's complaint asks for, if it is one that leaves the user's own choices alone. */
+function adaptation({ status, text }: HttpReply, call: Call, options: ModelOptions): Partial<Dialect> | undefined {
+  if (status !== 400) return undefined;
+  if (call.limitField === "max_tokens" && /max_tokens.*use .?max_completion_tokens/i.test(text)) {
+    return { limitField: "max_completion_tokens" };
+  }
+  const ourChoice = options.temperature === undefined && call.temperature !== undefined;
+  return ourChoice && /temperature/i.test(text) ? { temperature: undefined } : undefined;
+}
+
+function completionOf({ provider }: Endpoint, reply: HttpReply, call: Call): Completion | undefined {
+  try {
+    return reply.status === 200 ? provider.read(jsonOrNothing(reply.text), call) : undefined;
+  } catch (error) {
+    if (error instanceof z.ZodError) return undefined;
+    throw error;
+  }
+}
+
+/** `name` is `ollama/NAME`, `openai/NAME` or `anthropic/NAME`. Nothing is sent until `ask`. */
+export function connectModel(name: string, options: ModelOptions = {}): ModelClient {
+  const endpoint = findEndpoint(name, options.env ?? process.env);
+  const {
+    contextTokens = MODEL_DEFAULTS.contextTokens,
+    replyTokens = MODEL_DEFAULTS.replyTokens,
+    timeoutSeconds = MODEL_DEFAULTS.timeoutSeconds,
+    retries = MODEL_DEFAULTS.retries,
+    backoffSeconds = MODEL_DEFAULTS.backoffSeconds,
+  } = options;
+  const dialect: Dialect = { temperature: options.temperature ?? 0, limitField: "max_tokens" };
+
+  async function tryOnce<T>(request: ModelRequest<T>): Promise<Try<T>> {
+    const call: Call = {
+      ...dialect,
+      model: endpoint.model,
+      system: wellFormed(request.system),
+      user: wellFormed(request.user),
+      schema: toWireSchema(request.schema),
+      seed: request.seed,
+      think: options.think,
+      contextTokens,
+      replyTokens,
+    };
+    const started = performance.now();
+    const cost = (tokens?: number): Cost => ({ tokens, ms: Math.round(performance.now() - started) });
+    const timeout = AbortSignal.timeout(Math.ceil(timeoutSeconds * 1000));
+    let reply: HttpReply;
+    try {
+      const signal = request.signal ? AbortSignal.any([request.signal, timeout]) : timeout;
+      reply = await send(endpoint, endpoint.provider.path, signal, endpoint.provider.body(call));
+    } catch (error) {
+      request.signal?.throwIfAborted();
+      if (timeout.aborted) return { status: "error", reason: `no reply within ${timeoutSeconds} s`, ...cost() };
+      return { status: "busy", reason: unreachable(endpoint, error) };
+    }
+
+    const completion = completionOf(endpoint, reply, call);
+    if (completion) {
+      const spent = cost((completion.promptTokens ?? 0) + (completion.replyTokens ?? 0) || undefined);
+      const { flaw, text } = completion;
+      const read = flaw ? { flaw } : parseReply(text, request.schema, call.schema);
+      return "flaw" in read ? { status: "error", reason: read.flaw, ...spent } : { status: "ok", ...read, ...spent };
+    }
+    const change = adaptation(reply, call, options);
+    if (change) {
+      Object.assign(dialect, change);
+      return tryOnce(request);
+    }
+    const status = classify(reply);
+    const reason = await describeRefusal(reply, endpoint);
+    return status === "error" ? { status, reason, ...cost() } : { status, reason, retryAfter: reply.retryAfter };
+  }
+
+  async function ask<T>(request: ModelRequest<T>): Promise<ModelReply<T>> {
+    for (let retry = 0; ; retry++) {
+      const reply = await tryOnce(request);
+      if (reply.status !== "busy") return reply;
+      const wait = reply.retryAfter ?? Math.min(backoffSeconds * 2 ** retry, LONGEST_WAIT_SECONDS);
+      if (retry >= retries || wait > LONGEST_WAIT_SECONDS) return { ...reply, status: "outage" };
+      await sleep(wait * 1000, undefined, { signal: request.signal });
+    }
+  }
+
+  return { name, ask };
+}

@@ -1,0 +1,43 @@
+import { z } from "zod";
+import { REDACTED, redactSecrets } from "../base/secrets.js";
+import { oneLine } from "../base/text.js";
+import type { Endpoint } from "./endpoint.js";
+import { type HttpReply, jsonOrNothing } from "./http.js";
+
+/** `error`: this one prompt failed. `busy`: worth another try soon. `outage`: no prompt would do better just now. */
+export type Refusal = "error" | "busy" | "outage";
+
+/** What a server's words say, whatever its status. The first match counts. */
+const WORDINGS: [Refusal, RegExp][] = [
+  // "You exceeded your current quota", "Your credit balance is too low"
+  ["outage", /insufficient_quota|credit balance|insufficient credits/i],
+  // "the input length exceeds the context length", "prompt is too long: 250000 tokens"
+  ["error", /exceed\w*[ _](the )?(available )?context|context[ _](length|size|window)|prompt is too long/i],
+  // "The response was filtered", code "content_filter"
+  ["error", /content[ _](filter|policy)|invalid_prompt/i],
+  // llama.cpp, when it cannot read its own model's reply: "Failed to parse input at pos 0"
+  ["error", /failed to parse input|does not match the expected/i],
+];
+
+export function classify({ status, text }: HttpReply): Refusal {
+  const worded = WORDINGS.find(([, pattern]) => pattern.test(text));
+  if (worded) return worded[0];
+  if (status === 413) return "error";
+  // A wrong key, model name or setting says nothing about the model, so it must not count against it.
+  return status >= 500 || [408, 409, 429].includes(status) ? "busy" : "outage";
+}
+
+const ErrorBody = z.object({
+  error: z.union([z.string(), z.object({ message: z.string() }).transform(({ message }) => message)]),
+});
+
+/** Servers repeat a wrong key in their complaint. */
+export async function describeRefusal({ status, text }: HttpReply, { key, provider }: Endpoint): Promise<string> {
+  const said = ErrorBody.safeParse(jsonOrNothing(text)).data?.error ?? text;
+  const safe = await redactSecrets(key ? said.replaceAll(key, REDACTED) : said);
+  const hints: Record<number, string> = {
+    401: ` Check ${provider.keyVariable}.`,
+    404: ` Check the model's name and ${provider.urlVariable}.`,
+  };
+  return `the model server answered ${status}: ${oneLine(safe.text, 300).replace(/\.$/, "")}.${hints[status] ?? ""}`;
+}
