@@ -1,0 +1,112 @@
+import { hash } from "node:crypto";
+import { rmSync } from "node:fs";
+import { join } from "node:path";
+import type { Turn } from "../rows.js";
+import { AT, fieldsOf, FLAG, flagsOf } from "./packed.js";
+import { readSpill, spill } from "./spill.js";
+
+const BLOCK_BYTES = 2 ** 18;
+const UNANSWERED = ',"status":"unanswered"}';
+
+function isUnanswered(fields: Buffer): boolean {
+  return fields.toString("latin1", fields.length - UNANSWERED.length) === UNANSWERED;
+}
+
+/** What a turn was before its result came. */
+function callOf(fields: Buffer): string {
+  const { session, command, tool }: Partial<Turn> = JSON.parse(fields.toString());
+  return hash("sha256", JSON.stringify([session, command, tool]));
+}
+
+/** One agent's rows with one sort key: tied rows, and the untimed ones after them. A long tie waits on disk. */
+export class Tie {
+  agent = -1;
+  micros = NaN;
+  size = 0;
+  readonly #folder: string;
+  readonly #memoryBytes: number;
+  #held: Buffer[] = [];
+  #heldBytes = 0;
+  #spills: string[] = [];
+  #file = -1;
+  #spansFiles = false;
+
+  constructor(folder: string, memoryBytes: number) {
+    this.#folder = folder;
+    this.#memoryBytes = memoryBytes;
+  }
+
+  /** The row, if there is just one. */
+  get only(): Buffer | undefined {
+    return this.size === 1 ? this.#held[0] : undefined;
+  }
+
+  start(agent: number, micros: number): void {
+    for (const path of this.#spills) rmSync(path);
+    this.agent = agent;
+    this.micros = micros;
+    this.size = this.#heldBytes = 0;
+    this.#held = [];
+    this.#spills = [];
+    this.#file = -1;
+    this.#spansFiles = false;
+  }
+
+  add(row: Buffer): void {
+    if (this.#heldBytes > this.#memoryBytes) {
+      const path = join(this.#folder, `tie-${this.#spills.length}`);
+      spill(path, this.#held.splice(0));
+      this.#spills.push(path);
+      this.#heldBytes = 0;
+    }
+    if (flagsOf(row) & FLAG.dated) {
+      const file = row.readUInt32LE(AT.file);
+      this.#spansFiles ||= this.#file >= 0 && this.#file !== file;
+      this.#file = file;
+    }
+    this.#held.push(row);
+    this.#heldBytes += row.length;
+    this.size += 1;
+  }
+
+  /** The rows in input order, without those that another file has already given. */
+  rows(): Iterable<Buffer> {
+    return this.#spansFiles ? this.#withoutCopies() : this.#all();
+  }
+
+  *#all(): Generator<Buffer> {
+    for (const path of this.#spills) yield* readSpill(path, BLOCK_BYTES);
+    yield* this.#held;
+  }
+
+  /** Keeps each row as often as the file that has it most often. A call that a later copy answers is left out. */
+  *#withoutCopies(): Generator<Buffer> {
+    const answeredIn = this.#answeredCalls();
+    const kept = new Map<string, number>();
+    const seen = new Map<string, number>();
+    for (const row of this.#all()) {
+      if (flagsOf(row) & FLAG.dated) {
+        const [fields, file] = [fieldsOf(row), row.readUInt32LE(AT.file)];
+        const answers = isUnanswered(fields) ? answeredIn.get(callOf(fields)) : undefined;
+        if (answers && answers.size > 0 && !answers.has(file)) continue;
+        const content = hash("sha256", fields, "base64");
+        const count = (seen.get(content + file) ?? 0) + 1;
+        seen.set(content + file, count);
+        if (count <= (kept.get(content) ?? 0)) continue;
+        kept.set(content, count);
+      }
+      yield row;
+    }
+  }
+
+  /** For each call that some file leaves unanswered, the files that hold a result for it. */
+  #answeredCalls(): Map<string, Set<number>> {
+    const calls = new Map<string, Set<number>>();
+    for (const row of this.#all()) if (isUnanswered(fieldsOf(row))) calls.set(callOf(fieldsOf(row)), new Set());
+    for (const row of calls.size > 0 ? this.#all() : []) {
+      const answers = flagsOf(row) & FLAG.dated && !isUnanswered(fieldsOf(row));
+      if (answers) calls.get(callOf(fieldsOf(row)))?.add(row.readUInt32LE(AT.file));
+    }
+    return calls;
+  }
+}
