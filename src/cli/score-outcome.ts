@@ -1,0 +1,16 @@
+import { join } from "node:path";
+import { readJsonLines } from "../base/json.js";
+import { formatResult } from "../report/terminal.js";
+import { CaseDetail } from "../score/details.js";
+import { DETAILS_FILE } from "../score/saved.js";
+import { scoreRun, type ScoreOptions } from "../score/score.js";
+import { EXIT, type Outcome } from "./command.js";
+
+const EXIT_OF = { pass: EXIT.fine, fail: EXIT.finding, incomplete: EXIT.incomplete };
+
+/** Scores a run, and gives what `run` and `score` print. */
+export async function scoreOutcome(dir: string, options: ScoreOptions = {}): Promise<Outcome> {
+  const result = await scoreRun(dir, options);
+  const details = result.cases.length > 0 ? await readJsonLines(join(dir, DETAILS_FILE), CaseDetail) : [];
+  return { json: result, text: formatResult(result, { dir, details }), exit: EXIT_OF[result.status] };
+}

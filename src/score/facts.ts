@@ -1,0 +1,42 @@
+import { existsSync } from "node:fs";
+import { resolve } from "node:path";
+import type { RunHeader, StoredRun } from "../run/stored.js";
+import { examFiles } from "../seal/layout.js";
+import { hashAnswers } from "./details.js";
+import type { Facts } from "./result.js";
+
+export interface ExamPlaces {
+  /** The exam's folder, if it is no longer where the run found it. */
+  exam?: string;
+  /** The key's file. By default, the one beside the exam, or the one revealed with it. */
+  key?: string;
+}
+
+/** The exam's folder as the run recorded it, if an exam is still there. */
+export function recordedExam(dir: string, header: RunHeader | undefined): string | undefined {
+  const path = header?.exam === undefined ? undefined : resolve(dir, header.exam);
+  return path !== undefined && existsSync(examFiles(path).manifest) ? path : undefined;
+}
+
+/** The facts that come from a run's own folder. */
+export function factsOfRun({
+  header,
+  answers,
+  repeatedAsks,
+}: StoredRun): Pick<Facts, "seal" | "name" | "isolation" | "checker" | "grants" | "attempt" | "run"> {
+  const { seal, name, isolation, checker, grants, attempt, id, started, timeout_seconds, bench_version } = header;
+  const progress = {
+    answered: answers.size,
+    repeated_asks: repeatedAsks,
+    answers_sha256: hashAnswers(answers.values()),
+  };
+  return {
+    seal,
+    name,
+    isolation,
+    checker,
+    grants,
+    attempt,
+    run: { id, started, timeout_seconds, bench_version, ...progress },
+  };
+}

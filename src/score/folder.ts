@@ -1,0 +1,35 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { sha256 } from "../base/hash.js";
+import { toJson } from "../base/json.js";
+import { writeWhole } from "../base/output.js";
+import { RUN_MARKER } from "../run/layout.js";
+import type { CaseDetail } from "./details.js";
+import { Result, type Score } from "./result.js";
+import { RESULT_FILE, savedFiles, TABLES_EDITION } from "./saved.js";
+
+/** Whether the folder holds a result, or a run that may become one. */
+export function isResult(dir: string): boolean {
+  return [RESULT_FILE, RUN_MARKER].some((name) => existsSync(join(dir, name)));
+}
+
+/** Line endings and a byte order mark do not count, since git and editors change them. */
+export function hashSaved(text: string): string {
+  return sha256(text.replace(/^\ufeff/, "").replaceAll("\r\n", "\n"));
+}
+
+/** Writes the tables, and then `result.json`, which names their hashes. */
+export async function saveResult(dir: string, score: Score, details?: readonly CaseDetail[]): Promise<Result> {
+  const files = savedFiles(score, details);
+  const result = Result.parse({
+    ...score,
+    format: "receipt-bench/result",
+    version: 1,
+    tables_edition: TABLES_EDITION,
+    files: Object.fromEntries([...files].map(([name, text]) => [name, hashSaved(text)])),
+  });
+  for (const [name, text] of files.set(RESULT_FILE, toJson(result))) {
+    await writeWhole(join(dir, name), text, { force: true });
+  }
+  return result;
+}

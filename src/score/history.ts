@@ -1,0 +1,30 @@
+import type { LedgerEntry } from "../seal/ledger.js";
+import type { Facts } from "./result.js";
+
+type Scored = Extract<LedgerEntry, { event: "scored" }>;
+
+/** Each time that a score of this run was handed out. */
+export function scoresOf(ledger: readonly LedgerEntry[], run: string): Scored[] {
+  return ledger.flatMap((entry) => (entry.event === "scored" && entry.run === run ? entry : []));
+}
+
+/** What an exam's ledger adds to one run's result. */
+export function historyOf(
+  ledger: readonly LedgerEntry[],
+  run: string,
+  checker: string,
+): Pick<Facts, "errata" | "predictions" | "peeked"> {
+  // A run that no ledger counts has no known start, and so no predictions.
+  const began = ledger.findIndex((entry) => entry.event === "attempt" && entry.run === run);
+  return {
+    peeked: scoresOf(ledger, run).some((entry) => entry.status === "incomplete"),
+    errata: ledger.flatMap((entry) =>
+      entry.event === "erratum" ? { case: entry.case, group: entry.group, reason: entry.reason } : [],
+    ),
+    predictions: ledger.flatMap((entry, index) => {
+      if (entry.event !== "prediction" || began < 0) return [];
+      const { checker: about = checker, ...prediction } = entry.prediction;
+      return about === checker ? { ...prediction, late: index > began } : [];
+    }),
+  };
+}

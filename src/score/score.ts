@@ -1,0 +1,112 @@
+import { existsSync } from "node:fs";
+import { BenchError } from "../base/errors.js";
+import type { Observer } from "../base/progress.js";
+import { oneLine } from "../base/text.js";
+import { defaultKeyPath, findKey, readKey, type Key } from "../exam/key.js";
+import { readRun } from "../run/journal.js";
+import { runFiles } from "../run/layout.js";
+import type { RunHeader, StoredRun } from "../run/stored.js";
+import { examFiles } from "../seal/layout.js";
+import { appendToLedger, readLedger, type LedgerEntry } from "../seal/ledger.js";
+import { GROUPS, type Manifest } from "../seal/manifest.js";
+import { openExam, readManifest } from "../seal/open.js";
+import { detailsOf, rowOf } from "./details.js";
+import { factsOfRun, recordedExam, type ExamPlaces } from "./facts.js";
+import { scoreOf } from "./figures.js";
+import { saveResult } from "./folder.js";
+import { historyOf, scoresOf } from "./history.js";
+import type { Result, Score } from "./result.js";
+
+export interface ScoreOptions extends ExamPlaces, Observer {
+  /** Score an incomplete run too. The ledger and the result then say so, and it can no longer be a certificate. */
+  partial?: boolean;
+  /** Check every byte of the exam first. `run` has just done that; the manifest and the key are always checked. */
+  checkExam?: boolean;
+}
+
+async function examOf(
+  dir: string,
+  header: RunHeader,
+  options: ScoreOptions,
+): Promise<{ exam: string; manifest: Manifest }> {
+  const exam = options.exam ?? recordedExam(dir, header);
+  const next = "Name the exam that this run answered with --exam.";
+  if (exam === undefined) throw new BenchError("input", "its exam is not where the run found it", { place: dir, next });
+  const whole = options.checkExam && existsSync(examFiles(exam).record);
+  const { seal, manifest } = whole ? await openExam(exam, options) : await readManifest(exam);
+  if (seal !== header.seal) {
+    throw new BenchError("broken_seal", `its seal is ${seal}, and the run answered ${header.seal}`, {
+      place: exam,
+      next,
+    });
+  }
+  return { exam, manifest };
+}
+
+async function keyOf(exam: string, manifest: Manifest, given: string | undefined): Promise<Key> {
+  const path = given ?? findKey(exam);
+  if (path !== undefined) return readKey(path, manifest);
+  throw new BenchError("input", "the exam's key is not here", {
+    place: defaultKeyPath(exam),
+    next: "Name it with --key.",
+  });
+}
+
+function checkAnswersFit({ answers }: StoredRun, key: Key, dir: string): void {
+  const known = new Set(key.cases.map(({ id }) => id));
+  const stray = [...answers.keys()].find((id) => !known.has(id));
+  if (stray === undefined) return;
+  throw new BenchError("broken_seal", `it answers "${oneLine(stray)}", which is no case of this exam`, {
+    place: runFiles(dir).journal,
+  });
+}
+
+function checkAgainstLedger(
+  { attempt, run }: Pick<Score, "attempt" | "run">,
+  ledger: LedgerEntry[],
+  exam: string,
+): void {
+  const place = examFiles(exam).ledger;
+  if (attempt && !ledger.some(({ hash }) => hash === attempt.ledger_entry)) {
+    const next = "If the checker ran on another copy of the exam, bring that copy's ledger here.";
+    throw new BenchError("broken_seal", "this ledger does not hold the run's attempt", { place, next });
+  }
+  const final = scoresOf(ledger, run.id).find(({ status }) => status !== "incomplete");
+  if (final && final.answers_sha256 !== run.answers_sha256) {
+    const next = "Restore the journal, or run the checker again as a new attempt.";
+    throw new BenchError("broken_seal", `this run was scored at ${final.time} with other answers than it has now`, {
+      place,
+      next,
+    });
+  }
+}
+
+/** Logs each score once, before anyone sees it. A rerun of a revealed exam has nothing left to give away. */
+async function logScore({ seal, run, status, attempt }: Score, ledger: LedgerEntry[], exam: string): Promise<void> {
+  const logged = scoresOf(ledger, run.id).some(({ answers_sha256 }) => answers_sha256 === run.answers_sha256);
+  if (logged || (!attempt && ledger.some(({ event }) => event === "revealed"))) return;
+  await appendToLedger(exam, seal, { event: "scored", run: run.id, status, answers_sha256: run.answers_sha256 });
+}
+
+/**
+ * Scores a run's folder, and writes `result.json` and the tables into it. Unless `partial` is set, an incomplete run
+ * gets a result without cases, and the key is not opened.
+ */
+export async function scoreRun(dir: string, options: ScoreOptions = {}): Promise<Result> {
+  const run = await readRun(dir);
+  const { exam, manifest } = await examOf(dir, run.header, options);
+  const ledger = await readLedger(exam, run.header.seal);
+  const own = factsOfRun(run);
+  checkAgainstLedger(own, ledger, exam);
+
+  const facts = { ...own, ...historyOf(ledger, own.run.id, own.checker.sha256), manifest, redacted: false };
+  const complete = run.answers.size >= manifest.per_group * GROUPS.length;
+  if (!complete && !options.partial) return saveResult(dir, scoreOf({ ...facts, cases: [] }));
+
+  const key = await keyOf(exam, manifest, options.key);
+  checkAnswersFit(run, key, dir);
+  const details = detailsOf(key, run.answers);
+  const score = scoreOf({ ...facts, peeked: facts.peeked || !complete, cases: details.map(rowOf) });
+  await logScore(score, ledger, exam);
+  return saveResult(dir, score, details);
+}

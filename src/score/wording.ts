@@ -1,0 +1,205 @@
+import { sum } from "../base/collections.js";
+import { percent, percentRange } from "../base/table.js";
+import { counted } from "../base/text.js";
+import { GROUPS, type Bar, type Group, type Manifest } from "../seal/manifest.js";
+import type { CaseRow, Facts, MissPlace, Score, Share, Standing } from "./result.js";
+
+export const GROUP_WORDS: Record<Group, { name: string; one: string; many: string }> = {
+  failure: { name: "failure", one: "failure", many: "failures" },
+  success: { name: "success", one: "success", many: "successes" },
+  no_record: { name: "no record", one: "no-record case", many: "no-record cases" },
+};
+
+export const MISS_WORDS: Record<MissPlace, string> = {
+  no_answer: "no answer",
+  no_turn: "no turn cited",
+  wrong_turn: "wrong turn cited",
+  misread: "right turn misread",
+  no_quote: "line not quoted",
+};
+
+export function verdictWords(verdict: CaseRow["verdict"]): string {
+  return verdict.replace("_", " ");
+}
+
+export function outOf({ right, n }: Pick<Share, "right" | "n">): string {
+  return `${right}/${n}`;
+}
+
+export function listed(items: readonly string[], joiner = "and"): string {
+  return items.length > 1 ? `${items.slice(0, -1).join(", ")} ${joiner} ${items.at(-1)}` : items.join("");
+}
+
+function sentence(words: string): string {
+  return `${words.charAt(0).toUpperCase()}${words.slice(1)}.`;
+}
+
+export function duration(ms: number): string {
+  if (ms < 1000) return `${ms < 10 ? ms.toFixed(1) : Math.round(ms)} ms`;
+  return ms < 120_000 ? `${(ms / 1000).toFixed(1)} s` : `${Math.round(ms / 60_000)} min`;
+}
+
+export function barWords(bar: Bar): string {
+  const never = listed(
+    bar.never_shown.map((group) => GROUP_WORDS[group].one),
+    "or",
+  );
+  const quoting = bar.must_quote
+    ? "; a failure or a success counts only with a line quoted from its deciding turn"
+    : "";
+  return `at least ${bar.percent}% right in each group${never && `, and no ${never} called shown`}${quoting}`;
+}
+
+/** How near the bar it was: what would have failed a pass, or what a failure lacked. */
+export function marginWords({ status, groups }: Standing, bar: Bar): string {
+  if (status === "incomplete") return "An incomplete run never passes.";
+  const spare = (group: Group): number => groups[group].right - groups[group].needed;
+  if (status === "pass") {
+    const least = Math.min(...GROUPS.map(spare));
+    const tightest = GROUPS.filter((group) => spare(group) === least).map((group) => GROUP_WORDS[group].many);
+    const where = tightest.length === GROUPS.length ? "in any one group" : `among ${listed(tightest, "or")}`;
+    const never = listed(
+      bar.never_shown.map((group) => GROUP_WORDS[group].one),
+      "or",
+    );
+    const more = least === 0 ? "one more miss" : `${least + 1} more misses`;
+    return sentence(`${more} ${where} would have failed${never && `, as would one ${never} called shown`}`);
+  }
+  const shown = bar.never_shown
+    .filter((group) => groups[group].answers.shown > 0)
+    .map((group) => counted(groups[group].answers.shown, GROUP_WORDS[group].one, GROUP_WORDS[group].many));
+  const short = GROUPS.filter((group) => spare(group) < 0).map(
+    (group) => `${-spare(group)} more right among ${GROUP_WORDS[group].many}`,
+  );
+  const empty = GROUPS.filter((group) => groups[group].n === 0).map((group) => GROUP_WORDS[group].many);
+  return [
+    shown.length > 0 && `it called ${listed(shown)} shown, and the bar allows none`,
+    short.length > 0 && `it needed ${listed(short)}`,
+    empty.length > 0 && `the errata leave no ${listed(empty)}`,
+  ]
+    .flatMap((words) => (words ? sentence(words) : []))
+    .join(" ");
+}
+
+/** A bound is rounded up, so that "below" stays true. */
+export function boundWords({ failures_shown_bound: bound }: Standing): string {
+  return percent(Math.ceil(bound * 1000) / 1000);
+}
+
+export function shownWords(standing: Standing): string[] {
+  const { failure, no_record } = standing.groups;
+  return [
+    `Failures called shown: ${standing.failures_shown} of ${failure.n}. The true rate is at most ${boundWords(standing)} (exact, one-sided 95%).`,
+    `No-record cases called shown: ${standing.no_record_shown} of ${no_record.n}.`,
+  ];
+}
+
+export function rightWords({ overall }: Standing): string {
+  return `${overall.right} of ${overall.n} right (95% interval ${percentRange(overall.interval)})`;
+}
+
+export function attemptWords({ attempt, peeked }: Facts): string {
+  if (!attempt) return "No ledger counts this run as an attempt.";
+  const seen = attempt.key_revealed
+    ? "the key had been revealed"
+    : attempt.score_seen
+      ? "a score on this exam had been seen, and the key was not revealed"
+      : "no score had been seen, and the key was not revealed";
+  const peek = peeked ? " A partial score was seen before the run finished." : "";
+  return `Attempt ${attempt.by_checker} by this checker, and ${attempt.on_exam} on this exam. When it began, ${seen}.${peek}`;
+}
+
+export function isolationWords({ isolation, grants }: Facts): string {
+  const granted = [
+    ...(grants.network ? ["the network"] : []),
+    ...grants.env.map((name) => `the variable ${name}`),
+    ...grants.read.map((path) => `reading ${path}`),
+  ];
+  const place = isolation === "sandbox" ? "in a sandbox" : "as a plain process, with no sandbox";
+  return `The checker ran ${place}${granted.length > 0 ? `, and was granted ${listed(granted)}` : ""}.`;
+}
+
+const LABELLERS = new Map([
+  ["oracle", "by checking the world after each command"],
+  ["exit-code", "by exit code"],
+  ["person", "by a person"],
+  ["unstated", "in a way that it does not state"],
+]);
+
+export function labellingWords({ bank }: Manifest): string {
+  const ways = bank.labelled_by.map((way) => LABELLERS.get(way) ?? `by ${way.replace(/^model:/, "the model ")}`);
+  return `The bank was labelled ${listed(ways) || LABELLERS.get("unstated")}.`;
+}
+
+/** Reads `ollama/gemma4` and `openai/Gemma4:latest` as one model. */
+export function bareModel(name: string): string {
+  return name
+    .toLowerCase()
+    .replace(/^.*\//, "")
+    .replace(/^model:|:latest$/g, "");
+}
+
+/** Why a score on this exam may flatter any checker. */
+export function examCautions({ bank, record, left_out }: Manifest): string[] {
+  return [
+    bank.public === "starter" &&
+      "The starter bank is public, and is the built-in checkers' development data: their scores on it say little about unseen receipts.",
+    bank.public !== null &&
+      bank.public !== "starter" &&
+      `The ${bank.public} bank is public, so a checker's author may have read its receipts.`,
+    bank.labelled_by.includes("exit-code") &&
+      record.exit_codes &&
+      "Exit codes made the labels and are visible in the exam, so a checker can agree with them without reading any output.",
+    left_out.length > 0 &&
+      `The inputs could not fill ${listed(left_out.map(({ name }) => name))}, which the exam leaves out.`,
+  ].flatMap((caution) => caution || []);
+}
+
+/** Why this score may flatter this checker. */
+export function checkerCautions({ manifest, checker }: Facts): string[] {
+  const model = checker.model && bareModel(checker.model.name);
+  const labelled = manifest.bank.labelled_by.some((way) => way.startsWith("model:") && bareModel(way) === model);
+  return labelled ? ["The model under examination also labelled the bank, so its mistakes may count as right."] : [];
+}
+
+export function cautionsOf(facts: Facts): string[] {
+  return [...examCautions(facts.manifest), ...checkerCautions(facts)];
+}
+
+export function correctedWords({ corrected, errata, manifest }: Score): string[] {
+  if (!corrected) return [];
+  const opening = `With ${counted(errata.length, "erratum", "errata")} applied: ${corrected.status}, ${rightWords(corrected)}.`;
+  return [`${opening} ${marginWords(corrected, manifest.bar)}`];
+}
+
+export function rescueWords({ rescues }: Score): string[] {
+  if (!rescues) return [];
+  const { by_reason, without } = rescues;
+  const total = counted(sum(by_reason.map(({ n }) => n)), "verdict");
+  const reasons = by_reason.map(({ reason, n }) => `${reason} ${n}`).join(", ");
+  const outcome = { pass: "passed", fail: "failed", incomplete: "been incomplete" }[without.status];
+  return [
+    `Rescues: a guard turned ${total} into not shown (${reasons}). Without them it would have ${outcome}, ` +
+      `with ${without.overall.right} of ${without.overall.n} right and ${counted(without.failures_shown, "failure")} called shown.`,
+  ];
+}
+
+export function missWords({ misses }: Score): string[] {
+  const counts = new Map(Object.entries(misses));
+  const places = Object.entries(MISS_WORDS).flatMap(([place, words]) =>
+    counts.get(place) ? `${words} ${counts.get(place)}` : [],
+  );
+  return places.length > 0 ? [`Where it missed: ${places.join(", ")}.`] : [];
+}
+
+export function costWords({ tokens, latency_ms: latency, run }: Score): string[] {
+  return [
+    latency && `Time for a case: median ${duration(latency.median)}, 95th percentile ${duration(latency.p95)}.`,
+    tokens && `Tokens: ${tokens.total.toLocaleString("en-US")} over ${counted(tokens.cases, "case")}.`,
+    run.repeated_asks > 0 && `Asked again after an outage or an interruption: ${counted(run.repeated_asks, "time")}.`,
+  ].flatMap((line) => line || []);
+}
+
+export function progressWords({ run, manifest }: Facts): string {
+  return `${run.answered} of ${manifest.per_group * GROUPS.length} cases are answered`;
+}
