@@ -93,7 +93,10 @@ function completionOf({ provider }: Endpoint, reply: HttpReply, call: Call): Com
 
 /** `name` is `ollama/NAME`, `openai/NAME` or `anthropic/NAME`. Nothing is sent until `ask`. */
 export function connectModel(name: string, options: ModelOptions = {}): ModelClient {
-  const endpoint = findEndpoint(name, options.env ?? process.env);
+  const env = options.env ?? process.env;
+  // `run --dry-run` sets this, so that a checker that knows nothing of dry runs still spends nothing.
+  if (env.RECEIPT_BENCH_DRY_RUN) return { name, ask: async () => ({ status: "outage", reason: "this is a dry run" }) };
+  const endpoint = findEndpoint(name, env);
   const {
     contextTokens = MODEL_DEFAULTS.contextTokens,
     replyTokens = MODEL_DEFAULTS.replyTokens,

@@ -1,5 +1,6 @@
 export { type Redaction, redactSecrets } from "../base/secrets.js";
 export { connectModel, type ModelClient, type ModelOptions, type ModelReply, type ModelRequest } from "./client.js";
 export { describeModel, type ModelDescription } from "./describe.js";
-export { estimateTokens, fenceText } from "./prompt.js";
+export { defuseMarkers, estimateTokens, fenceText } from "./prompt.js";
+export { readModelSettings, type ModelSettings } from "./settings.js";
 export { boundedText } from "./schema.js";

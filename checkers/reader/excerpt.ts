@@ -1,0 +1,53 @@
+import { renderOutput, reportsFailure } from "receipt-bench/checker";
+import { defuseMarkers, estimateTokens, redactSecrets } from "receipt-bench/model";
+import { keepDecisive, markGaps } from "./cut.js";
+import { linesLeftOut, TEXT_LEFT_OUT } from "./prompt.js";
+
+/** In characters. A model must be able to copy a line whole. */
+export const LONGEST_LINE = 500;
+
+/** Up to 80 characters, ending at a comma or a space where there is one. */
+const PHRASE = /[^]{1,79},|[^]{1,79}(?: |$)|[^]{1,80}/gu;
+
+export interface Line {
+  /** As a terminal shows it. */
+  real: string;
+  /** As the model sees it: redacted, and shortened if it is long. */
+  sent: string;
+}
+
+function shorten(line: string, claim: string): string {
+  if (line.length <= LONGEST_LINE) return line;
+  const phrases = line.match(PHRASE) ?? [];
+  const room = { total: LONGEST_LINE, costOf: (phrase: string) => phrase.length, gapCost: TEXT_LEFT_OUT.length };
+  return markGaps(phrases, keepDecisive(phrases, claim, room), () => TEXT_LEFT_OUT).join("");
+}
+
+/** Renders first, since a colour code can split a secret, and cuts last, since half a secret is not recognised. */
+export async function prepareLines(text: string, claim: string): Promise<Line[]> {
+  const lines = renderOutput(text);
+  const safe = defuseMarkers((await redactSecrets(lines.join("\n"))).text).split("\n");
+  return lines.map((real, at) => ({ real, sent: shorten(safe[at] ?? "", claim) }));
+}
+
+const lineCost = (line: string): number => estimateTokens(line) + 1;
+
+export function tokensOf(lines: readonly Line[]): number {
+  return lines.reduce((total, { sent }) => total + lineCost(sent), 0);
+}
+
+/** The lines that fit in `tokens`, with a mark wherever some were left out. */
+export function excerpt(lines: readonly Line[], claim: string, tokens: number): string {
+  const sent = lines.map((line) => line.sent);
+  const room = { total: tokens, costOf: lineCost, gapCost: lineCost(linesLeftOut(lines.length)) };
+  return markGaps(sent, keepDecisive(sent, claim, room), linesLeftOut).join("\n");
+}
+
+const squeeze = (text: string): string => text.trim().replace(/\s+/g, " ");
+
+/** The real line behind a quote. If several look alike to the model, one that reports a failure is taken. */
+export function traceQuote(quote: string, lines: readonly Line[]): string | undefined {
+  const wanted = squeeze(quote);
+  const matches = lines.filter(({ sent }) => squeeze(sent) === wanted).map(({ real }) => real.trim());
+  return matches.find(reportsFailure) ?? matches.at(-1);
+}
