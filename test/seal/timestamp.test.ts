@@ -230,7 +230,8 @@ describe("checking", () => {
 });
 
 describe("a result that is scored again", () => {
-  const resultText = (run: string, errata: number) => JSON.stringify({ seal: "a".repeat(64), run, errata });
+  const resultText = (run: string, errata: number) =>
+    JSON.stringify({ seal: "a".repeat(64), run: { id: run }, errata });
 
   async function stampedThenRescored() {
     const result = folderWith("result.json", resultText("one", 0));

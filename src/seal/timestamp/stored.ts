@@ -10,7 +10,7 @@ import { covers, parseToken, TokenFault, type Token } from "./token.js";
 import { checkToken, readCa } from "./trust.js";
 
 /** What scoring again leaves alone: the exam, and the attempt at it. */
-const Lineage = z.object({ seal: Sha256, run: z.string() });
+const Lineage = z.object({ seal: Sha256, run: z.object({ id: z.string() }) });
 
 function lineageOf(result: Buffer): string | undefined {
   try {
