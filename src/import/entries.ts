@@ -1,0 +1,95 @@
+import { BenchError } from "../base/errors.js";
+import { decodeText, parseJson } from "../base/json.js";
+import type { Source } from "../record/rows.js";
+import { readLines, readWhole, type OnBytes } from "./bytes.js";
+import { itemLines, joinPath } from "./locate.js";
+import { decoded, isFields } from "./values.js";
+
+/** A JSON value in a file: a line of JSON Lines, a whole document, or an item of a document that is a list. */
+export interface Entry {
+  value: unknown;
+  source: Source;
+  /** In a document of many lines, where the value at a path starts. */
+  lineOf?: (path: string) => number | undefined;
+}
+
+/** The place of something inside an entry, such as `messages[12]`. */
+export function within({ source, lineOf }: Entry, inner: string): Source {
+  const path = joinPath(source.path, inner);
+  return { ...source, line: lineOf?.(path ?? "") ?? source.line, path };
+}
+
+export function placeOf({ file, line, path }: Source): string {
+  return `${file}${line === undefined ? "" : `:${line}`}${path ? ` (${path})` : ""}`;
+}
+
+export type Layout = "lines" | "document";
+
+const OPENS_JSON = /^\s*(\{\s*["}]|\[\s*[[\]{])/;
+const OPENS_INDENTED = /^\s*(\{|\[\s*\{?)[ \t]*\r?\n/;
+
+/** How the start of a file holds JSON, if it does. A corrupt first line does not hide JSON Lines. */
+export function layoutOf(start: string): Layout | undefined {
+  const opens = OPENS_JSON.test(start);
+  if (opens && OPENS_INDENTED.test(start)) return "document";
+  const lines = start.trim().split(/[\r\n]+/, 20);
+  const whole = lines.filter((line) => isFields(decoded(line.trim())) || /^\[\{.*\}\]$/.test(line)).length;
+  if (!opens) return whole > 0 && whole * 2 >= lines.length && !lines[0]?.startsWith("$ ") ? "lines" : undefined;
+  return whole > 0 || lines.length === 1 || lines[1]?.startsWith('{"') ? "lines" : "document";
+}
+
+function spread(entry: Entry): Entry[] {
+  if (!Array.isArray(entry.value)) return [entry];
+  return entry.value.map((value, index) => ({ ...entry, value, source: within(entry, `[${index}]`) }));
+}
+
+function documentEntry(text: string, file: string, line: number): Entry {
+  let lines: Map<string, number> | undefined;
+  const lineOf = (path: string): number | undefined => (lines ??= itemLines(text, line)).get(path);
+  return { value: parseJson(text, file), source: { file, line }, lineOf };
+}
+
+/** One indented document, or several in a row, as `jq` prints them. */
+export async function readDocument(file: string, onBytes?: OnBytes): Promise<Entry[]> {
+  const text = decodeText(await readWhole(file, onBytes), file);
+  try {
+    return spread(documentEntry(text, file, 1));
+  } catch (error) {
+    const parts = text.split(/(?<=\n\}\r?\n)(?=\s*\{)/);
+    if (parts.length === 1 || !parts.every((part) => isFields(decoded(part)))) throw error;
+    let line = 1;
+    return parts.map((part) => {
+      const entry = documentEntry(part, file, line);
+      line += part.split("\n").length - 1;
+      return entry;
+    });
+  }
+}
+
+export type OnCorrupt = (source: Source, reason: string) => void;
+
+/** JSON Lines in batches. A file whose only line is a list gives that list's items. */
+export async function* readJsonRows(file: string, onCorrupt: OnCorrupt, onBytes?: OnBytes): AsyncGenerator<Entry[]> {
+  let batch: Entry[] = [];
+  let count = 0;
+  for await (const { first, texts, undecodable } of readLines(file, onBytes)) {
+    for (let index = 0; index < texts.length; index++) {
+      const text = texts[index]?.trim();
+      if (!text) continue;
+      const source = { file, line: first + index };
+      let problem = undecodable.has(source.line) ? "not UTF-8 text" : undefined;
+      try {
+        if (!problem) count += Math.sign(batch.push({ value: parseJson(text, ""), source }));
+      } catch (error) {
+        if (!(error instanceof BenchError)) throw error;
+        // The parser's own message quotes the line, which may hold a secret.
+        problem = error.code === "limit" ? error.message.slice(2) : "not valid JSON";
+      }
+      if (problem) onCorrupt(source, problem);
+    }
+    if (count < 2 || batch.length === 0) continue;
+    yield batch;
+    batch = [];
+  }
+  if (batch.length > 0) yield batch.flatMap(spread);
+}

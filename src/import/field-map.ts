@@ -1,0 +1,55 @@
+import { columnKey } from "../base/csv.js";
+import { BenchError } from "../base/errors.js";
+import { oneLine } from "../base/text.js";
+import { contentHash } from "./files.js";
+import { MAPPED_FIELDS, type FieldMap, type Log } from "./format.js";
+import { fieldsOf, isFields, outputOf, type Fields } from "./values.js";
+
+/** Reads `command=cmd` and `output=result.stdout+result.stderr`, given one by one or with commas between. */
+export function parseFieldMap(pairs: readonly string[]): FieldMap {
+  const map: FieldMap = {};
+  for (const pair of pairs.flatMap((text) => text.split(/,(?=\s*\w+=)/))) {
+    const [, name = "", path] = /^([^=]*)=(.+)$/.exec(pair) ?? [];
+    const field = MAPPED_FIELDS.find((known) => known === columnKey(name));
+    if (!field || !path) {
+      throw new BenchError("usage", `--map takes FIELD=NAME, not "${oneLine(pair)}"`, {
+        next: `The fields are ${MAPPED_FIELDS.join(", ")}.`,
+      });
+    }
+    map[field] = path.trim();
+  }
+  return map;
+}
+
+function child(value: unknown, key: string): unknown {
+  if (Array.isArray(value)) return /^\d+$/.test(key) ? value[Number(key)] : undefined;
+  const fields = fieldsOf(value);
+  if (Object.hasOwn(fields, key)) return fields[key];
+  const wanted = columnKey(key);
+  return Object.entries(fields).find(([name]) => columnKey(name) === wanted)?.[1];
+}
+
+/** A key in any letter case, a path such as `calls[0].stdout`, or several of them joined by `+`. */
+export function lookUp(row: unknown, path: string): unknown {
+  const whole = child(row, path);
+  if (whole !== undefined) return whole;
+  if (!path.includes("+")) return (path.match(/[^.[\]]+/g) ?? [path]).reduce(child, row);
+  const parts = path.split("+").map((part) => lookUp(row, part.trim()));
+  return parts.every((part) => part === undefined) ? undefined : parts.map(outputOf).filter(Boolean).join("\n");
+}
+
+/** A row under our own field names. A field that the map leaves out is looked for under its own name. */
+export function applyMap(row: Fields, map: FieldMap): Record<string, unknown> {
+  const found = Object.fromEntries(MAPPED_FIELDS.map((field) => [field, lookUp(row, map[field] ?? field)]));
+  const { command, output } = found;
+  if (map.output && output !== undefined) found.output = outputOf(output);
+  if (map.command && Array.isArray(command)) found.command = command.map(outputOf).join(" ");
+  if (map.command && isFields(command)) found.command = outputOf(command);
+  if (map.time === undefined) found.time ??= lookUp(row, "timestamp");
+  return { ...found, status: row.status };
+}
+
+/** With a map that names no agent, each file is one agent's run. */
+export async function agentOfFile({ path, options }: Log): Promise<string | undefined> {
+  return options.map && !options.map.agent ? `rows#${(await contentHash([path])).slice(0, 12)}` : undefined;
+}

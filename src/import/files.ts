@@ -1,0 +1,96 @@
+import { createHash } from "node:crypto";
+import { readdir, realpath, stat } from "node:fs/promises";
+import { basename, dirname, join, resolve } from "node:path";
+import { groupBy, sum } from "../base/collections.js";
+import { BenchError, explain } from "../base/errors.js";
+import { sha256 } from "../base/hash.js";
+import { compareText } from "../base/text.js";
+import { readBlocks } from "./bytes.js";
+import type { Skip } from "./format.js";
+import type { Log, Paths } from "./log.js";
+
+export interface Input {
+  paths: Paths;
+  bytes: number;
+  /** The user named it, so it must be a log. */
+  named: boolean;
+}
+
+const NOT_SEARCHED = new Set([".git", "node_modules"]);
+/** OpenHands keeps a run as a folder of events: `event-00012-<uuid>.json`, or `events/12.json`. */
+const EVENT_FILE = /(?:(?:^|[\\/])event-(\d+)-[\w-]+|(?:^|[\\/])events[\\/](\d+))\.json(?:\.gz)?$/;
+
+function eventNumber({ paths }: Input): number {
+  const match = EVENT_FILE.exec(resolve(paths[0]));
+  return Number(match?.[1] ?? match?.[2]);
+}
+
+function joinEvents(inputs: Input[]): Input[] {
+  const runOf = (input: Input): unknown => (Number.isNaN(eventNumber(input)) ? input : dirname(input.paths[0]));
+  return [...groupBy(inputs, runOf).values()].flatMap((group) => {
+    const [first, ...rest] = group.sort((a, b) => eventNumber(a) - eventNumber(b));
+    if (!first) return [];
+    const others = new Set(rest.map(({ paths }) => paths[0]).filter((path) => path !== first.paths[0]));
+    return [{ ...first, paths: [first.paths[0], ...others], bytes: sum(group.map(({ bytes }) => bytes)) }];
+  });
+}
+
+/** A path that the user named: a file or a folder. */
+export async function statNamed(path: string): Promise<{ bytes: number; folder: boolean }> {
+  const stats = await stat(path).catch((error: unknown) => Promise.reject(explain(error, path) ?? error));
+  if (stats.isFile() || stats.isDirectory()) return { bytes: stats.size, folder: stats.isDirectory() };
+  throw new BenchError("input", "this is a pipe or a device", { place: path, next: "Save it to a file first." });
+}
+
+/** The files under the paths, in an order that is the same on every machine. `out` is never read. */
+export async function findInputs(
+  paths: readonly string[],
+  out: string,
+  onSkip: (skip: Skip) => void,
+): Promise<Input[]> {
+  const inputs: Input[] = [];
+  const visited = new Set<string>();
+  const skip = (file: string, reason: string): void => onSkip({ file, what: "file", reason });
+  const search = async (folder: string): Promise<void> => {
+    const real = await realpath(folder);
+    if (visited.has(real)) return;
+    visited.add(real);
+    for (const name of (await readdir(folder)).sort(compareText)) {
+      const path = join(folder, name);
+      if (resolve(path) === resolve(out) || name.startsWith(`.${basename(out)}.partial-`)) continue;
+      const stats = await stat(path).catch(() => undefined);
+      if (stats?.isFile()) inputs.push({ paths: [path], bytes: stats.size, named: false });
+      else if (!stats?.isDirectory()) skip(path, stats ? "not a regular file" : "a broken link");
+      else if (NOT_SEARCHED.has(name)) skip(path, "a folder that is not searched");
+      else await search(path);
+    }
+  };
+  for (const path of paths) {
+    const { bytes, folder } = await statNamed(path);
+    if (folder) await search(path).catch((error: unknown) => Promise.reject(explain(error) ?? error));
+    else inputs.push({ paths: [path], bytes, named: true });
+  }
+  return joinEvents(inputs);
+}
+
+export async function contentHash(paths: readonly string[]): Promise<string> {
+  const hash = createHash("sha256");
+  for (const path of paths) for await (const block of readBlocks(path)) hash.update(block);
+  return hash.digest("hex");
+}
+
+/** Finds files with the same content, gzipped or not. Only those that start alike are read twice. */
+export class Copies {
+  private readonly firstByStart = new Map<string, Paths | undefined>();
+  private readonly hashes = new Set<string>();
+
+  async isCopy(paths: Paths, { sample }: Log): Promise<boolean> {
+    const start = sha256(sample.text);
+    const [known, first] = [this.firstByStart.has(start), this.firstByStart.get(start)];
+    this.firstByStart.set(start, known ? undefined : paths);
+    if (!known) return false;
+    if (first) this.hashes.add(await contentHash(first));
+    const before = this.hashes.size;
+    return this.hashes.add(await contentHash(paths)).size === before;
+  }
+}

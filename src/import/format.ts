@@ -1,0 +1,93 @@
+import type { DateOrder } from "../base/dates.js";
+import type { Observer } from "../base/progress.js";
+import type { Draft, Source } from "../record/rows.js";
+import type { OnBytes } from "./bytes.js";
+import type { Entry } from "./entries.js";
+import type { Seen } from "./seen.js";
+
+export const MAPPED_FIELDS = [
+  "agent",
+  "session",
+  "time",
+  "command",
+  "output",
+  "exit_code",
+  "tool",
+  "text",
+  "id",
+] as const;
+
+/** Where a row's fields are found: a column, a key, or a path such as `result.stdout`. */
+export type FieldMap = Partial<Record<(typeof MAPPED_FIELDS)[number], string>>;
+
+/** Something in the logs that is not in the record. */
+export interface Skip {
+  file: string;
+  line?: number;
+  path?: string;
+  what: "row" | "file";
+  reason: string;
+}
+
+export interface ReadLogOptions extends Observer {
+  /** Read every file as this format, rather than telling it from the content. */
+  format?: string;
+  map?: FieldMap;
+  dateOrder?: DateOrder;
+  /** Stop at the first corrupt row or file. */
+  strict?: boolean;
+  onSkip?: (skip: Skip) => void;
+}
+
+/** The start of a file: enough to tell its format. */
+export interface Sample {
+  /** Empty for a file that is not text. */
+  text: string;
+  /** Its first JSON values. */
+  values: unknown[];
+  zip: boolean;
+}
+
+/** A file, as a format sees it. */
+export interface Log {
+  readonly path: string;
+  readonly sample: Sample;
+  readonly options: ReadLogOptions;
+  readonly seen: Seen;
+  readonly onBytes: OnBytes | undefined;
+  entries(): AsyncIterable<Entry[]>;
+  /** Reports a row that cannot be read. With `strict` it throws. */
+  corrupt(source: Source, reason: string): void;
+  /** Reports a sound row that is neither a turn nor a message. */
+  leaveOut(source: Source, reason: string, what?: Skip["what"]): void;
+  /** A transcript's time. One that cannot be read gives a warning, and the row keeps its order. */
+  time(value: unknown, source: Source): number | undefined;
+}
+
+export interface Format {
+  name: string;
+  detect(sample: Sample, options: ReadLogOptions): boolean;
+  read(log: Log): AsyncIterable<Draft[]>;
+}
+
+export async function* eachEntry(log: Log): AsyncGenerator<Entry> {
+  for await (const batch of log.entries()) yield* batch;
+}
+
+/** A format in which each JSON value is one whole run. */
+export function runFormat(
+  name: string,
+  isRun: (value: unknown) => boolean,
+  readRun: (entry: Entry, log: Log) => Draft[],
+): Format {
+  return {
+    name,
+    detect: ({ values }) => values.some(isRun),
+    async *read(log) {
+      for await (const entry of eachEntry(log)) {
+        if (isRun(entry.value)) yield readRun(entry, log);
+        else log.corrupt(entry.source, `not a run in the ${name} format`);
+      }
+    },
+  };
+}

@@ -1,0 +1,42 @@
+import { BenchError } from "../../base/errors.js";
+import { agentOfFile, applyMap, lookUp } from "../field-map.js";
+import { MAPPED_FIELDS, type FieldMap, type Format } from "../format.js";
+import { convertRows, draftOf } from "../row.js";
+import type { Fields } from "../values.js";
+
+const OWN_KEYS = new Set<string>([...MAPPED_FIELDS, "status", "type"]);
+
+function isRow(value: unknown, map: FieldMap | undefined): boolean {
+  const has = (field: keyof FieldMap): boolean => lookUp(value, map?.[field] ?? field) !== undefined;
+  return (map !== undefined || has("agent")) && (has("command") || has("text"));
+}
+
+function hasOnlyOwnKeys(row: Fields): boolean {
+  for (const key in row) if (!OWN_KEYS.has(key)) return false;
+  return true;
+}
+
+/** Our own turns and messages as JSON Lines, or any others through a field map. */
+export const rows: Format = {
+  name: "rows",
+  detect: ({ values }, { map }) => values.some((value) => isRow(value, map)),
+  async *read(log) {
+    const { map, dateOrder } = log.options;
+    const agent = await agentOfFile(log);
+    const times = { dateOrder };
+    const unmet = new Map(Object.entries(map ?? {}));
+    for await (const entries of log.entries()) {
+      yield convertRows(entries, log, (row, source) => {
+        if (!map && hasOnlyOwnKeys(row)) return draftOf(row, source, times);
+        const mapped = applyMap(row, map ?? {});
+        for (const field of unmet.keys()) if (mapped[field] !== undefined) unmet.delete(field);
+        return draftOf({ ...mapped, agent: mapped.agent ?? agent }, source, times);
+      });
+    }
+    for (const [field, path] of unmet) {
+      const problem = `no row has "${path}", which --map gives for ${field}`;
+      if (log.options.strict) throw new BenchError("input", problem, { place: log.path });
+      log.options.onWarning?.(`${log.path}: ${problem}.`);
+    }
+  },
+};

@@ -1,0 +1,133 @@
+import { sum } from "../base/collections.js";
+import { BenchError, explain } from "../base/errors.js";
+import type { Overwrite } from "../base/output.js";
+import { counted } from "../base/text.js";
+import type { RecordSummary } from "../record/reader.js";
+import type { Draft } from "../record/rows.js";
+import { writeRecord } from "../record/write.js";
+import { placeOf } from "./entries.js";
+import { Copies, findInputs, type Input } from "./files.js";
+import type { ReadLogOptions, Skip } from "./format.js";
+import { openLog, Unreadable } from "./log.js";
+import { formatNamed, formatOf } from "./read.js";
+import { redactDrafts } from "./redact.js";
+import { Seen } from "./seen.js";
+import { SkipList } from "./skipped.js";
+
+export interface ImportOptions extends ReadLogOptions, Overwrite {
+  out: string;
+  redactSecrets?: boolean;
+}
+
+export interface ImportSummary extends RecordSummary {
+  /** How many files were read in each format. */
+  formats: Record<string, number>;
+  /** `skipped_rows` and `skipped_files` together. */
+  skipped: number;
+  skipped_rows: number;
+  skipped_files: number;
+  /** The first hundred. */
+  skipped_places: Skip[];
+  /** The file that lists them all, if there are any. */
+  skipped_list: string | undefined;
+  /** Files with the same content as an earlier one. */
+  duplicate_files: number;
+  /** Rows that other files or lines had already given. */
+  duplicate_rows: number;
+  secrets_redacted: number;
+}
+
+/** What reading has met so far. */
+class Tally {
+  readonly skips = new SkipList();
+  readonly seen = new Seen();
+  readonly copies = new Copies();
+  readonly formats: Record<string, number> = {};
+  duplicateFiles = 0;
+  secrets = 0;
+  rows = 0;
+}
+
+function nothingFound(paths: readonly string[], skips: SkipList): BenchError {
+  const first = skips.first.find(({ what }) => what === "row") ?? skips.first[0];
+  const why = first ? `; ${counted(skips.total, "place")} skipped, such as ${placeOf(first)}: ${first.reason}` : "";
+  return new BenchError("input", `no turns or messages were found${why}`, {
+    place: paths.length === 1 ? paths[0] : undefined,
+    next: "Check the path, and any --format or --map. `receipt-bench import --help` lists the formats.",
+  });
+}
+
+async function* readInput(
+  { paths, named }: Input,
+  options: ReadLogOptions,
+  tally: Tally,
+  onBytes: (bytes: number) => void,
+): AsyncGenerator<Draft[]> {
+  try {
+    const log = await openLog(paths, options, tally.seen, onBytes);
+    const format = formatOf(log, named);
+    if (await tally.copies.isCopy(paths, log)) {
+      tally.duplicateFiles += paths.length;
+      return;
+    }
+    yield* format.read(log);
+    tally.formats[format.name] = (tally.formats[format.name] ?? 0) + paths.length;
+  } catch (error) {
+    const skippable = error instanceof Unreadable && !named && !(error.corrupt && options.strict);
+    if (!skippable) throw explain(error, paths[0]) ?? error;
+    options.onSkip?.({ ...error.source, what: "file", reason: error.reason });
+    const [, next, ...rest] = paths;
+    if (next) yield* readInput({ paths: [next, ...rest], named, bytes: 0 }, options, tally, onBytes);
+  }
+}
+
+async function* readInputs(inputs: Input[], options: ReadLogOptions, tally: Tally): AsyncGenerator<Draft[]> {
+  const total = sum(inputs.map(({ bytes }) => bytes));
+  let done = 0;
+  const report = (bytes: number): void =>
+    options.onProgress?.({ stage: "Reading", done: done + bytes, total, unit: "bytes" });
+  for (const input of inputs) {
+    yield* readInput(input, options, tally, report);
+    done += input.bytes;
+    report(0);
+  }
+  yield tally.seen.release();
+}
+
+/** Reads logs, in any mix of the known formats, into a new record. */
+export async function importRecord(paths: readonly string[], given: ImportOptions): Promise<ImportSummary> {
+  if (given.format !== undefined) formatNamed(given.format);
+  const { out, force, redactSecrets = false } = given;
+  const tally = new Tally();
+  const { skips } = tally;
+  const onSkip = (skip: Skip): void => {
+    skips.add(skip);
+    given.onSkip?.(skip);
+  };
+  async function* drafts(inputs: Input[]): AsyncGenerator<Draft[]> {
+    for await (const batch of readInputs(inputs, { ...given, onSkip }, tally)) {
+      tally.rows += batch.length;
+      if (redactSecrets) tally.secrets += await redactDrafts(batch);
+      yield batch;
+    }
+    if (tally.rows === 0) throw nothingFound(paths, skips);
+  }
+  try {
+    const inputs = await findInputs(paths, out, onSkip);
+    const { duplicates, ...summary } = await writeRecord(out, drafts(inputs), { force, redacted: redactSecrets });
+    return {
+      ...summary,
+      formats: tally.formats,
+      skipped: skips.total,
+      skipped_rows: skips.counts.row,
+      skipped_files: skips.counts.file,
+      skipped_places: skips.first,
+      skipped_list: await skips.save(out),
+      duplicate_files: tally.duplicateFiles,
+      duplicate_rows: duplicates + tally.seen.repeats,
+      secrets_redacted: tally.secrets,
+    };
+  } finally {
+    skips.discard();
+  }
+}

@@ -1,0 +1,4 @@
+export type { FieldMap, ReadLogOptions, Skip } from "./format.js";
+export { LOG_FORMATS } from "./formats.js";
+export { importRecord, type ImportOptions, type ImportSummary } from "./import.js";
+export { readLog, type SingleLogOptions } from "./read.js";

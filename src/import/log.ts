@@ -1,0 +1,107 @@
+import { parseTime } from "../base/dates.js";
+import { BenchError } from "../base/errors.js";
+import type { Source } from "../record/rows.js";
+import { magicOf, readStart, type OnBytes } from "./bytes.js";
+import { layoutOf, placeOf, readDocument, readJsonRows, type Entry, type OnCorrupt } from "./entries.js";
+import type { Log, ReadLogOptions, Sample } from "./format.js";
+import type { Seen } from "./seen.js";
+
+const SAMPLE_BYTES = 2 ** 16;
+const SAMPLE_VALUES = 200;
+const ZIP_MAGIC = "504b0304";
+
+/** The file is not a log at all, or not one that can be read. In a folder, it is skipped. */
+export class Unreadable extends BenchError {
+  constructor(
+    readonly reason: string,
+    readonly source: Source,
+    readonly corrupt: boolean,
+    next?: string,
+  ) {
+    super("input", reason, { place: placeOf(source), next });
+  }
+}
+
+/** One file, or the files that hold one event each of a single run. */
+export type Paths = readonly [string, ...string[]];
+
+async function documentIn(file: string): Promise<Entry[]> {
+  try {
+    return await readDocument(file);
+  } catch (error) {
+    if (!(error instanceof BenchError) || !/: (not valid JSON|nested deeper|this is not)/.test(error.message))
+      throw error;
+    const line = Number(error.place?.slice(file.length + 1)) || undefined;
+    const reason = error.message.slice(`${error.place}: `.length).replace(/ \(.*/, "");
+    throw new Unreadable(reason, { file, line }, true, "Check that the file is whole, and saved as UTF-8.");
+  }
+}
+
+/** The first values of JSON Lines, and whether they are all that it holds. */
+async function firstRows(file: string): Promise<{ rows: Entry[]; whole: boolean }> {
+  let rows: Entry[] = [];
+  const problems: Unreadable[] = [];
+  const onCorrupt: OnCorrupt = (source, reason) => {
+    const problem = new Unreadable(reason, source, true, "Check that the file is whole, and saved as UTF-8.");
+    if (problems.push(problem) > SAMPLE_VALUES && rows.length === 0) throw problems[0];
+  };
+  let bytes = 0;
+  for await (const batch of readJsonRows(file, onCorrupt, (read) => (bytes = read))) {
+    rows = rows.concat(batch);
+    const more = batch[0]?.source.path === undefined && (rows.length >= SAMPLE_VALUES || bytes > 2 ** 23);
+    if (more) return { rows, whole: false };
+  }
+  if (rows.length === 0 && problems[0]) throw problems[0];
+  return { rows, whole: problems.length === 0 };
+}
+
+async function look(file: string): Promise<{ sample: Sample; entries?: Entry[] }> {
+  if ((await magicOf(file)) === ZIP_MAGIC) return { sample: { text: "", values: [], zip: true }, entries: [] };
+  const start = await readStart(file, SAMPLE_BYTES);
+  const text = start.subarray(0, 1024).includes(0) ? "" : start.toString("utf8", 0, SAMPLE_BYTES);
+  const layout = layoutOf(text);
+  const { rows, whole } =
+    layout === "lines" ? await firstRows(file) : { rows: layout ? await documentIn(file) : [], whole: !!layout };
+  const values = rows.slice(0, SAMPLE_VALUES).map(({ value }) => value);
+  return { sample: { text, values, zip: false }, entries: whole ? rows : undefined };
+}
+
+/** Looks at the start of a file. A small file or a document is parsed here, once. */
+export async function openLog(paths: Paths, options: ReadLogOptions, seen: Seen, onBytes?: OnBytes): Promise<Log> {
+  const [path, ...others] = paths;
+  const { sample, entries } = await look(path);
+  let warned = false;
+  const log: Log = {
+    ...{ path, sample, options, seen, onBytes },
+    async *entries() {
+      if (entries) yield entries;
+      else yield* readJsonRows(path, log.corrupt, onBytes);
+      for (const file of others) {
+        yield await documentIn(file).catch((error: unknown) => {
+          if (!(error instanceof Unreadable)) throw error;
+          log.corrupt(error.source, error.reason);
+          return [];
+        });
+      }
+    },
+    corrupt(source, reason) {
+      const next = "Mend it, or leave out --strict to skip it and read the rest.";
+      if (options.strict) throw new BenchError("input", reason, { place: placeOf(source), next });
+      log.leaveOut(source, reason);
+    },
+    leaveOut({ file, line, path: inner }, reason, what = "row") {
+      options.onSkip?.({ file, line, path: inner, what, reason });
+    },
+    time(value, source) {
+      try {
+        return parseTime(value, { dateOrder: options.dateOrder, place: placeOf(source) });
+      } catch (error) {
+        if (options.strict || !(error instanceof BenchError)) throw error;
+        if (!warned) options.onWarning?.(`${error.message}. Such rows keep their order, but not their time.`);
+        warned = true;
+        return undefined;
+      }
+    },
+  };
+  return log;
+}
