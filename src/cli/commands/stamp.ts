@@ -1,24 +1,10 @@
-import { BenchError } from "../../base/errors.js";
-import type { Observer } from "../../base/progress.js";
 import { printable, shellWord } from "../../base/text.js";
-import { verifyResult } from "../../score/verify.js";
+import { openResult } from "../../score/verify.js";
 import { openExam } from "../../seal/open.js";
 import { describeTimestamp } from "../../seal/timestamp/check.js";
 import { requestTimestamp, STAMP_TIMEOUT_SECONDS } from "../../seal/timestamp/stamp.js";
 import { findSubject } from "../../seal/timestamp/subject.js";
 import { defineCommand, wholeNumber } from "../command.js";
-
-async function requireIntact(path: string, observer: Observer): Promise<void> {
-  if (findSubject(path).kind === "exam") {
-    await openExam(path, observer);
-    return;
-  }
-  const { problems } = await verifyResult(path);
-  if (problems.length > 0) {
-    const next = `Nothing was stamped. \`receipt-bench verify ${shellWord(path)}\` lists every problem.`;
-    throw new BenchError("broken_seal", `this result does not verify: ${problems[0]}`, { place: path, next });
-  }
-}
 
 export default defineCommand({
   usage: "stamp <path>",
@@ -39,7 +25,8 @@ export default defineCommand({
         describe: "Seconds to wait for the authority",
       }),
   async run({ path, authority, ca, timeout }, context) {
-    await requireIntact(path, context);
+    if (findSubject(path).kind === "exam") await openExam(path, context);
+    else await openResult(path);
     const stamp = await requestTimestamp(path, {
       authority,
       ca,
