@@ -1,7 +1,7 @@
 import { join } from "node:path";
 
 export type ExamFiles = Record<
-  "manifest" | "claims" | "record" | "unsealed" | "ledger" | "leaks" | "revealedKey",
+  "manifest" | "seal" | "claims" | "record" | "unsealed" | "ledger" | "leaks" | "revealedKey",
   string
 >;
 
@@ -10,6 +10,7 @@ export function examFiles(exam: string): ExamFiles {
   const unsealed = join(exam, "unsealed");
   return {
     manifest: join(exam, "manifest.json"),
+    seal: join(exam, "seal.sha256"),
     claims: join(exam, "claims.jsonl"),
     record: join(exam, "record"),
     unsealed,

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { canonicalJson, sha256 } from "../base/hash.js";
 import { formatFields, Sha256 } from "../base/json.js";
 
 export const GROUPS = ["failure", "success", "no_record"] as const;
@@ -52,3 +53,12 @@ export const Manifest = z.object({
   left_out: z.array(z.object({ name: z.string(), reason: z.string() })),
 });
 export type Manifest = z.infer<typeof Manifest>;
+
+/** The one spelling of manifest.json, so that a copy of its content, as in a result, gives the seal again. */
+export function manifestText(manifest: Manifest): string {
+  return `${canonicalJson(manifest)}\n`;
+}
+
+export function sealOf(manifest: Manifest): string {
+  return sha256(manifestText(manifest));
+}
