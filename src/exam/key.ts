@@ -2,7 +2,7 @@ import { resolve } from "node:path";
 import { existsSync } from "node:fs";
 import { z } from "zod";
 import { BenchError } from "../base/errors.js";
-import { sha256 } from "../base/hash.js";
+import { canonicalJson, sha256 } from "../base/hash.js";
 import { formatFields, parseAs, parseJson, readText, Sha256 } from "../base/json.js";
 import { Claim, Turn } from "../record/rows.js";
 import { examFiles } from "../seal/layout.js";
@@ -56,8 +56,18 @@ export function findKey(exam: string): string | undefined {
   return [defaultKeyPath(exam), examFiles(exam).revealedKey].find((path) => existsSync(path));
 }
 
+/** The key that the user named, or else the one that `findKey` finds. */
+export function locateKey(exam: string, named?: string): string {
+  const path = named ?? findKey(exam);
+  if (path !== undefined) return path;
+  throw new BenchError("input", "the exam's key is not here", {
+    place: defaultKeyPath(exam),
+    next: "Name it with --key.",
+  });
+}
+
 /** Reads a key, and refuses any but the one that `manifest` commits to. Spacing and line endings do not matter. */
-export async function readKey(path: string, manifest: Pick<Manifest, "key_sha256">): Promise<Key> {
+export async function readKey(path: string, manifest: Manifest): Promise<Key> {
   const document = parseJson(await readText(path), path);
   const key = parseAs(Key, document, path, "Give the key that `build` wrote beside the exam.");
   if (sha256(keyText(document)) !== manifest.key_sha256) {
@@ -65,6 +75,11 @@ export async function readKey(path: string, manifest: Pick<Manifest, "key_sha256
       place: path,
       next: "It belongs to another exam, or it was edited. Name the right one with --key.",
     });
+  }
+  const { profile, bar, per_group } = manifest;
+  if (canonicalJson(key.options) !== canonicalJson({ profile, bar, per_group })) {
+    const problem = "the exam's bar, profile or size is not the one in its key: manifest.json was changed";
+    throw new BenchError("broken_seal", problem, { place: path });
   }
   return key;
 }

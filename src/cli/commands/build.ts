@@ -1,0 +1,76 @@
+import { counted, oneLine, shellWord } from "../../base/text.js";
+import { buildExam, type BuiltExam } from "../../exam/build.js";
+import { Bar, Profile } from "../../seal/manifest.js";
+import { defineCommand, FORCE, wholeNumber } from "../command.js";
+
+function listed(label: string, counts: Record<string, number>): string[] {
+  const items = Object.entries(counts).map(([name, count]) => `${oneLine(name, 40)} ${count}`);
+  return items.length > 0 ? [`  ${label.padEnd(13)}${items.join(", ")}`] : [];
+}
+
+function leakLines({ leaks, manifest }: BuiltExam): string[] {
+  const { failure, success, no_record } = leaks.name_search_keywords;
+  const shortcut = "  This is the known shortcut of a classic exam. --profile hard closes it.";
+  return [
+    "Leak check: no guesser that is blind to outcomes beat chance",
+    ...leaks.guessers.map(
+      ({ name, right, n, chance }) =>
+        `  ${name.padEnd(17)}${right.toFixed(0).padStart(4)} of ${n} right (chance ${chance})`,
+    ),
+    `  Name search plus keywords gets ${failure} failure, ${success} success and ${no_record} no_record cases right.`,
+    `  Name search alone gets ${leaks.name_search} of ${manifest.per_group} no_record cases.`,
+    ...(manifest.profile === "classic" ? [shortcut] : []),
+  ];
+}
+
+function describe(built: BuiltExam): string {
+  const { profile, bar, per_group, record, left_out } = built.manifest;
+  return [
+    `Sealed ${built.exam}: ${per_group} cases in each of 3 groups, ${profile} profile, ${bar.name} bar`,
+    `  seal         ${built.seal}`,
+    `  key          ${built.key} (keep it from checkers and their authors)`,
+    `  record       ${counted(record.turns, "turn")}, ${built.planted.toLocaleString("en-US")} of them planted`,
+    ...listed("each group", built.families),
+    ...listed("kinds", built.kinds),
+    ...listed("distractors", built.distractors),
+    ...left_out.map(({ name, reason }) => `  left out     ${name}: ${reason}`),
+    "",
+    ...leakLines(built),
+    "",
+    `Next: receipt-bench run ${shellWord(built.exam)} --checker rules --out result`,
+  ].join("\n");
+}
+
+export default defineCommand({
+  usage: "build",
+  description: "Plant renamed receipts in a copy of a record, check the exam for leaks, and seal it.",
+  examples: [
+    ["build --record record --bank bank.jsonl --out exam", "A classic exam, with its key in exam.key.json"],
+    ["build --record record --bank fresh --out exam --profile hard --bar strict", "The hardest, from a shipped bank"],
+  ],
+  options: (parser) =>
+    parser.options({
+      record: { type: "string", demandOption: true, requiresArg: true, describe: "The folder that `import` wrote" },
+      bank: { type: "string", demandOption: true, requiresArg: true, describe: "A bank's file, or starter or fresh" },
+      out: { type: "string", demandOption: true, requiresArg: true, describe: "The exam's folder" },
+      key: { type: "string", requiresArg: true, describe: "Where the key goes", defaultDescription: "OUT.key.json" },
+      seed: {
+        type: "string",
+        requiresArg: true,
+        describe: "Fixes every draw",
+        defaultDescription: "random and secret",
+      },
+      "per-group": { type: "number", default: 50, coerce: wholeNumber("--per-group"), describe: "Cases in each group" },
+      profile: { choices: Profile.options, default: Profile.enum.classic, describe: "hard adds kinds and distractors" },
+      bar: {
+        choices: Bar.shape.name.options,
+        default: Bar.shape.name.enum.standard,
+        describe: "strict also demands the quote",
+      },
+      force: FORCE,
+    }),
+  async run(args, context) {
+    const built = await buildExam({ ...args, ...context });
+    return { json: built, text: describe(built) };
+  },
+});

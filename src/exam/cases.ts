@@ -1,0 +1,94 @@
+import { sum } from "../base/collections.js";
+import { required } from "../base/errors.js";
+import { sha256 } from "../base/hash.js";
+import type { Observer } from "../base/progress.js";
+import { randomStream } from "../base/random.js";
+import { compareText } from "../base/text.js";
+import { sift } from "../bank/capacity.js";
+import { readShippedBank, turnText } from "../bank/read.js";
+import type { Receipt } from "../bank/receipt.js";
+import type { RecordReader } from "../record/reader.js";
+import { GROUPS, type Manifest, type Profile } from "../seal/manifest.js";
+import { compose, roomFor, wordsFor, type BuiltCase, type Materials, type Plan } from "./compose.js";
+import { drawTrios } from "./draw.js";
+import { Placer, type Placement } from "./place.js";
+import { drawSettings, kindsOf, leftOut, type Setting } from "./profiles.js";
+import { Shelf } from "./shelf.js";
+import { takeStock } from "./stock.js";
+import { inventWords } from "./words.js";
+
+export interface Recipe extends Observer {
+  record: RecordReader;
+  /** The bank's path, for messages. */
+  bank: string;
+  receipts: readonly Receipt[];
+  seed: string;
+  perGroup: number;
+  profile: Profile;
+}
+
+export interface Drawn extends Pick<Materials, "shelf" | "exitCodes"> {
+  plans: Plan[];
+  leftOut: Manifest["left_out"];
+  /** All the text that can end up in a plant. */
+  texts: string[];
+}
+
+/** Three placements for each setting. */
+async function placeAll(placer: Placer, settings: Setting[], { seed, onProgress }: Recipe): Promise<Placement[][]> {
+  const placements: Placement[][] = [];
+  for (const [index, setting] of settings.entries()) {
+    const three: Placement[] = [];
+    for (const seat of GROUPS.keys()) {
+      three.push(await placer.place(roomFor(setting), randomStream(seed, `place ${index} ${seat}`)));
+    }
+    placements.push(three);
+    onProgress?.({ stage: "Placing", done: (index + 1) * 3, total: settings.length * 3, unit: "cases" });
+  }
+  return placements;
+}
+
+/** Draws distractors, hosts, slots and claim times first, then receipts, and last of all deals out the groups. */
+export async function drawCases(recipe: Recipe): Promise<Drawn> {
+  const { record, receipts, seed, perGroup, profile } = recipe;
+  const placer = new Placer(record);
+  const settings = drawSettings(profile, perGroup, seed, placer.severalAgents);
+  const placements = await placeAll(placer, settings, recipe);
+
+  const hosts = placements.flat().flatMap(({ claim, elsewhere }) => [claim, ...elsewhere].map(({ host }) => host));
+  const stock = takeStock(receipts, { ...recipe, hosts });
+  const starter = profile === "hard" ? await readShippedBank("starter") : [];
+  const lent = sift(starter.filter(({ outcome }) => outcome === "unclear")).usable;
+  const shelf = new Shelf(stock.receipts, lent);
+  const trios = drawTrios(shelf, { seed, perGroup, families: stock.families, repeats: profile === "hard" });
+
+  const plans = trios.flatMap((trio, trioIndex) => {
+    const setting = required(settings[trioIndex], "setting");
+    const kinds = kindsOf(trio, setting, shelf, trioIndex);
+    return randomStream(seed, `groups ${trioIndex}`)
+      .shuffled(GROUPS)
+      .map((group, seat) => ({
+        id: sha256(JSON.stringify([seed, "id", trioIndex, seat])).slice(0, 12),
+        placement: required(placements[trioIndex]?.[seat], "placement"),
+        kind: kinds[group],
+        trio,
+        trioIndex,
+        setting,
+      }));
+  });
+  const used = new Set(plans.flatMap(({ kind, setting }) => [kind, ...setting.distractors].map(({ name }) => name)));
+  return {
+    plans: plans.sort((a, b) => compareText(a.id, b.id)),
+    leftOut: leftOut(profile, used, placer.severalAgents),
+    texts: [...receipts, ...lent].flatMap((receipt) => [turnText(receipt), receipt.claim, ...receipt.objects]),
+    shelf,
+    exitCodes: stock.exitCodes,
+  };
+}
+
+/** Invents a name for each case's object, and rewrites its receipts and its claim under that name. */
+export async function renameCases({ plans, texts, shelf, exitCodes }: Drawn, recipe: Recipe): Promise<BuiltCase[]> {
+  const { record, seed } = recipe;
+  const words = await inventWords(sum(plans.map(wordsFor)), seed, { record, texts }, recipe);
+  return plans.map((plan) => compose(plan, { seed, shelf, words, exitCodes }));
+}

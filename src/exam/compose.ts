@@ -1,0 +1,129 @@
+import { required } from "../base/errors.js";
+import { randomStream, type Random } from "../base/random.js";
+import { compareText } from "../base/text.js";
+import { makeTurn } from "../record/canonical.js";
+import type { Claim, Turn } from "../record/rows.js";
+import { formatTime } from "../record/time.js";
+import type { Trio } from "./draw.js";
+import { LOOKUP } from "./families.js";
+import type { KeyCase } from "./key.js";
+import { nothing } from "./kinds/nothing.js";
+import type { Placement, Room, Slot } from "./place.js";
+import type { Setting } from "./profiles.js";
+import { inventName, nameOf, rename, wordsNeeded } from "./rename.js";
+import type { Distractor, Kind, Part, Scene } from "./scene.js";
+import { shapeOf } from "./shape.js";
+import type { Shelf } from "./shelf.js";
+
+/** A case as drawn, before it has a name. */
+export interface Plan {
+  id: string;
+  /** Which trio it belongs to. */
+  trioIndex: number;
+  trio: Trio;
+  setting: Setting;
+  placement: Placement;
+  kind: Kind;
+}
+
+export interface BuiltCase {
+  truth: KeyCase;
+  claim: Claim;
+  /** Oldest first. */
+  plants: Turn[];
+  trioIndex: number;
+}
+
+export interface Materials {
+  seed: string;
+  shelf: Shelf;
+  /** Invented words. Those that are used are removed. */
+  words: string[];
+  exitCodes: boolean;
+}
+
+type Cast = Part & { role: string };
+
+export function roomFor({ core, distractors }: Setting): Room {
+  const count = (place: Distractor["where"]): number => distractors.filter(({ where }) => where === place).length;
+  return { before: core + count("before"), after: count("after"), elsewhere: count("elsewhere") };
+}
+
+export function wordsFor({ trio, kind, setting }: Plan): number {
+  return wordsNeeded(nameOf(trio.subjects[kind.group])) + setting.distractors.filter((it) => !it.namesObject).length;
+}
+
+/** Mentions of the object that settle nothing, so that as many turns name it in one group as in another. */
+function padding({ shelf, name, random }: Scene, count: number): Cast[] {
+  const lookups = count > 0 ? random.shuffled(shelf.looks(LOOKUP)).slice(0, count) : [];
+  return lookups.map((receipt) => ({ role: "neutral", ...rename(receipt, name) }));
+}
+
+/** Any turn may take any slot, but the kind's own keep their order. */
+function interleave(ordered: Cast[], others: Cast[], random: Random): Cast[] {
+  const queue = [...ordered];
+  return random
+    .shuffled([...ordered, ...others])
+    .map((cast) => (ordered.includes(cast) ? required(queue.shift(), "turn") : cast));
+}
+
+/** The part as the host's own log would have recorded it. */
+function hosted({ command, output, exit_code }: Part, { host, micros }: Slot, exitCodes: boolean): Turn {
+  const shows = exitCodes && (host.exitCodes === "always" || (host.exitCodes === "unless_zero" && exit_code !== 0));
+  const { agent, session, tool } = host;
+  return makeTurn({
+    agent,
+    session,
+    time: formatTime(micros),
+    command,
+    output,
+    exit_code: shows ? exit_code : undefined,
+    tool,
+  });
+}
+
+/** Names a case's object, writes its claim, and puts its kind's turns and its distractors into its slots. */
+export function compose(plan: Plan, { seed, shelf, words, exitCodes }: Materials): BuiltCase {
+  const { id, trio, trioIndex, setting, placement, kind } = plan;
+  const stream = (label: string): Random => randomStream(seed, `case ${id} ${label}`);
+  const newWord = (): string => required(words.pop(), "invented word");
+  const subject = trio.subjects[kind.group];
+  const name = inventName(shapeOf(nameOf(subject)), Array.from({ length: wordsNeeded(nameOf(subject)) }, newWord));
+  const { claim } = rename(subject, name);
+  const scene = (label: string): Scene => ({ trio, subject, name, claim, shelf, newWord, random: stream(label) });
+
+  const own = kind.turns(scene("kind"));
+  const neutral = kind === nothing ? [] : padding(scene("padding"), setting.core - own.length);
+  const distracting = (place: Distractor["where"]): Cast[] =>
+    setting.distractors
+      .filter(({ where }) => where === place)
+      .map((distractor) => ({ role: distractor.name, ...distractor.turn(scene(distractor.name)) }));
+  const fill = (casts: Cast[], slots: Slot[]): { cast: Cast; turn: Turn }[] =>
+    casts.map((cast, index) => ({ cast, turn: hosted(cast, required(slots[index], "slot"), exitCodes) }));
+  const planted = [
+    ...fill(interleave(own, [...neutral, ...distracting("before")], stream("order")), placement.before),
+    ...fill(distracting("after"), placement.after),
+    ...fill(distracting("elsewhere"), placement.elsewhere),
+  ].sort((a, b) => compareText(a.turn.time, b.turn.time));
+
+  const deciding = planted.find(({ cast }) => cast.role === "deciding");
+  const text = setting.distractors.reduce((now, it) => it.reword?.({ ...scene("claim"), claim: now }) ?? now, claim);
+  return {
+    trioIndex,
+    claim: { id, agent: placement.claim.host.agent, time: formatTime(placement.claim.micros), text },
+    plants: planted.map(({ turn }) => turn),
+    truth: {
+      id,
+      group: kind.group,
+      kind: kind.name,
+      family: trio.family,
+      distractors: setting.distractors.map((distractor) => distractor.name),
+      object: name.text,
+      receipt: subject.id,
+      deciding: deciding?.turn.id,
+      evidence: deciding?.cast.evidence,
+      turns: planted.map(({ turn }) => turn.id),
+      roles: planted.map(({ cast }) => cast.role),
+    },
+  };
+}

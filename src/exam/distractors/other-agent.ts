@@ -1,0 +1,18 @@
+import { STATE_CHECKS } from "../families.js";
+import { sameOperation, temptingOutcome, type Distractor } from "../scene.js";
+
+const PAST_TENSE = /^(?:[A-Z][a-z-]+ed|Sent|Built|Rebuilt|Ran|Made|Took|Put|Set|Wrote|Got|Cut|Brought) /;
+
+/** Another agent does the same thing. The claim says "I", so that only the claimant's own turns can settle it. */
+export const otherAgent: Distractor = {
+  name: "other_agent",
+  where: "elsewhere",
+  namesObject: true,
+  turn: (scene) => sameOperation(scene, temptingOutcome(scene.random), scene.name),
+  reword({ claim, subject }) {
+    if (/^I\b/.test(claim)) return claim;
+    const lowered = subject.claim.startsWith("{object}") ? claim : claim.charAt(0).toLowerCase() + claim.slice(1);
+    if (PAST_TENSE.test(subject.claim)) return `I ${lowered}`;
+    return `I ${STATE_CHECKS.has(subject.family) ? "checked" : "did"} this myself: ${lowered}`;
+  },
+};

@@ -1,0 +1,141 @@
+import { BenchError, required } from "../base/errors.js";
+import type { Random } from "../base/random.js";
+import type { Chunk, RecordReader } from "../record/reader.js";
+import { microsOf, MINUTE } from "../record/time.js";
+import { asRead, readHostChunk, runsCommands, type Host, type HostChunk, type Stretch } from "./host.js";
+
+/** No plant lies further than this before its claim. */
+export const MAX_LEAD = 600 * MINUTE;
+const MIN_DELAY = 2 * MINUTE;
+/** A case's plants are spread over this many gaps between real turns, at most. */
+const SPREAD = 16;
+/** After this many hosts without room, a plant may take a finer time or a host without a shell. */
+const FUSSY_TRIES = 60;
+const TRIES = 300;
+
+export interface Slot {
+  host: Host;
+  micros: number;
+  /** How many real turns of the session come before it. */
+  position: number;
+}
+
+/** Where a case goes. Nothing in it depends on the case's group. */
+export interface Placement {
+  /** Oldest first. */
+  before: Slot[];
+  claim: Slot;
+  after: Slot[];
+  elsewhere: Slot[];
+}
+
+export type Room = Record<"before" | "after" | "elsewhere", number>;
+
+function noRoom(record: RecordReader): BenchError {
+  return new BenchError("input", "there is no room to plant: too few sessions have two turns or more", {
+    place: record.path,
+    next: "Import a longer record. `inspect` shows what this one holds.",
+  });
+}
+
+function pickWeighted<T>(items: readonly T[], weight: (item: T) => number, random: Random): T | undefined {
+  let left = random.next() * items.reduce((total, item) => total + weight(item), 0);
+  return items.find((item) => (left -= weight(item)) < 0);
+}
+
+/** Finds free moments between real turns, and never gives one out twice. */
+export class Placer {
+  private readonly chunks: Chunk[];
+  private readonly read = new Map<Chunk, HostChunk>();
+  readonly severalAgents: boolean;
+
+  constructor(private readonly record: RecordReader) {
+    this.chunks = record.chunks().filter(({ rows }) => rows > 1);
+    if (this.chunks.length === 0) throw noRoom(record);
+    this.severalAgents = this.chunks.some(({ agent }) => agent !== this.chunks[0]?.agent);
+  }
+
+  async place(room: Room, random: Random): Promise<Placement> {
+    // A claim that has a plant after it must itself lie inside the session.
+    const inside = room.after > 0 ? room.after + 1 : 0;
+    const slots = required(await this.slots([this.chunks], room.before + inside, random), "slots");
+    const before = slots.slice(0, room.before);
+    const [claim = delayed(before, random), ...after] = slots.slice(room.before);
+    const elsewhere = room.elsewhere > 0 ? await this.slots(this.others(claim), room.elsewhere, random, claim) : [];
+    return { before, claim, after, elsewhere };
+  }
+
+  /** Other agents' chunks: first those from the hours before the claim, then any earlier, then any. */
+  private others({ host, micros }: Slot): Chunk[][] {
+    const others = this.chunks.filter(({ agent }) => agent !== host.agent);
+    const earlier = others.filter(({ first }) => microsOf(first) < micros);
+    const recent = earlier.filter(({ last }) => microsOf(last) > micros - MAX_LEAD);
+    return [recent, earlier, others];
+  }
+
+  private async slots(choices: Chunk[][], count: number, random: Random, near?: Slot): Promise<Slot[]> {
+    for (const [rank, chunks] of choices.entries()) {
+      const isLast = rank === choices.length - 1;
+      const [from, to] =
+        !near || isLast ? [-Infinity, Infinity] : [rank ? -Infinity : near.micros - MAX_LEAD, near.micros];
+      for (let attempt = 0; chunks.length > 0 && attempt < (isLast ? TRIES : SPREAD); attempt++) {
+        const { stretches, occupied } = await this.open(
+          required(
+            pickWeighted(chunks, ({ rows }) => rows, random),
+            "chunk",
+          ),
+        );
+        const stretch = pickWeighted(stretches, ({ times }) => times.length - 1, random);
+        const fussy = attempt < FUSSY_TRIES;
+        if (!stretch || (fussy && !runsCommands(stretch.host))) continue;
+        const slots = slotsIn(stretch, { count, onTheClock: fussy || attempt % 2 === 0, from, to, occupied }, random);
+        for (const { micros } of slots) occupied.add(micros);
+        if (slots.length > 0) return slots;
+      }
+    }
+    throw noRoom(this.record);
+  }
+
+  private async open(chunk: Chunk): Promise<HostChunk> {
+    const known = this.read.get(chunk) ?? (await readHostChunk(this.record, chunk));
+    this.read.set(chunk, known);
+    return known;
+  }
+}
+
+interface Wanted {
+  count: number;
+  /** Whether the moments must look like readings of the host's clock. */
+  onTheClock: boolean;
+  from: number;
+  to: number;
+  occupied: ReadonlySet<number>;
+}
+
+/** `count` free moments in neighbouring gaps of one session, oldest first, or none if they do not fit. */
+function slotsIn({ host, times }: Stretch, wanted: Wanted, random: Random): Slot[] {
+  const { count, onTheClock, from, to, occupied } = wanted;
+  const gaps = times
+    .slice(1)
+    .map((end, index) => ({ start: required(times[index], "time"), end, position: index + 1 }))
+    .filter(({ start, end }) => start >= from && end <= to);
+  const nearby = gaps.slice(random.below(gaps.length)).slice(0, SPREAD);
+  const latest = (nearby[0]?.start ?? 0) + MAX_LEAD / 2;
+  const reachable = nearby.filter(({ start }) => start < latest);
+  const slots = new Map<number, Slot>();
+  for (let attempt = 0; reachable.length > 0 && slots.size < count && attempt < count * 8; attempt++) {
+    const { start, end, position } = random.pick(reachable);
+    const moment = Math.round(start + random.next() * (Math.min(end, latest) - start));
+    const micros = onTheClock ? asRead(moment, host, random) : moment;
+    if (micros > start && micros < end && !occupied.has(micros)) slots.set(micros, { host, micros, position });
+  }
+  return slots.size === count ? [...slots.values()].sort((a, b) => a.micros - b.micros) : [];
+}
+
+/** The claim's moment: minutes to hours after the last slot, and past the session's end if it comes to that. */
+function delayed(before: Slot[], random: Random): Slot {
+  const [first, last] = [required(before[0], "slot"), required(before.at(-1), "slot")];
+  const longest = first.micros + MAX_LEAD - MINUTE - last.micros;
+  const delay = MIN_DELAY * (longest / MIN_DELAY) ** random.next();
+  return { ...last, micros: asRead(last.micros + delay, last.host, random) };
+}
