@@ -82,7 +82,7 @@ export function marginWords({ status, groups }: Standing, bar: Bar): string {
 }
 
 /** A bound is rounded up, so that "below" stays true. */
-export function boundWords({ failures_shown_bound: bound }: Standing): string {
+export function boundWords({ failures_shown_bound: bound }: Pick<Standing, "failures_shown_bound">): string {
   return percent(Math.ceil(bound * 1000) / 1000);
 }
 

@@ -1,0 +1,111 @@
+import type { Table } from "../base/table.js";
+import { counted, oneLine } from "../base/text.js";
+import type { Comparison, PairTest, ResultPair } from "../score/compare.js";
+import { GROUP_WORDS, listed, outOf, verdictWords } from "../score/wording.js";
+import { terminalTable, titledTable } from "./terminal-table.js";
+
+const LEVEL = 0.05;
+const DISAGREEMENTS_LISTED = 40;
+
+export function pValue(p: number): string {
+  if (p === 0) return "<1e-300";
+  return p < 0.001 ? p.toExponential(1) : String(Number(p.toPrecision(3)));
+}
+
+function points(share: number): string {
+  return `${share > 0 ? "+" : ""}${(share * 100).toFixed(1)}`;
+}
+
+function pointsRange({ interval }: PairTest): string {
+  return interval.map(points).join(" to ");
+}
+
+export function pairTable({ pairs }: Comparison): Table {
+  const corrected = pairs.some((pair) => pair.corrected);
+  return {
+    title: "Paired comparisons",
+    header: [
+      "A",
+      "B",
+      "only A",
+      "only B",
+      "difference",
+      "95% interval",
+      "p",
+      "Holm p",
+      ...(corrected ? ["p with errata"] : []),
+    ],
+    labels: 2,
+    rows: pairs.map((pair) => [
+      ...[pair.a, pair.b, String(pair.only_a), String(pair.only_b), points(pair.difference), pointsRange(pair)],
+      ...[pair.p, pair.p_holm, ...(pair.corrected ? [pair.corrected.p] : [])].map(pValue),
+    ]),
+    note:
+      '"only A" counts the cases that A got right and B missed. The difference is A less B, in percentage points, with Newcombe\'s interval. ' +
+      "p is from McNemar's exact test, two-sided. Only Holm p allows for the number of pairs.",
+  };
+}
+
+export function repeatWords({ repeats }: Comparison): string[] {
+  return repeats.map(
+    ({ names, moved, cases }) =>
+      `${listed(names)} are ${names.length} runs of one checker: ${moved} of ${counted(cases, "answer")} moved.`,
+  );
+}
+
+function testWords(test: PairTest): string {
+  return `${points(test.difference)} points (95% interval ${pointsRange(test)}); exact McNemar p = ${pValue(test.p)}`;
+}
+
+function describePair(pair: ResultPair): string[] {
+  const { a, b, disagreements, corrected } = pair;
+  const table = terminalTable({
+    title: "Disagreements",
+    header: ["case", "truth", a, b, "right"],
+    labels: 5,
+    rows: disagreements
+      .slice(0, DISAGREEMENTS_LISTED)
+      .map((row) => [
+        row.id,
+        GROUP_WORDS[row.group].name,
+        verdictWords(row.a),
+        verdictWords(row.b),
+        { a, b, neither: "neither" }[row.right],
+      ]),
+  });
+  const more = disagreements.length - DISAGREEMENTS_LISTED;
+  const sentences = [
+    `Only ${a} was right on ${counted(pair.only_a, "case")}, and only ${b} on ${pair.only_b}. Both were right on ${pair.both}, and neither on ${pair.neither}.`,
+    `${a} less ${b}: ${testWords(pair)}.`,
+    ...(corrected ? [`With the errata applied: ${testWords(corrected)}.`] : []),
+    pair.p < LEVEL
+      ? `At the 5% level, ${pair.difference > 0 ? a : b} is right more often.`
+      : "At the 5% level, this exam does not tell them apart. That does not show that they are equal.",
+  ];
+  return [
+    ...(disagreements.length > 0 ? [more > 0 ? `${table}\n… and ${more} more, which --json lists.` : table] : []),
+    sentences.map((sentence) => oneLine(sentence, 600)).join("\n"),
+  ];
+}
+
+/** A comparison as printable text: one pair in full, or a row for each of many. */
+export function formatComparison(comparison: Comparison): string {
+  const [pair, ...others] = comparison.pairs;
+  const results = terminalTable({
+    title: "Results",
+    header: ["checker", "result", "right", "failures shown"],
+    labels: 2,
+    rows: comparison.results.map(({ name, status, overall, failures_shown }) => [
+      name,
+      status,
+      outOf(overall),
+      String(failures_shown),
+    ]),
+  });
+  return [
+    `Seal  ${comparison.seal}`,
+    results,
+    ...(pair && others.length === 0 ? describePair(pair) : [titledTable(pairTable(comparison))]),
+    ...repeatWords(comparison).map((sentence) => oneLine(sentence, 600)),
+  ].join("\n\n");
+}
