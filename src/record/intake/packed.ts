@@ -25,6 +25,7 @@ export interface Batch {
   files: string[];
 }
 
+const OUTPUT_OPENING = ',"output":"';
 const BLANK_TIME = "0".repeat(TIME_LENGTH);
 const blankId = (letter: string): Buffer => Buffer.from(`${`{"id":"${letter}`.padEnd(FIELDS_AT - 2, "0")}"`);
 const BLANK_ID = { turn: blankId("t"), message: blankId("m") };
@@ -62,7 +63,8 @@ export class Packer {
     return this.#used;
   }
 
-  add(draft: Draft): void {
+  /** `storedOutput` stands in for a turn's empty output: the inside of a JSON string, spelled as a record spells it. */
+  add(draft: Draft, storedOutput?: Uint8Array): void {
     const micros = draft.micros === undefined ? undefined : Math.round(draft.micros);
     if (micros !== undefined && !(Math.abs(micros) < 9e15)) {
       throw refuse(draft, "input", "its time is not between the years 1685 and 2254");
@@ -72,7 +74,7 @@ export class Packer {
     );
     const source = JSON.stringify(draft.source);
     // Three bytes a character is the most that UTF-8 takes. A large row is worth measuring.
-    const most = json.length < 2 ** 16 ? json.length * 3 : Buffer.byteLength(json);
+    const most = (json.length < 2 ** 16 ? json.length * 3 : Buffer.byteLength(json)) + (storedOutput?.length ?? 0);
     if (most + FIELDS_AT > MAX_ROW_BYTES) {
       throw refuse(draft, "limit", `the row is larger than the limit of ${MAX_ROW_BYTES / 2 ** 20} MiB`);
     }
@@ -82,6 +84,11 @@ export class Packer {
     // The brace that opens `json` stays until the id has been hashed, and then becomes a comma.
     let end = start + AT.line + FIELDS_AT - 1;
     end += bytes.write(json, end);
+    if (storedOutput) {
+      const at = end - Buffer.byteLength(json.slice(json.lastIndexOf(OUTPUT_OPENING) + OUTPUT_OPENING.length));
+      bytes.copyWithin(at + storedOutput.length, at, end).set(storedOutput, at);
+      end += storedOutput.length;
+    }
     bytes[end++] = 0x0a;
     bytes.writeUInt32LE(end - start - AT.line, start + AT.lineBytes);
     end += bytes.write(source, end);
