@@ -1,0 +1,43 @@
+import { spawnSync } from "node:child_process";
+import { mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { writeFile } from "node:fs/promises";
+import { hostname } from "node:os";
+import { join } from "node:path";
+import { expect, it } from "vitest";
+import { withLock } from "../../src/base/lock.js";
+import { writeFolder } from "../../src/base/output.js";
+import { scratch } from "../support/cli.js";
+
+const deadPid = () => spawnSync(process.execPath, ["-e", ""]).pid;
+const fill = (text: string) => (aside: string) => writeFile(join(aside, "mark"), text);
+
+it("keeps the old folder, and no litter, when writing the new one fails", async () => {
+  const out = join(scratch(), "out");
+  await writeFolder(out, { marker: "mark" }, fill("old"));
+  const failing = writeFolder(out, { marker: "mark", force: true }, (aside) =>
+    fill("new")(aside).then(() => Promise.reject(new Error("no"))),
+  );
+  await expect(failing).rejects.toThrow("no");
+  expect([readdirSync(join(out, "..")), readFileSync(join(out, "mark"), "utf8")]).toEqual([["out"], "old"]);
+});
+
+it("never replaces a folder of another sort, even with force", async () => {
+  const out = scratch();
+  writeFileSync(join(out, "thesis.tex"), "");
+  await expect(writeFolder(out, { marker: "mark", force: true }, fill(""))).rejects.toThrow("not even --force");
+  expect(readdirSync(out)).toEqual(["thesis.tex"]);
+});
+
+it("clears what a killed process left aside", async () => {
+  const parent = scratch();
+  mkdirSync(join(parent, `.out.partial-${deadPid()}-0`));
+  await writeFolder(join(parent, "out"), { marker: "mark" }, fill(""));
+  expect(readdirSync(parent)).toEqual(["out"]);
+});
+
+it("refuses a held lock, and takes over a dead holder's", async () => {
+  const lock = join(scratch(), "lock");
+  await expect(withLock(lock, () => withLock(lock, async () => 1))).rejects.toMatchObject({ code: "busy" });
+  writeFileSync(lock, `${deadPid()} ${hostname()}`);
+  expect(await withLock(lock, async () => "mine")).toBe("mine");
+});
