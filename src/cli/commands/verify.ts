@@ -1,0 +1,39 @@
+import { printable } from "../../base/text.js";
+import { verify, type Verification } from "../../referee/verify.js";
+import { describeTimestamp } from "../../seal/timestamp/check.js";
+import { defineCommand, EXIT } from "../command.js";
+
+function describe(path: string, found: Verification): string {
+  const { subject, ok, seal, facts, checked, problems, warnings, timestamps } = found;
+  const sound = [...facts, `checked: ${checked.join("; ")}`, ...timestamps.map(describeTimestamp)];
+  const lines = [
+    ...(seal === undefined ? [] : [`${subject === "record" ? "sha256" : "seal"} ${seal}`]),
+    ...(ok ? sound : problems.map((problem) => `problem: ${problem}`)),
+    ...warnings.map((warning) => `warning: ${warning}`),
+  ];
+  const heading = `The ${subject} ${path} ${ok ? "verifies." : "does NOT verify."}`;
+  return printable([heading, ...lines.map((line) => `  ${line}`)].join("\n"));
+}
+
+export default defineCommand({
+  usage: "verify <path>",
+  description: "Check an exam against its seal, or recompute a result from its answers. Names whatever differs.",
+  examples: [
+    ["verify exam --seal 9f2c…", "Check an exam against the seal that was published for it"],
+    ["verify result --ca authority-root.pem", "Check a result's arithmetic and its timestamps"],
+  ],
+  options: (parser) =>
+    parser
+      .positional("path", { type: "string", demandOption: true, describe: "An exam, a result or a record" })
+      .options({
+        seal: { type: "string", requiresArg: true, describe: "The seal that it must have" },
+        ca: { type: "string", requiresArg: true, describe: "Root certificates to check timestamps against" },
+        exam: { type: "string", requiresArg: true, describe: "A result's exam, if it has moved" },
+        key: { type: "string", requiresArg: true, describe: "A result's key, if it is not with the exam" },
+        "without-record": { type: "boolean", describe: "For an exam that was published without its record" },
+      }),
+  async run(args, context) {
+    const found = await verify(args.path, { ...args, ...context });
+    return { json: found, text: describe(args.path, found), exit: found.ok ? EXIT.fine : EXIT.finding };
+  },
+});
