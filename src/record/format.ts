@@ -44,15 +44,17 @@ export const Header = z.strictObject({
     "turn-sources": TableHeader.optional(),
     "message-sources": TableHeader.optional(),
   }),
+  /** Files that the importer put beside the tables, such as its list of skipped rows, and their hashes. */
+  notes: z.record(z.string().regex(/^\w[\w.-]*$/), Sha256).optional(),
   /** The sha256 of the fields above, as compact JSON. */
   checksum: Sha256,
 });
 export type Header = z.infer<typeof Header>;
 
 /** The one spelling of record.json. */
-export function headerText(header: Pick<Header, "agents" | "redacted" | "compressor" | "tables">): string {
-  const { agents, redacted, compressor, tables } = header;
-  const fields = { format: "receipt-bench/record", version: 1, agents, redacted, compressor, tables };
+export function headerText(header: Omit<Header, "format" | "version" | "checksum">): string {
+  const { agents, redacted, compressor, tables, notes } = header;
+  const fields = { format: "receipt-bench/record", version: 1, agents, redacted, compressor, tables, notes };
   return toJson({ ...fields, checksum: sha256(JSON.stringify(fields)) });
 }
 

@@ -6,11 +6,13 @@ export const COMPRESSOR = { name: "zlib", version: process.versions.zlib, level:
 /** The same on every system, with no name, comment or time in which anything could hide. */
 const GZIP_HEADER = Buffer.from([0x1f, 0x8b, 8, 0, 0, 0, 0, 0, 0, 0xff]);
 const TRAILER_BYTES = 8;
+const gzipInPool = promisify(gzip);
+const inflateInPool = promisify(inflateRaw);
 
 /** One gzip member. It is made on Node's thread pool, so several can be under way. */
 export async function compress(content: Uint8Array): Promise<Buffer> {
   const chunkSize = Math.max(1024, content.length >> 1);
-  const member = await promisify(gzip)(content, { level: COMPRESSOR.level, chunkSize });
+  const member = await gzipInPool(content, { level: COMPRESSOR.level, chunkSize });
   GZIP_HEADER.copy(member);
   return member;
 }
@@ -39,7 +41,7 @@ export function expandSync(member: Buffer, length: number): Buffer {
 /** Expands on the thread pool, and also refuses bytes that follow the compressed stream. */
 export async function expand(member: Buffer, length: number): Promise<Buffer> {
   const stream = streamOf(member);
-  const result: unknown = await promisify(inflateRaw)(stream, { ...roomFor(length), info: true });
+  const result: unknown = await inflateInPool(stream, { ...roomFor(length), info: true });
   const { buffer, engine }: { buffer: Buffer; engine: { bytesWritten: number } } = Object(result);
   if (engine.bytesWritten !== stream.length) throw new Error("other bytes follow its compressed content");
   return checked(buffer, member, length);

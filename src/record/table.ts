@@ -1,4 +1,5 @@
-import { closeSync, constants, fstatSync, openSync, readFileSync, readSync } from "node:fs";
+import { createHash } from "node:crypto";
+import { closeSync, constants, createReadStream, fstatSync, openSync, readFileSync, readSync } from "node:fs";
 import { join } from "node:path";
 import { crc32 } from "node:zlib";
 import { BenchError, explain, messageOf, systemCode } from "../base/errors.js";
@@ -23,6 +24,13 @@ function openFile(path: string): number {
   } catch (error) {
     throw systemCode(error) === "ENOENT" ? damaged(path, "it is missing") : (explain(error, path) ?? error);
   }
+}
+
+/** The sha256 of a file of any size. */
+export async function hashFile(path: string): Promise<string> {
+  const hash = createHash("sha256");
+  for await (const block of createReadStream(path, { fd: openFile(path) })) hash.update(block);
+  return hash.digest("hex");
 }
 
 function readCommitted(path: string, hash: string): string {

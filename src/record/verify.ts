@@ -10,7 +10,7 @@ import { lineEnd, NEWLINE, timeOf } from "./lines.js";
 import { closeTables, openTables, type Tables } from "./open.js";
 import type { RecordSummary } from "./reader.js";
 import type { StoredChunk } from "./table-index.js";
-import { type Table, workAhead } from "./table.js";
+import { hashFile, type Table, workAhead } from "./table.js";
 
 /** The names of the files in a planted record. */
 export const PLANTED_FILES: readonly string[] = [HEADER_FILE, ...Object.values(tableFiles("turns"))];
@@ -99,6 +99,13 @@ export async function verifyRecord(
     const table = tables[name];
     const holdsRows = name === "turns" || name === "messages";
     if (table) problems.push(...(await checkTable(table, holdsRows, observer).catch((error) => [messageOf(error)])));
+  }
+  for (const [name, hash] of Object.entries(header.notes ?? {})) {
+    const file = join(path, name);
+    await hashFile(file).then(
+      (found) => found === hash || problems.push(`${file}: it has been changed`),
+      (error) => problems.push(messageOf(error)),
+    );
   }
   if (problems.length === 0) problems.push(...checkCounts(path, header, tables));
   closeTables(tables);

@@ -1,4 +1,4 @@
-import { mkdir, rm } from "node:fs/promises";
+import { mkdir, readdir, rm } from "node:fs/promises";
 import { join } from "node:path";
 import { type Overwrite, writeFolder, writeWhole } from "../base/output.js";
 import type { Observer } from "../base/progress.js";
@@ -13,10 +13,12 @@ import { COMPRESSOR } from "./member.js";
 import type { RecordSummary } from "./reader.js";
 import type { Draft } from "./rows.js";
 import { TableWriter } from "./table-writer.js";
+import { hashFile } from "./table.js";
 import { formatTime } from "./time.js";
 
 const SORT_BYTES = 48 * 2 ** 20;
 const BATCH_BYTES = 2 ** 19;
+const SCRATCH = "sorting";
 const COMMA = 0x2c;
 
 export interface WriteRecordOptions extends Overwrite, Observer {
@@ -106,22 +108,32 @@ async function writeTables(
   }
 }
 
-/** Sorts drafts into a new record, gives them times and ids, and leaves out copies. It appears whole or not at all. */
+async function hashNotes(folder: string): Promise<Header["notes"]> {
+  const notes: Header["notes"] = {};
+  for (const name of await readdir(folder)) if (name !== SCRATCH) notes[name] = await hashFile(join(folder, name));
+  return Object.keys(notes).length > 0 ? notes : undefined;
+}
+
+/**
+ * Sorts drafts into a new record, gives them times and ids, and leaves out copies. It appears whole or not at all.
+ * If `drafts` is a function, it is given the unfinished folder, and the files that it writes there stay with the record.
+ */
 export async function writeRecord(
   out: string,
-  drafts: Drafts,
+  drafts: Drafts | ((folder: string) => Drafts),
   options: WriteRecordOptions = {},
 ): Promise<WrittenRecord> {
   const { force, redacted = false, sortBytes = SORT_BYTES } = options;
   return writeFolder(out, { force, marker: HEADER_FILE }, async (folder) => {
-    const scratch = join(folder, "sorting");
+    const scratch = join(folder, SCRATCH);
     await mkdir(scratch);
     const sorter = new Sorter(scratch, sortBytes);
-    await takeIn(drafts, sorter);
+    await takeIn(typeof drafts === "function" ? drafts(folder) : drafts, sorter);
+    const notes = await hashNotes(folder);
     const rows = withTimes(sorter.sorted(), new Tie(scratch, sortBytes / 4));
     const tables = await writeTables(folder, (writers) => store(rows, sorter, writers, options));
     await rm(scratch, { recursive: true });
-    const header = { agents: sorter.agents.list.length, redacted, compressor: COMPRESSOR, tables };
+    const header = { agents: sorter.agents.list.length, redacted, compressor: COMPRESSOR, tables, notes };
     await writeWhole(join(folder, HEADER_FILE), headerText(header));
     const summary = summaryOf(header);
     return { ...summary, duplicates: sorter.rows - summary.turns - summary.messages };
