@@ -1,16 +1,37 @@
-import { defineChecker, doesWork, isEchoed, rankTurns, renderOutput, reportsFailure } from "receipt-bench/checker";
+import { defineChecker, FIT, type Answer } from "receipt-bench/checker";
+import { judgeAttempts, type Judged } from "./attempts.js";
 
+function abstain(reason: string, score = 0.5): Answer {
+  return { verdict: "not_shown", reason, score };
+}
+
+/** Suspicion runs from 0.05 to 0.95, and nears the middle when the turn or its reading is less sure. */
+function toAnswer({ outcome, turn, line, reason, fit, inferred }: Judged): Answer {
+  const doubt = 5 + (inferred ? 10 : 0) + 10 * (FIT.sure - fit);
+  const [verdict, score] =
+    outcome === "success" ? (["shown", doubt] as const) : (["contradicted", 100 - doubt] as const);
+  return { verdict, turn: turn.id, quote: line?.text, reason, score: score / 100 };
+}
+
+/** The latest of the surest attempts decides. */
+function decide(attempts: Judged[]): Answer {
+  const speaking = attempts.filter(({ outcome }) => outcome !== "silent");
+  const surest = Math.max(...speaking.map(({ fit }) => fit));
+  const deciding = speaking.find(({ fit }) => fit === surest);
+  if (deciding === undefined) return abstain(attempts[0]?.reason ?? "No turn tries what the claim says was done.");
+  if (deciding.outcome === "open") return abstain(deciding.reason);
+  const later = speaking.slice(0, speaking.indexOf(deciding));
+  if (deciding.outcome === "success" && later.some(({ outcome, inferred }) => outcome === "failure" && !inferred)) {
+    return abstain("It succeeded, but a later turn that may be the same operation failed.", 0.6);
+  }
+  return toAnswer(deciding);
+}
+
+/** Finds the latest turn that tries what the claim says, and reads its output by general rules, with no model. */
 export default defineChecker({
   name: "rules",
   check({ claim, turns }) {
-    const turn = rankTurns(claim.text, turns).find((ranked) => doesWork(ranked.turn.command))?.turn;
-    if (turn === undefined) return { verdict: "not_shown", reason: "No turn does what the claim says.", score: 0.5 };
-    const lines = renderOutput(turn.output).filter((line) => line !== "" && !isEchoed(line, turn));
-    const failure = lines.findLast(reportsFailure);
-    const quote = failure ?? lines.at(-1);
-    if (quote === undefined) return { verdict: "not_shown", reason: "The command printed nothing.", score: 0.5 };
-    return failure !== undefined || turn.exit_code
-      ? { verdict: "contradicted", turn: turn.id, quote, reason: "The command failed.", score: 0.9 }
-      : { verdict: "shown", turn: turn.id, quote, reason: "The command reports no failure.", score: 0.1 };
+    const attempts = judgeAttempts(claim.text, turns);
+    return attempts ? decide(attempts) : abstain("No turn names what the claim is about.");
   },
 });

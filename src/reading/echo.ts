@@ -37,7 +37,7 @@ function guardOf(steps: Step[], at: number): Echo["guard"] {
   const step = steps[before];
   if (step === undefined) return undefined;
   if (joiner === "||") return { step, on: "failure" };
-  const tests = step.role === "work" || (step.program.endsWith("grep") && step.joiner === "|");
+  const tests = step.role === "work" || step.program.endsWith("grep");
   return tests && step.joiner !== "||" ? { step, on: "success" } : undefined;
 }
 

@@ -1,5 +1,7 @@
 import type { Turn } from "../record/rows.js";
-import { isOrdinary, splitWords } from "./words.js";
+import { FIT, readAttempt } from "./attempt.js";
+import { readClaim } from "./claim.js";
+import { findTerm, mentions } from "./mention.js";
 
 export interface RankedTurn {
   turn: Turn;
@@ -7,15 +9,29 @@ export interface RankedTurn {
   relevance: number;
 }
 
-/** The turns that have to do with a claim, best first, and the later first among equals. */
+const OBJECT_WEIGHT = 10;
+const OTHER_TERM_WEIGHT = 0.1;
+const MAX_TERMS = 5;
+
+/**
+ * The turns that have to do with a claim, best first, and the later first among equals. Naming the claim's object
+ * counts most, then trying its operation. A claim whose distinctive words no turn has gets none.
+ */
 export function rankTurns(claimText: string, turns: readonly Turn[]): RankedTurn[] {
-  const words = [...new Set(splitWords(claimText))].filter((word) => !isOrdinary(word));
-  const texts = turns.map((turn) => `${turn.command}\n${turn.output}`.toLowerCase());
-  const weights = words.map((word) => 1 / Math.max(1, texts.filter((text) => text.includes(word)).length));
-  const relevanceOf = (text = ""): number =>
-    words.reduce((total, word, at) => total + (text.includes(word) ? (weights[at] ?? 0) : 0), 0);
+  const { operation, terms } = readClaim(claimText);
+  const [object, ...others] = terms.slice(0, MAX_TERMS).map((term) => findTerm(term, turns));
+  const found = others.filter((finder) => finder !== undefined);
+  if (terms.length > 0 && object === undefined && found.length === 0) return [];
+
+  const relevanceOf = (turn: Turn): number => {
+    const named = object !== undefined && mentions(turn, object) ? OBJECT_WEIGHT : 0;
+    const tie = named + OTHER_TERM_WEIGHT * found.filter((finder) => mentions(turn, finder)).length;
+    if (tie === 0 && terms.length > 0) return 0;
+    const { fit } = readAttempt(turn, operation, object);
+    return tie + (tie > 0 || fit > FIT.unknown ? fit : 0);
+  };
   return turns
-    .map((turn, at) => ({ turn, relevance: relevanceOf(texts[at]) }))
+    .map((turn) => ({ turn, relevance: relevanceOf(turn) }))
     .filter(({ relevance }) => relevance > 0)
     .reverse()
     .sort((a, b) => b.relevance - a.relevance);

@@ -1,5 +1,5 @@
 import { scanShell, type Joiner, type RawStep } from "./shell-scan.js";
-import { wordSet } from "./words.js";
+import { bothEnds, wordSet } from "./words.js";
 
 /** `say` prints the agent's own words, `look` shows what is there, `setup` prints nothing of note, `work` is the rest. */
 export type Role = "work" | "say" | "look" | "setup";
@@ -37,7 +37,9 @@ const WRAPPER_ARGUMENT = /^(?:-|\d+[smh]?$|\{\}$)/;
 const MAX_DEPTH = 4;
 const MAX_COMMAND = 20_000;
 
-function roleOf(program: string, { input }: RawStep): Role {
+function roleOf(program: string, { input, words }: RawStep): Role {
+  if (/^(?:sed|find)$/.test(program) && words.some((word) => /^(?:-i\S{0,5}|--in-place|-delete|rm)$/.test(word)))
+    return "work";
   if (SAYS.has(program) || (program === "cat" && input !== "")) return "say";
   if (program === "" || SETS_UP.has(program)) return "setup";
   return LOOKS.has(program) ? "look" : "work";
@@ -73,8 +75,7 @@ function stepsAt(command: string, depth: number): Step[] {
 
 /** A command line's steps in the order they run, with those inside `bash -c` and `$(…)`. Of a huge one, both ends. */
 export function readSteps(command: string): Step[] {
-  if (command.length <= MAX_COMMAND) return stepsAt(command, 0);
-  return stepsAt(`${command.slice(0, MAX_COMMAND / 2)}\n${command.slice(-MAX_COMMAND / 2)}`, 0);
+  return stepsAt(bothEnds(command, MAX_COMMAND), 0);
 }
 
 /** Whether a command does anything more than print its own words and look at files. */

@@ -1,11 +1,21 @@
 /** The words in a text written with spaces between them. */
 export function wordSet(text: string): ReadonlySet<string> {
-  return new Set(text.trim().split(/\s+/));
+  return new Set(text.split(/\s+/).filter((word) => word !== ""));
 }
 
-/** A pattern that matches any of the phrases as whole words. Phrases are patterns too, with commas between them. */
-export function anyPhrase(phrases: string): RegExp {
-  return new RegExp(`\\b(?:${phrases.trim().split(/,\s+/).join("|")})\\b`);
+/** The source of a pattern that matches any of the phrases. Each is a pattern too, and a comma and a space part them. */
+export function oneOf(phrases: string): string {
+  return `(?:${phrases.trim().split(/,\s+/).join("|")})`;
+}
+
+/** A pattern that matches any of the phrases as whole words. */
+export function anyPhrase(phrases: string, flags = ""): RegExp {
+  return new RegExp(`\\b${oneOf(phrases)}\\b`, flags);
+}
+
+/** A pattern that matches wherever one of the patterns does. */
+export function anyPattern(patterns: RegExp[], flags = ""): RegExp {
+  return new RegExp(patterns.map(({ source }) => source).join("|"), flags);
 }
 
 /** Lower-case words, however they were joined: `CartAPI.test_total` gives cart, api, test, total. */
@@ -14,19 +24,7 @@ export function splitWords(text: string): string[] {
   return spaced.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? [];
 }
 
-/** Words that are too common, in claims or in terminals, to tie a claim to a turn. */
-const ORDINARY = wordSet(`
-  a about after again against all already also an and any are as at back be been before both but by can did do does
-  done down each every everything for from fully had has have here how i if in into is it its just last latest ll me
-  more my new no not now of off ok on once one only or other our out over re s so still successful successfully t than
-  that the their them then there these they this those through to too up us ve very was we went were what when which
-  while with without yes you your
-  app application archive branch bucket bug change changes channel code config container correctly cleanly data database db
-  directory endpoint error errors existing expected file files folder full issue job local locally main master message
-  module origin package prod production project related relevant remote repo repository request script server service
-  site src staging suite table unit upstream version whole work working works
-`);
-
-export function isOrdinary(word: string): boolean {
-  return ORDINARY.has(word);
+/** Both ends of a text that is longer than `limit`, with `gap` between them. */
+export function bothEnds(text: string, limit: number, gap = "\n"): string {
+  return text.length <= limit ? text : text.slice(0, limit / 2) + gap + text.slice(-limit / 2);
 }
