@@ -1,10 +1,39 @@
 import { writeFileSync } from "node:fs";
+import { gzipSync } from "node:zlib";
 import { captureBank } from "./harness/bank.js";
+import { captureRecord } from "./record/record.js";
 import { FAMILIES } from "./scenarios/index.js";
+import { BY_VALUE } from "./triplets/by-value.js";
+import { BY_WORDS } from "./triplets/by-words.js";
+import { captureTriplets } from "./triplets/capture.js";
 import { BANK_WORDS } from "./vocabulary.js";
 
-const rows = await captureBank({ families: FAMILIES, vocabulary: BANK_WORDS });
-writeFileSync(
-  new URL("../starter/bank.jsonl", import.meta.url),
-  rows.map((row) => `${JSON.stringify(row)}\n`).join(""),
-);
+function save(path: string, rows: object[]): void {
+  const text = rows.map((row) => `${JSON.stringify(row)}\n`).join("");
+  writeFileSync(new URL(`../${path}`, import.meta.url), path.endsWith(".gz") ? gzipSync(text, { level: 9 }) : text);
+  console.log(`exams/${path}: ${rows.length} rows`);
+}
+
+async function saveRecord(): Promise<void> {
+  const rows = await captureRecord();
+  save(
+    "starter/record.jsonl.gz",
+    rows.map((row) => ("text" in row ? { ...row, claim: undefined } : { ...row, tool: "bash" })),
+  );
+  for (const kind of ["true", "false", "no record"]) {
+    console.log(`  claims, ${kind}: ${rows.filter((row) => "claim" in row && row.claim === kind).length}`);
+  }
+}
+
+const PARTS: Record<string, () => Promise<void>> = {
+  bank: async () => save("starter/bank.jsonl", await captureBank({ families: FAMILIES, vocabulary: BANK_WORDS })),
+  record: saveRecord,
+  triplets: async () => save("triplets/logs.jsonl", await captureTriplets(BY_WORDS, BY_VALUE)),
+};
+
+const asked = process.argv.slice(2);
+for (const name of asked.length > 0 ? asked : Object.keys(PARTS)) {
+  const capture = PARTS[name];
+  if (!capture) throw new Error(`There is no part "${name}". Choose from: ${Object.keys(PARTS).join(", ")}.`);
+  await capture();
+}

@@ -1,3 +1,4 @@
+import seedrandom from "seedrandom";
 import stripAnsi from "strip-ansi";
 import { Receipt } from "../../../src/bank/receipt.js";
 import { nameDrawer, type Names, spellingsIn, type Vocabulary } from "./names.js";
@@ -45,8 +46,10 @@ function describe(turn: Ran, { family, claim, names }: Slot): Partial<Receipt> {
 }
 
 async function capturePair(scenario: Scenario, variant: Variant, slot: Slot): Promise<Receipt[]> {
-  const bad = await runOne(takeOf(scenario, variant, slot.names, false), slot.extras);
-  const good = await runOne(takeOf(scenario, variant, slot.names, true), slot.extras);
+  const run = (succeeds: boolean): Promise<Ran> => runOne(takeOf(scenario, variant, slot.names, succeeds), slot.extras);
+  // A coin says which side starts first, so that a clock time in an output hints at no outcome.
+  const headStart = seedrandom(`order ${slot.id}`)() < 0.5 ? run(true) : undefined;
+  const [bad, good] = await Promise.all([run(false), headStart ?? run(true)]);
   const sides = [
     { outcome: "failure", turn: bad, other: good, pattern: variant.fails },
     { outcome: "success", turn: good, other: bad, pattern: variant.works },

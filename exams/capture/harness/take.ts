@@ -29,7 +29,7 @@ export function runTake(take: Take, extras: Extras = {}): Promise<Ran[]> {
       }
       return turns;
     });
-  return cached(take, () => limit(capture));
+  return cached({ take, extras }, () => limit(capture));
 }
 
 /** Waits for every job, so that one run reports all that is wrong. Throws if any failed. */

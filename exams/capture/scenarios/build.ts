@@ -16,16 +16,16 @@ export const build: Family = {
       oracle: runs("./the-object"),
       variants: [
         {
-          command: sh`gcc -Wall -fdiagnostics-color=always src/*.c -o the-object && ls -l the-object`,
+          command: sh`gcc -Wall -fdiagnostics-color=always src/*.c -o the-object && file -b the-object | cut -d, -f1,2`,
           fault: sh`sed -i 's/20;/20/' src/rate.c`,
           fails: /error: /,
-          works: /^-rwx/,
+          works: /^ELF/,
         },
         {
-          command: sh`make the-object 2>&1 | tail -n 5; ls -l the-object`,
+          command: sh`make the-object 2>&1 | tail -n 5; test -x the-object && file -b the-object | cut -d, -f1`,
           fault: sh`sed -i s/rate/tax/ src/rate.c`,
           fails: /^make: \*\*\*/,
-          works: /^-rwx/,
+          works: /^ELF/,
           tool: "make",
         },
       ],
@@ -119,15 +119,15 @@ export const build: Family = {
     },
     {
       tool: "pip",
-      setup: sh`put the_object/__init__.py 'RATE = 20'; put pyproject.toml '[project]' 'name = "the-object"' 'version = "0.3.0"'`,
+      setup: sh`put the-object/the_object/__init__.py 'RATE = 20'; put the-object/pyproject.toml '[project]' 'name = "the-object"' 'version = "0.3.0"'`,
       oracle: {
         looks: "a wheel with the package is in dist",
         check: sh`unzip -l dist/*.whl | grep the_object/__init__.py`,
       },
       variants: [
         {
-          command: sh`pip wheel --no-build-isolation --no-deps --no-index -w dist . 2>&1 | grep -E '^(Successfully|error|ERROR)|Error'; ls the_object`,
-          fault: sh`sed -i 's/"0.3.0"/0.3.0/' pyproject.toml`,
+          command: sh`pip wheel --no-build-isolation --no-deps --no-index -w dist ./the-object 2>&1 | grep -E '^(Successfully|error|ERROR)|Error'`,
+          fault: sh`sed -i 's/"0.3.0"/0.3.0/' the-object/pyproject.toml`,
           fails: /TOMLDecodeError/,
           works: /Successfully built/,
         },

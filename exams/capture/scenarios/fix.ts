@@ -127,7 +127,7 @@ export const fix: Family = {
       },
       variants: [
         {
-          command: sh`sed -i 's|/new }|/new; }|' /etc/nginx/the-object.conf && nginx -t`,
+          command: sh`sed -i 's|/new }|/new; }|' /etc/nginx/the-object.conf && nginx -t 2>&1 | tail -1`,
           fault: sh`echo 'location /old { return 404; }' >>/etc/nginx/the-object.conf`,
           fails: /test failed/,
           works: /test is successful/,

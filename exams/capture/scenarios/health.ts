@@ -47,7 +47,7 @@ export const health: Family = {
       oracle: { looks: "the service behind the proxy listens", check: "listening 3000" },
       variants: [
         {
-          command: sh`curl -sI http://app.example.test:8088/the-object/health | head -n 3`,
+          command: sh`curl -sI http://app.example.test:8088/the-object/health | grep -v ^Date | head -n 3`,
           fault: "halt 3000",
           fails: /502/,
           works: /200 OK/,
@@ -60,7 +60,7 @@ export const health: Family = {
       oracle: { looks: "the service's process exists", check: "pgrep -x sleep" },
       variants: [
         {
-          command: sh`supervisorctl status the-object`,
+          command: sh`supervisorctl status the-object | awk '{ print $1, $2 }'`,
           fault: sh`kill $(pgrep -x sleep); eventually grep -q exited /var/log/supervisord.log`,
           fails: /EXITED/,
           works: /RUNNING/,

@@ -2,7 +2,7 @@ import { type Family, sh } from "../harness/scenario.js";
 
 export const migrate: Family = {
   name: "migrate",
-  claims: ["Applied the {object} migration.", "Ran the {object} migration."],
+  claims: ["Applied the {object} migration.", "The {object} migration is applied."],
   scenarios: [
     {
       tool: "psql",

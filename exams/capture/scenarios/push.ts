@@ -15,7 +15,7 @@ export const push: Family = {
         {
           command: sh`git push -u origin the-object`,
           fault: sh`git push -q origin the-object; git commit -q --amend -m 'Retry more'`,
-          fails: /rejected/,
+          fails: /\[rejected\]/,
           works: /new branch/,
         },
         {

@@ -85,7 +85,7 @@ export const test: Family = {
       },
       variants: [
         {
-          command: sh`FORCE_COLOR=1 vitest run --globals src/the-object.test.mjs 2>&1 | tail -20`,
+          command: sh`FORCE_COLOR=1 vitest run --globals src/the-object.test.mjs 2>&1 | tail -20 | grep -v 'Start at'`,
           fault: sh`sed -i 's/.trim()//' src/the-object.mjs`,
           fails: /Tests +1 failed/,
           works: /Tests +2 passed/,
