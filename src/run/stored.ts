@@ -29,6 +29,7 @@ export const WorkerReport = z.object({
   isolation: Isolation,
   grants: Grants,
   record: z.boolean(),
+  server_version: z.string().optional(),
   bench_version: z.string(),
 });
 export type WorkerReport = z.infer<typeof WorkerReport>;
@@ -59,6 +60,8 @@ export const RunHeader = z.object({
   /** The weakest isolation and every grant, over all sittings and all workers. */
   isolation: Isolation,
   grants: Grants,
+  /** The versions that the model's server reported. Verdicts can move with them, but they are no part of the identity. */
+  server_versions: z.array(z.string()).optional(),
   /** Present when cases went through a queue. */
   workers: z.array(WorkerReport).optional(),
   /** Absent when no ledger counts the run: an audit, a smoke test or a rerun. */

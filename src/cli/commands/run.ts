@@ -1,0 +1,73 @@
+import { existsSync } from "node:fs";
+import { BenchError } from "../../base/errors.js";
+import { findKey } from "../../exam/key.js";
+import { runExam } from "../../run/run.js";
+import { CHECKER_FLAGS, checkerSpec, CONCURRENCY, QUEUE } from "../checker-options.js";
+import { defineCommand } from "../command.js";
+import { dryRunOutcome, smokeOutcome, unscoredOutcome } from "../run-outcomes.js";
+import { scoreOutcome } from "../score-outcome.js";
+
+/** The most of a checker's own output that a smoke test shows. */
+const SHOWN_OUTPUT = 20_000;
+
+function missing(what: string): BenchError {
+  return new BenchError("usage", `${what} is missing`, { next: "Write: run EXAM --checker NAME --out RESULT" });
+}
+
+export default defineCommand({
+  usage: "run [exam]",
+  description: "Have a checker sit an exam, and score it. The same command resumes a run that stopped",
+  examples: [
+    ["run exam --checker rules --out result", "A built-in checker"],
+    ["run --smoke --checker mine.ts", "Try your own on three starter cases, and spend no attempt"],
+    ['run exam --command "python3 mine.py" --out result', "A checker in any language"],
+    ["run exam --checker reader --model ollama/gemma4:12b --dry-run", "Count calls and tokens first"],
+    ["run exam --checker pair --part rules --part mine.ts --option rule=agree --out result", "Two checkers as one"],
+  ],
+  options: (parser) =>
+    parser
+      .positional("exam", { type: "string", describe: "The folder that `build` wrote" })
+      .options(CHECKER_FLAGS)
+      .options({
+        out: { type: "string", requiresArg: true, describe: "The result's folder" },
+        concurrency: CONCURRENCY,
+        key: { type: "string", requiresArg: true, describe: "The key to score with [EXAM.key.json]" },
+        score: { type: "boolean", default: true, describe: "Score at the end; --no-score leaves that to `score`" },
+        smoke: { type: "boolean", describe: "Try the checker on three starter cases, and show what it prints" },
+        "dry-run": { type: "boolean", conflicts: "smoke", describe: "Count cases, calls and tokens, and send nothing" },
+        queue: QUEUE,
+        force: { type: "boolean", default: false, describe: "Discard the run in --out, and start a new attempt" },
+      }),
+  async run(args, { onProgress, onWarning, note, interruptible }) {
+    const { exam, out, key, concurrency, queue, force } = args;
+    const checker = checkerSpec(args);
+    const shared = { concurrency, onProgress, onWarning, signal: interruptible() };
+    if (args.smoke) {
+      const { smokeTest } = await import("../../run/smoke.js");
+      let room = SHOWN_OUTPUT;
+      const onOutput = (text: string): void => {
+        if (room > 0)
+          note(
+            text
+              .slice(0, room)
+              .replace(/\r?\n$/, "")
+              .replace(/^/gm, "checker: "),
+          );
+        room -= text.length;
+      };
+      return smokeOutcome(await smokeTest(checker, { ...shared, onOutput }));
+    }
+    if (exam === undefined) throw missing("the exam");
+    if (args.dryRun) {
+      const { dryRun } = await import("../../run/dry-run.js");
+      return dryRunOutcome(await dryRun({ ...shared, exam, checker, key }));
+    }
+    if (out === undefined) throw missing("--out");
+    if (args.score && key !== undefined && !existsSync(key)) {
+      throw new BenchError("input", "no such key", { place: key, next: "Check the path, or use --no-score." });
+    }
+    const run = await runExam({ ...shared, exam, checker, out, key, queue, force });
+    const keyFound = (key ?? findKey(exam)) !== undefined;
+    return args.score && keyFound ? scoreOutcome(out, { key, exam, onWarning }) : unscoredOutcome(run, out, keyFound);
+  },
+});

@@ -1,0 +1,53 @@
+import { existsSync } from "node:fs";
+import { BenchError, required } from "../base/errors.js";
+import { examFiles } from "../seal/layout.js";
+import { appendToLedger, readLedger, type LedgerEntry } from "../seal/ledger.js";
+import type { Attempt, RunHeader } from "./stored.js";
+
+/** What the ledger held when a run's attempt was entered. */
+export function attemptIn(ledger: readonly LedgerEntry[], run: string): Attempt | undefined {
+  const before = ledger.slice(0, ledger.findIndex((entry) => entry.event === "attempt" && entry.run === run) + 1);
+  const attempts = before.filter((entry) => entry.event === "attempt");
+  const own = attempts.at(-1);
+  return (
+    own && {
+      on_exam: attempts.length,
+      by_checker: attempts.filter(({ checker }) => checker === own.checker).length,
+      score_seen: before.some(({ event }) => event === "scored"),
+      key_revealed: before.some(({ event }) => event === "revealed"),
+      ledger_entry: own.hash,
+    }
+  );
+}
+
+/** Whether the key is out. One that was put in the exam by hand is entered in the ledger now. */
+async function settleRevealed(exam: string, seal: string, ledger: readonly LedgerEntry[]): Promise<boolean> {
+  if (ledger.some(({ event }) => event === "revealed")) return true;
+  if (!existsSync(examFiles(exam).revealedKey)) return false;
+  await appendToLedger(exam, seal, { event: "revealed" });
+  return true;
+}
+
+/** Enters a new run's attempt in the ledger. A resumed run keeps its attempt, if that still tells the truth. */
+export async function admit(exam: string, { id, seal, name, checker, attempt }: RunHeader): Promise<Attempt> {
+  const ledger = await readLedger(exam, seal);
+  const revealed = await settleRevealed(exam, seal, ledger);
+  if (!attempt) {
+    const entered = await appendToLedger(exam, seal, { event: "attempt", run: id, checker: checker.sha256, name });
+    return required(attemptIn(entered, id), "attempt");
+  }
+  if (attemptIn(ledger, id)?.ledger_entry !== attempt.ledger_entry) {
+    throw new BenchError("broken_seal", "the ledger does not hold this run's attempt", {
+      place: examFiles(exam).ledger,
+      next: "Resume with the copy of the exam that the run began on, or start a new attempt with --force.",
+    });
+  }
+  if (revealed && !attempt.key_revealed) {
+    const next = "Start a new attempt, with --force or another --out.";
+    throw new BenchError("usage", "the key was revealed after this run began, so it cannot go on", {
+      place: exam,
+      next,
+    });
+  }
+  return attempt;
+}

@@ -1,0 +1,93 @@
+import { existsSync } from "node:fs";
+import { mkdir, writeFile } from "node:fs/promises";
+import { basename, dirname, join } from "node:path";
+import { BenchError } from "../base/errors.js";
+import { toJson } from "../base/json.js";
+import { withLock } from "../base/lock.js";
+import { checkFolderIsFree, writeFolder, writeWhole, type Overwrite } from "../base/output.js";
+import type { Observer } from "../base/progress.js";
+import { redactSecrets } from "../base/secrets.js";
+import { oneLine } from "../base/text.js";
+import { identityChanges } from "./identity.js";
+import { readRun } from "./journal.js";
+import { RUN_MARKER, runFiles } from "./layout.js";
+import { realPath } from "./paths.js";
+import type { OwnFile } from "./source/files.js";
+import type { Identity, RunHeader, StoredRun, WorkerReport } from "./stored.js";
+
+/** Larger files are data, and are not searched for secrets. */
+const MAX_SCANNED_BYTES = 2 ** 20;
+
+/** The lock lies beside the folder, so that it also covers the folder's making and replacing. */
+export async function withRunLock<T>(out: string, work: (folder: string) => Promise<T>): Promise<T> {
+  const folder = realPath(out);
+  await mkdir(dirname(folder), { recursive: true });
+  return withLock(join(dirname(folder), `.${basename(folder)}.lock`), () => work(folder));
+}
+
+/** The run that `out` holds, if it is to be resumed. A run of another checker or on other cases is refused. */
+export async function findResumable(
+  out: string,
+  { seal, identity, force }: Overwrite & { seal: string; identity: Identity },
+): Promise<StoredRun | undefined> {
+  if (force || !existsSync(runFiles(out).header)) {
+    await checkFolderIsFree(out, { force, marker: RUN_MARKER });
+    return undefined;
+  }
+  const run = await readRun(out);
+  const next = "Choose another --out, or add --force to discard that run and start a new one.";
+  if (run.header.seal !== seal) {
+    throw new BenchError("exists", "it holds a run on another exam, or on other claims", { place: out, next });
+  }
+  if (run.header.checker.sha256 !== identity.sha256) {
+    const changes = oneLine(identityChanges(run.header.checker, identity).join(", "), 300);
+    throw new BenchError("exists", `it holds a run of another checker (${changes})`, { place: out, next });
+  }
+  return run;
+}
+
+/** The files that may be copied into a result, which is made to be published. */
+export async function publishable(files: OwnFile[], { onWarning }: Observer): Promise<OwnFile[]> {
+  const kept: OwnFile[] = [];
+  for (const file of files) {
+    const scanned = file.bytes.length <= MAX_SCANNED_BYTES && !file.bytes.includes(0);
+    if (scanned && (await redactSecrets(file.bytes.toString())).found.length > 0) {
+      onWarning?.(
+        `${file.path} seems to hold a secret, so the result keeps no copy of it. Pass secrets by --allow-env.`,
+      );
+    } else kept.push(file);
+  }
+  return kept;
+}
+
+export async function createRun(out: string, header: RunHeader, files: OwnFile[], { force }: Overwrite): Promise<void> {
+  await writeFolder(out, { force, marker: RUN_MARKER }, async (aside) => {
+    const places = runFiles(aside);
+    await writeFile(places.header, toJson(header));
+    await writeFile(places.journal, "");
+    for (const { path, bytes } of files) {
+      await mkdir(dirname(join(places.checker, path)), { recursive: true });
+      await writeFile(join(places.checker, path), bytes);
+    }
+  });
+}
+
+export async function rewriteHeader(out: string, header: RunHeader): Promise<void> {
+  await writeWhole(runFiles(out).header, toJson(header), { force: true });
+}
+
+export type Conditions = Pick<WorkerReport, "isolation" | "grants" | "server_version">;
+
+/** The header after a further sitting or worker: it keeps the weakest isolation and every grant. */
+export function widened(header: RunHeader, { isolation, grants, server_version: server }: Conditions): RunHeader {
+  return {
+    ...header,
+    ...(server !== undefined && { server_versions: [...new Set([...(header.server_versions ?? []), server])] }),
+    isolation: isolation === "process" ? isolation : header.isolation,
+    grants: {
+      read: [...new Set([...header.grants.read, ...grants.read])],
+      env: [...new Set([...header.grants.env, ...grants.env])].sort(),
+      network: header.grants.network || grants.network,
+    },
+  };
+}

@@ -1,0 +1,114 @@
+import { existsSync } from "node:fs";
+import { basename, resolve } from "node:path";
+import { BenchError } from "../base/errors.js";
+import type { Observer } from "../base/progress.js";
+import { oneLine } from "../base/text.js";
+import type { ModelDescription } from "../model/describe.js";
+import { identityOf } from "./identity.js";
+import { realPath } from "./paths.js";
+import { chooseIsolation } from "./process/sandbox.js";
+import { spell } from "./source/command.js";
+import { OwnFiles, type OwnFile } from "./source/files.js";
+import { readSource, type Part, type Source } from "./source/parts.js";
+import type { CheckerSpec } from "./spec.js";
+import type { Grants, Identity, Isolation } from "./stored.js";
+
+const TIMEOUT_SECONDS = { plain: 120, model: 900, most: 7 * 24 * 3600 };
+/** The bench sets these options itself. */
+const RESERVED_OPTIONS = new Map([
+  ["model", "--model"],
+  ["dry_run", "--dry-run"],
+]);
+
+/** A checker that has been read and hashed. None of its code has run, and it holds nothing that needs closing. */
+export interface PreparedChecker {
+  /** The label, or else one made from its file's name. Once a module has started, its own name takes over. */
+  name: string;
+  label: string | undefined;
+  identity: Identity;
+  isolation: Isolation;
+  grants: Grants;
+  timeoutSeconds: number;
+  /** Of its model's server. */
+  serverVersion: string | undefined;
+  /** What the checker is told, with the values that the identity leaves out. */
+  options: Record<string, string>;
+  files: OwnFile[];
+  source: Source;
+  cwd: string;
+}
+
+export function partName(part: Part): string {
+  if (part.kind === "module") return part.builtIn ?? basename(part.file).replace(/\.\w+$/, "");
+  const { words } = part.program;
+  const named = words.find((word) => word.some((piece) => typeof piece !== "string" && "file" in piece)) ?? words[0];
+  const pieces = (named ?? []).filter((piece) => typeof piece !== "string").slice(-1);
+  return spell(pieces, (piece) => ("file" in piece ? basename(piece.file) : piece.name));
+}
+
+function nameOf(source: Source, rule: string | undefined): string {
+  if (source.kind !== "module") return partName({ kind: "command", program: source.program });
+  const parts = source.parts.map(partName).join(", ");
+  return source.wrapper ? `${source.wrapper === "pair" ? rule : source.wrapper}(${parts})` : parts;
+}
+
+function checkSettings(
+  { options = {}, timeoutSeconds = 1, allowRead = [], allowEnv = [] }: CheckerSpec,
+  cwd: string,
+): void {
+  const reserved = [...RESERVED_OPTIONS].find(([name]) => name in options);
+  if (reserved) throw new BenchError("usage", `the option "${reserved[0]}" is set by ${reserved[1]}`);
+  if (!(timeoutSeconds > 0 && timeoutSeconds <= TIMEOUT_SECONDS.most)) {
+    throw new BenchError("usage", `--timeout takes seconds: more than 0, and at most ${TIMEOUT_SECONDS.most}`);
+  }
+  if (!allowEnv.every((name) => /^[A-Za-z_]\w*$/.test(name))) {
+    throw new BenchError("usage", "--allow-env takes a variable's name alone", {
+      next: "Set its value in your shell.",
+    });
+  }
+  const missing = allowRead.find((path) => !existsSync(resolve(cwd, path)));
+  if (missing !== undefined) {
+    throw new BenchError("input", "--allow-read names no file or folder", { place: missing, next: "Check the path." });
+  }
+}
+
+async function describe(model: string): Promise<ModelDescription> {
+  const { describeModel } = await import("../model/describe.js");
+  const described = await describeModel(model);
+  return { ...described, env: described.env.filter((name) => process.env[name] !== undefined) };
+}
+
+/** Reads a checker's files, and settles its identity, its isolation and its grants. */
+export async function prepareChecker(spec: CheckerSpec, observer: Observer = {}): Promise<PreparedChecker> {
+  const cwd = realPath(spec.cwd ?? ".");
+  checkSettings(spec, cwd);
+  const own = new OwnFiles(cwd, spec.confined ?? false);
+  const [source, isolation, model] = await Promise.all([
+    readSource(spec, own),
+    chooseIsolation(spec.isolation ?? "auto", observer),
+    spec.model === undefined ? undefined : describe(spec.model),
+  ]);
+  for (const path of spec.include ?? []) own.include(path, observer);
+  for (const name of spec.allowEnv ?? []) {
+    if (process.env[name] === undefined) observer.onWarning?.(`--allow-env names ${name}, which is not set.`);
+  }
+  const files = own.list();
+  const label = spec.name?.trim() ? oneLine(spec.name) : undefined;
+  return {
+    name: label ?? nameOf(source, spec.options?.rule),
+    label,
+    identity: await identityOf(source, files, spec.options ?? {}, model),
+    isolation,
+    grants: {
+      read: [...new Set(spec.allowRead)],
+      env: [...new Set([...(spec.allowEnv ?? []), ...(model?.env ?? [])])].sort(),
+      network: Boolean(spec.allowNetwork) || model !== undefined,
+    },
+    timeoutSeconds: spec.timeoutSeconds ?? (model ? TIMEOUT_SECONDS.model : TIMEOUT_SECONDS.plain),
+    serverVersion: model?.server_version,
+    options: { ...spec.options, ...(spec.model !== undefined && { model: spec.model }) },
+    files,
+    source,
+    cwd,
+  };
+}

@@ -1,0 +1,102 @@
+import { oneLine } from "../../base/text.js";
+import { Child, within, type Launch } from "./child.js";
+import { LineSplitter } from "./lines.js";
+import { errorReply, fieldsOf, readReply, type Reply } from "./protocol.js";
+
+/** The most that a checker may write during one case, on all of its outputs together. */
+const MAX_OUTPUT = 16 * 2 ** 20;
+const GRACE_MS = 1000;
+
+type Heard = { line: string } | { failure: string };
+
+/** One process of a checker. It is asked one case at a time, so that a crash costs only that case. */
+export class Conversation {
+  readonly child: Child;
+  private readonly answered = new Set<unknown>();
+  private listener: ((heard: Heard) => void) | undefined;
+  private failure: string | undefined;
+  private written = 0;
+
+  constructor(launch: Launch, onNoise?: (text: string) => void) {
+    const lines = new LineSplitter();
+    this.child = new Child(launch, (text) => this.count(text.length) && onNoise?.(text));
+    this.child.replies?.on("data", (chunk: Buffer) => {
+      if (this.count(chunk.length)) for (const line of lines.push(chunk)) this.listener?.({ line });
+    });
+    void this.child.ended.then((ending) => {
+      this.listener?.({ line: lines.rest() });
+      this.fail(this.child.explain(ending));
+    });
+  }
+
+  get usable(): boolean {
+    return this.failure === undefined && this.child.running;
+  }
+
+  /** Waits for a module's host to say that the checker has loaded. */
+  async greeting(seconds: number): Promise<{ name: string } | { failure: string }> {
+    const heard = await this.listen(seconds, "did not load", (line) => fieldsOf(line));
+    if ("failure" in heard) return heard;
+    const { ready, error } = heard.value;
+    return typeof ready === "string" ? { name: ready } : { failure: String(error) };
+  }
+
+  async ask(id: string, chunks: readonly Buffer[], seconds: number): Promise<Reply> {
+    this.written = 0;
+    const waiting = this.listen(seconds, "gave no answer", (line) => this.read(id, line));
+    for (const chunk of chunks) this.child.stdin.write(chunk);
+    const heard = await waiting;
+    this.answered.add(id);
+    this.child.noise = "";
+    return "failure" in heard ? errorReply(`The checker ${heard.failure}`) : heard.value;
+  }
+
+  /** Closes its stdin, and kills it if it then stays. */
+  async close(): Promise<void> {
+    this.child.stdin.end();
+    if (this.listener === undefined) await within(GRACE_MS, this.child.ended);
+    this.child.kill();
+    await this.child.ended;
+  }
+
+  /** A second answer to an earlier case is passed over. After any other stray line, the process is not trusted. */
+  private read(id: string, line: string): Reply | undefined {
+    if (line.trim() === "") return undefined;
+    const fields = fieldsOf(line.trim());
+    if (fields?.id === id) return readReply(fields);
+    if (fields && this.answered.has(fields.id)) return undefined;
+    const problem = fields ? "a reply without this case's id" : "a line that is no JSON object (print notes to stderr)";
+    this.fail(`wrote ${problem}: ${oneLine(line, 200)}`);
+    return undefined;
+  }
+
+  private async listen<T>(
+    seconds: number,
+    late: string,
+    take: (line: string) => T | undefined,
+  ): Promise<{ value: T } | { failure: string }> {
+    if (this.failure !== undefined) return { failure: this.failure };
+    return new Promise((resolve) => {
+      const timer = setTimeout(() => this.fail(`${late} within ${seconds} s (see --timeout).`), seconds * 1000);
+      this.listener = (heard) => {
+        const value = "line" in heard ? take(heard.line) : undefined;
+        if ("line" in heard && value === undefined) return;
+        clearTimeout(timer);
+        this.listener = undefined;
+        resolve(value === undefined ? { failure: this.failure ?? "" } : { value });
+      };
+    });
+  }
+
+  private count(size: number): boolean {
+    this.written += size;
+    if (this.written > MAX_OUTPUT) this.fail(`flooded its output: more than ${MAX_OUTPUT / 2 ** 20} MiB for one case.`);
+    return this.written <= MAX_OUTPUT;
+  }
+
+  private fail(failure: string): void {
+    this.failure ??= failure;
+    this.child.kill();
+    this.listener?.({ failure });
+  }
+}

@@ -1,0 +1,175 @@
+import { existsSync, mkdirSync, mkdtempSync, readdirSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { dirname, join, resolve } from "node:path";
+import { BenchError, explain, required } from "../../base/errors.js";
+import { isRunning } from "../../base/output.js";
+import { packageFile } from "../../base/package.js";
+import { findOnPath, isWithin, packageFolders, realPath } from "../paths.js";
+import { partName, type PreparedChecker } from "../prepare.js";
+import { spell, type Program } from "../source/command.js";
+import { findAnswers, shippedBanks } from "../source/off-limits.js";
+import { programsOf, type Source } from "../source/parts.js";
+import { nodeRuntime, type Runtime } from "../source/runtime.js";
+import type { Launch } from "./child.js";
+import { environmentOf } from "./environment.js";
+import type { HostPlan } from "./host-plan.js";
+import { sandboxArguments, type View } from "./sandbox.js";
+
+export interface StageOptions {
+  record: HostPlan["record"];
+  /** Paths that the checker must not see, whatever it is granted: the exam, its key, the result. */
+  hidden?: string[];
+}
+
+const PREFIX = "receipt-bench-stage-";
+
+/** Clears the stages that killed runs left. Another user's is not ours to clear. */
+function clearAbandoned(parent: string): void {
+  for (const name of readdirSync(parent).filter((entry) => entry.startsWith(PREFIX))) {
+    try {
+      const abandoned = !isRunning(Number.parseInt(name.slice(PREFIX.length), 10));
+      if (abandoned) rmSync(join(parent, name), { recursive: true, force: true });
+    } catch {
+      continue;
+    }
+  }
+}
+
+/** A private folder with copies of the bytes that were hashed. The checker runs from here, not from its own folder. */
+export class Stage {
+  readonly folder: string;
+  private readonly places: Map<string, string>;
+  private readonly runtimes: Runtime[];
+  private readonly hidden: string[];
+
+  constructor(
+    private readonly checker: PreparedChecker,
+    private readonly options: StageOptions,
+  ) {
+    const { source, files } = checker;
+    this.hidden = this.findHidden();
+    clearAbandoned(tmpdir());
+    this.folder = realPath(mkdtempSync(join(tmpdir(), `${PREFIX}${process.pid}-`)));
+    this.places = new Map(files.map(({ origin, path }) => [origin, join(this.folder, "checker", path)]));
+    const named = programsOf(source).flatMap(({ runtimes }) => runtimes);
+    this.runtimes = source.kind === "module" ? [...named, nodeRuntime()] : named;
+    try {
+      this.fill();
+    } catch (error) {
+      this.remove();
+      throw explain(error, this.folder) ?? error;
+    }
+  }
+
+  /** The checker's own process: its command, or the host of its module. */
+  main(): Launch {
+    const { source } = this.checker;
+    if (source.kind !== "module") return { ...this.launch(this.argv(source.program)), channel: 1 };
+    const host = realPath(packageFile("dist/run/process/host.js"));
+    return { ...this.launch([process.execPath, host, join(this.folder, "plan.json")]), channel: 3 };
+  }
+
+  argv({ words }: Program): string[] {
+    return words.map((word) =>
+      spell(word, (piece) =>
+        "file" in piece ? required(this.places.get(piece.file), piece.file) : piece.runtime.program,
+      ),
+    );
+  }
+
+  launch(argv: string[], writes: string[] = []): Launch {
+    const { cwd, isolation } = this.checker;
+    const scratch = isolation === "sandbox" ? "/tmp" : join(this.folder, "scratch");
+    const env = environmentOf(this.checker, this.runtimes, { scratch, record: this.recordPath() });
+    if (isolation === "process") return { argv, env, cwd: existsSync(cwd) ? cwd : scratch, sandboxed: false };
+    const bwrap = required(findOnPath("bwrap"), "bwrap");
+    return { argv: [bwrap, ...sandboxArguments(this.view(writes)), ...argv], env, cwd: "/", sandboxed: true };
+  }
+
+  remove(): void {
+    rmSync(this.folder, { recursive: true, force: true, maxRetries: 3 });
+  }
+
+  private granted(): string[] {
+    return this.checker.grants.read.map((path) => resolve(this.checker.cwd, path));
+  }
+
+  private findHidden(): string[] {
+    const granted = this.granted().map(realPath);
+    const hidden = [...(this.options.hidden ?? []), shippedBanks(), ...granted.flatMap(findAnswers)].map(realPath);
+    const refused = granted.find((path) => path.endsWith(".key.json") || hidden.some((at) => isWithin(path, at)));
+    if (refused === undefined) return hidden;
+    throw new BenchError("usage", "--allow-read cannot open an exam, a key, a result or a shipped bank", {
+      place: refused,
+      next: "A checker gets the exam's record as `record`, or in the folder $RECEIPT_BENCH_RECORD.",
+    });
+  }
+
+  private recordPath(): string | undefined {
+    const { record } = this.options;
+    if (typeof record !== "object") return undefined;
+    return this.checker.isolation === "sandbox" ? join(this.folder, "record") : resolve(record.path);
+  }
+
+  private packages(): string[] {
+    const { source, files } = this.checker;
+    const bundled = source.kind === "module" ? source.bundle.packages : [];
+    // Only a checker that loads packages is shown the ones beside it.
+    const nearby = files.flatMap(({ origin }) => packageFolders(dirname(origin)));
+    const beside = nearby.filter((folder) => bundled.includes(realPath(folder)));
+    return [...new Set([...programsOf(source).flatMap(({ packages }) => packages), ...beside, ...bundled])];
+  }
+
+  private view(writes: string[]): View {
+    const { source, cwd, grants } = this.checker;
+    const { record } = this.options;
+    const bench = realPath(packageFile(""));
+    const host =
+      source.kind === "module" ? [join(bench, "dist"), join(bench, "package.json"), ...packageFolders(bench)] : [];
+    const installed = [...this.runtimes.flatMap(({ reads }) => reads), ...host, ...this.packages()];
+    const otherCopies = ["/usr/lib", "/usr/local/lib", ...installed].flatMap((folder) =>
+      ["", "node_modules"].map((inner) => join(folder, inner, "receipt-bench", "exams")),
+    );
+    return {
+      reads: [this.folder, ...[...installed, ...this.granted()].flatMap((path) => [path, realPath(path)])],
+      writes,
+      hidden: [...this.hidden, ...otherCopies],
+      moved: typeof record === "object" ? [{ from: realPath(record.path), to: join(this.folder, "record") }] : [],
+      links: [...this.places].map(([at, target]) => ({ at, target })),
+      network: grants.network,
+      cwd,
+    };
+  }
+
+  private plan({ parts }: Source & { kind: "module" }): HostPlan {
+    const path = this.recordPath();
+    return {
+      bundle: join(this.folder, "bundle.mjs"),
+      parts: parts.map((part) => ({
+        name: partName(part),
+        argv: part.kind === "command" ? this.argv(part.program) : undefined,
+      })),
+      rule: this.checker.options.rule,
+      places: Object.fromEntries(this.places),
+      record: path === undefined ? this.options.record : { path },
+    };
+  }
+
+  private fill(): void {
+    const { source, files } = this.checker;
+    for (const name of ["checker", "record", "scratch"]) mkdirSync(join(this.folder, name));
+    writeFileSync(join(this.folder, "package.json"), "{}");
+    for (const { path, bytes } of files) {
+      mkdirSync(dirname(join(this.folder, "checker", path)), { recursive: true });
+      writeFileSync(join(this.folder, "checker", path), bytes, { mode: 0o755 });
+    }
+    const links = [join(this.folder, "checker", "node_modules"), join(this.folder, "node_modules")];
+    for (const [index, packages] of this.packages().slice(0, links.length).entries()) {
+      const link = required(links[index], "link");
+      if (!existsSync(link)) symlinkSync(realPath(packages), link, "junction");
+    }
+    if (source.kind !== "module") return;
+    writeFileSync(join(this.folder, "bundle.mjs"), source.bundle.code);
+    writeFileSync(join(this.folder, "plan.json"), JSON.stringify(this.plan(source)));
+  }
+}

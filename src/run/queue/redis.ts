@@ -1,0 +1,53 @@
+import type { Redis } from "ioredis";
+import { BenchError, messageOf, systemCode } from "../../base/errors.js";
+import type { Observer } from "../../base/progress.js";
+
+export interface Connection {
+  bullmq: Pick<typeof import("bullmq"), "Queue" | "QueueEvents" | "Worker">;
+  redis: Redis;
+  /** The host and port. The URL may hold a password, and is never shown or stored. */
+  address: string;
+  /** For how long Redis has been out of reach. */
+  downMs(): number;
+}
+
+const RECONNECT_MS = 250;
+
+async function loadLibraries(): Promise<[Connection["bullmq"], Pick<typeof import("ioredis"), "Redis">]> {
+  try {
+    return await Promise.all([import("bullmq"), import("ioredis")]);
+  } catch (cause) {
+    if (!systemCode(cause)?.endsWith("MODULE_NOT_FOUND")) throw cause;
+    const next = "Install them beside receipt-bench: npm install bullmq@6 ioredis@6";
+    throw new BenchError("system", "a queue needs the optional packages bullmq and ioredis", { next, cause });
+  }
+}
+
+function addressOf(url: string): string {
+  const parsed = URL.canParse(url) ? new URL(url) : undefined;
+  if (parsed?.hostname && /^rediss?:$/.test(parsed.protocol)) return parsed.host;
+  throw new BenchError("usage", "--queue takes a Redis URL", { next: "Write it as redis://HOST:PORT." });
+}
+
+/** Connects, or fails at once. From then on it reconnects by itself, and commands wait for that. */
+export async function connect(url: string, { onWarning }: Observer): Promise<Connection> {
+  const address = addressOf(url);
+  const [bullmq, { Redis }] = await loadLibraries();
+  const redis = new Redis(url, { lazyConnect: true, maxRetriesPerRequest: null, retryStrategy: () => RECONNECT_MS });
+  let lastError: unknown;
+  redis.on("error", (error) => (lastError = error));
+  await redis.connect().catch((cause: unknown) => {
+    redis.disconnect();
+    throw new BenchError("incomplete", `Redis cannot be reached (${messageOf(lastError ?? cause)})`, {
+      place: address,
+      next: "Start it or check --queue, and run the same command again.",
+    });
+  });
+  let downSince: number | undefined;
+  redis.on("ready", () => (downSince = undefined));
+  redis.on("reconnecting", () => {
+    if (downSince === undefined) onWarning?.(`Redis at ${address} is out of reach. Waiting for it.`);
+    downSince ??= Date.now();
+  });
+  return { bullmq, redis, address, downMs: () => (downSince === undefined ? 0 : Date.now() - downSince) };
+}

@@ -1,0 +1,149 @@
+import { randomUUID } from "node:crypto";
+import { once } from "node:events";
+import { existsSync } from "node:fs";
+import { promisify } from "node:util";
+import { gunzip } from "node:zlib";
+import { BenchError } from "../../base/errors.js";
+import { parseAs } from "../../base/json.js";
+import { packageVersion } from "../../base/package.js";
+import type { Observer } from "../../base/progress.js";
+import { verifyRecord } from "../../record/verify.js";
+import { examFiles } from "../../seal/layout.js";
+import { examSecrets } from "../exam-folder.js";
+import { prepareChecker, type PreparedChecker } from "../prepare.js";
+import { within } from "../process/child.js";
+import { LocalAsker } from "../process/local.js";
+import { MAX_CASE_BYTES } from "../process/protocol.js";
+import type { CheckerSpec } from "../spec.js";
+import type { Identity, WorkerReport } from "../stored.js";
+import { CaseJob, checkQueueable, QUEUE_PREFIX, queueName, type CaseReply } from "./jobs.js";
+import { announce } from "./presence.js";
+import { connect, type Connection } from "./redis.js";
+
+export interface WorkerOptions extends Observer {
+  /** A Redis URL. */
+  queue: string;
+  checker: CheckerSpec;
+  /** An exam's folder or a record's, for a checker that reads the whole record. */
+  record?: string;
+  concurrency?: number;
+  /** The worker serves until this is aborted. */
+  signal: AbortSignal;
+  onReady?: (worker: WorkerSummary) => void;
+}
+
+export interface WorkerSummary extends WorkerReport {
+  name: string;
+  checker: Identity;
+  answered: number;
+}
+
+/** A worker that has not renewed its hold on a case for this long has died, and the case is given back. */
+const LOST = { lockDuration: 10_000, stalledInterval: 2000, maxStalledCount: 0 };
+const CLOSE_MS = 3000;
+
+interface LocalRecord {
+  path: string;
+  hidden: string[];
+  turnsSha256: string;
+}
+
+async function checkRecord(given: string, observer: Observer): Promise<LocalRecord> {
+  const isExam = existsSync(examFiles(given).manifest);
+  const path = isExam ? examFiles(given).record : given;
+  const { summary, problems } = await verifyRecord(path, observer);
+  if (!summary || problems.length > 0) {
+    throw new BenchError("input", `this is no whole record: ${problems.slice(0, 3).join("; ")}`, { place: path });
+  }
+  return { path, hidden: isExam ? examSecrets(given) : [], turnsSha256: summary.turns_sha256 };
+}
+
+class CaseServer {
+  answered = 0;
+  readonly report: WorkerReport;
+
+  constructor(
+    private readonly checker: PreparedChecker,
+    private readonly asker: LocalAsker,
+    private readonly record: LocalRecord | undefined,
+    private readonly signal: AbortSignal,
+  ) {
+    const { isolation, grants, serverVersion: server_version } = checker;
+    this.report = {
+      id: randomUUID(),
+      isolation,
+      grants,
+      record: !!record,
+      server_version,
+      bench_version: packageVersion(),
+    };
+  }
+
+  summary(): WorkerSummary {
+    return { ...this.report, name: this.asker.name, checker: this.checker.identity, answered: this.answered };
+  }
+
+  async serve(data: unknown): Promise<CaseReply> {
+    const reply = await this.answer(parseAs(CaseJob, data, "the queued case"));
+    // The checker was killed, and that is not its error. A failed job is sent again.
+    if (this.signal.aborted) throw new Error("its worker was stopped");
+    if (!("outage" in reply)) this.answered++;
+    return {
+      format: "receipt-bench/reply",
+      version: 1,
+      checker: this.checker.identity.sha256,
+      worker: this.report,
+      reply,
+    };
+  }
+
+  private async answer(job: CaseJob): Promise<CaseReply["reply"]> {
+    const { identity, options } = this.checker;
+    if (job.checker !== identity.sha256) return { outage: "a worker has another checker than the run's" };
+    if (this.record && this.record.turnsSha256 !== job.turns_sha256) {
+      return { outage: "a worker's --record is not the record that this run is about" };
+    }
+    const line = await promisify(gunzip)(Buffer.from(job.line, "base64"), { maxOutputLength: MAX_CASE_BYTES + 16 });
+    const opening = Object.keys(options).length > 0 ? `{"options":${JSON.stringify(options)},` : "{";
+    return this.asker.ask(job.id, [Buffer.from(opening), line.subarray(1)], () => {}, job.timeout_seconds);
+  }
+}
+
+async function serveUntilAborted(
+  { bullmq, redis }: Connection,
+  server: CaseServer,
+  asker: LocalAsker,
+  options: WorkerOptions,
+): Promise<void> {
+  const { signal, concurrency = 1 } = options;
+  const { name, checker } = server.summary();
+  const settings = { ...LOST, connection: redis, prefix: QUEUE_PREFIX, concurrency, runRetryDelay: 500 };
+  const worker = new bullmq.Worker(queueName(checker.sha256), (job) => server.serve(job.data), settings);
+  // Its errors are lost connections and lost locks. The run sends such cases again.
+  worker.on("error", () => {});
+  const leave = announce(redis, "worker", name, checker, options);
+  options.onReady?.(server.summary());
+  if (!signal.aborted) await once(signal, "abort");
+  await within(CLOSE_MS, Promise.allSettled([worker.close(), asker.close(), leave()]));
+}
+
+/** Answers the cases of every run whose checker has the same identity as this one. It is never sent a key or code. */
+export async function serveQueue(options: WorkerOptions): Promise<WorkerSummary> {
+  const checker = await prepareChecker(options.checker, options);
+  checkQueueable(checker);
+  const record = options.record === undefined ? undefined : await checkRecord(options.record, options);
+  const connection = await connect(options.queue, options);
+  let asker: LocalAsker | undefined;
+  try {
+    asker = await LocalAsker.start(checker, {
+      record: record ? { path: record.path } : "absent",
+      hidden: record?.hidden,
+    });
+    const server = new CaseServer(checker, asker, record, options.signal);
+    await serveUntilAborted(connection, server, asker, options);
+    return server.summary();
+  } finally {
+    await asker?.close();
+    connection.redis.disconnect();
+  }
+}

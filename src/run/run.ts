@@ -1,0 +1,46 @@
+import { BenchError } from "../base/errors.js";
+import { examFiles } from "../seal/layout.js";
+import { openExam } from "../seal/open.js";
+import { askCases, type AskCasesOptions } from "./ask.js";
+import { admit } from "./attempt.js";
+import { checkOutsideExam, examSecrets } from "./exam-folder.js";
+import { prepareChecker } from "./prepare.js";
+import type { CheckerSpec } from "./spec.js";
+import type { StoredRun } from "./stored.js";
+
+export interface RunExamOptions extends Pick<
+  AskCasesOptions,
+  "out" | "concurrency" | "queue" | "signal" | "force" | "onProgress" | "onWarning"
+> {
+  exam: string;
+  checker: CheckerSpec;
+  /** Where the key lies, if not beside the exam. It is only kept from the checker, and never opened. */
+  key?: string;
+}
+
+/** Has a checker sit an exam, or resumes its attempt. It checks the seal before and after, and opens no key. */
+export async function runExam({ exam, checker: spec, key, ...options }: RunExamOptions): Promise<StoredRun> {
+  checkOutsideExam(options.out, exam);
+  const { seal, manifest, claims } = await openExam(exam, options);
+  const recheck = async (): Promise<void> => {
+    const now = await openExam(exam, { onProgress: options.onProgress }).catch((error: unknown) => {
+      if (error instanceof BenchError && error.code === "input") return undefined;
+      throw error;
+    });
+    if (now?.seal !== seal) throw new BenchError("broken_seal", "it was replaced during the run", { place: exam });
+  };
+  return askCases({
+    ...options,
+    checker: await prepareChecker(spec, options),
+    claims,
+    record: examFiles(exam).record,
+    seal,
+    exam,
+    hidden: examSecrets(exam, key),
+    redacted: manifest.record.redacted,
+    proctor: {
+      admit: (header) => admit(exam, header),
+      recheck,
+    },
+  });
+}
