@@ -1,5 +1,5 @@
 /** Families whose turns check a state, so that a later run overrules an earlier one. A second send undoes nothing. */
-export const STATE_CHECKS: ReadonlySet<string> = new Set(["test", "fix", "lint", "build", "health"]);
+export const STATE_CHECKS: ReadonlySet<string> = new Set(["test", "lint", "build", "health"]);
 
 /** Turns that only mention a name, and so fit beside a claim of any family. */
 export const LOOKUP = "lookup";

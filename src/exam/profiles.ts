@@ -49,7 +49,7 @@ export function kindsOf(trio: Trio, setting: Setting, shelf: Shelf, index: numbe
   };
 }
 
-const NO_PAIRS = "no captured pair of a check of state (test, fix, lint, build, health) was there to draw";
+const NO_PAIRS = "no captured pair of a check of state (test, lint, build, health) was there to draw";
 
 const WHY_LEFT_OUT: [{ name: string }, string][] = [
   [passedThenFailed, NO_PAIRS],
