@@ -1,6 +1,6 @@
 import type { Table } from "../base/table.js";
 import { counted, oneLine } from "../base/text.js";
-import type { Comparison, PairTest, ResultPair } from "../score/compare.js";
+import type { Comparison, PairTest, ResultPair, ResultSummary } from "../score/compare.js";
 import { GROUP_WORDS, listed, outOf, verdictWords } from "../score/wording.js";
 import { terminalTable, titledTable } from "./terminal-table.js";
 
@@ -88,23 +88,26 @@ function describePair(pair: ResultPair): string[] {
   ];
 }
 
-/** A comparison as printable text: one pair in full, or a row for each of many. */
-export function formatComparison(comparison: Comparison): string {
-  const [pair, ...others] = comparison.pairs;
-  const results = terminalTable({
+export function resultsTable(results: readonly ResultSummary[]): string {
+  return terminalTable({
     title: "Results",
     header: ["checker", "result", "right", "failures shown"],
     labels: 2,
-    rows: comparison.results.map(({ name, status, overall, failures_shown }) => [
+    rows: results.map(({ name, status, overall, failures_shown }) => [
       name,
       status,
       outOf(overall),
       String(failures_shown),
     ]),
   });
+}
+
+/** A comparison as printable text: one pair in full, or a row for each of many. */
+export function formatComparison(comparison: Comparison): string {
+  const [pair, ...others] = comparison.pairs;
   return [
     `Seal  ${comparison.seal}`,
-    results,
+    resultsTable(comparison.results),
     ...(pair && others.length === 0 ? describePair(pair) : [titledTable(pairTable(comparison))]),
     ...repeatWords(comparison).map((sentence) => oneLine(sentence, 600)),
   ].join("\n\n");

@@ -42,9 +42,11 @@ export interface RepeatedRuns {
   cases: number;
 }
 
+export type ResultSummary = Pick<Score, "name" | "status" | "overall" | "failures_shown"> & { checker: string };
+
 export interface Comparison {
   seal: string;
-  results: (Pick<Score, "name" | "status" | "overall" | "failures_shown"> & { checker: string })[];
+  results: ResultSummary[];
   pairs: ResultPair[];
   repeats: RepeatedRuns[];
 }

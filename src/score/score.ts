@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { BenchError } from "../base/errors.js";
 import type { Observer } from "../base/progress.js";
 import { oneLine } from "../base/text.js";
-import { defaultKeyPath, findKey, readKey, type Key } from "../exam/key.js";
+import { locateKey, readKey, type Key } from "../exam/key.js";
 import { readRun } from "../run/journal.js";
 import { runFiles } from "../run/layout.js";
 import type { RunHeader, StoredRun } from "../run/stored.js";
@@ -41,15 +41,6 @@ async function examOf(
     });
   }
   return { exam, manifest };
-}
-
-async function keyOf(exam: string, manifest: Manifest, given: string | undefined): Promise<Key> {
-  const path = given ?? findKey(exam);
-  if (path !== undefined) return readKey(path, manifest);
-  throw new BenchError("input", "the exam's key is not here", {
-    place: defaultKeyPath(exam),
-    next: "Name it with --key.",
-  });
 }
 
 function checkAnswersFit({ answers }: StoredRun, key: Key, dir: string): void {
@@ -103,7 +94,7 @@ export async function scoreRun(dir: string, options: ScoreOptions = {}): Promise
   const complete = run.answers.size >= manifest.per_group * GROUPS.length;
   if (!complete && !options.partial) return saveResult(dir, scoreOf({ ...facts, cases: [] }));
 
-  const key = await keyOf(exam, manifest, options.key);
+  const key = await readKey(locateKey(exam, options.key), manifest);
   checkAnswersFit(run, key, dir);
   const details = detailsOf(key, run.answers);
   const score = scoreOf({ ...facts, peeked: facts.peeked || !complete, cases: details.map(rowOf) });

@@ -1,0 +1,39 @@
+import { join } from "node:path";
+import { printable } from "../../base/text.js";
+import { resultsTable } from "../../report/comparison.js";
+import { writeReport } from "../../report/report.js";
+import { defineCommand, FORCE } from "../command.js";
+
+export default defineCommand({
+  usage: "report <results..>",
+  description: "Write one HTML page, with Markdown, CSV and LaTeX tables and SVG figures, from results that verify",
+  examples: [
+    ["report rules keyword --out report", "A leaderboard, and every case with each checker's answer"],
+    ['report mine --out public --redact --label "Our checker"', "Counts and hashes only, for gated data"],
+  ],
+  options: (parser) =>
+    parser
+      .positional("results", { type: "string", array: true, demandOption: true, describe: "Scored results" })
+      .options({
+        out: { type: "string", demandOption: true, requiresArg: true, describe: "The folder to write" },
+        redact: { type: "boolean", describe: "Leave out all text of the record, the bank and the checkers" },
+        label: {
+          type: "string",
+          array: true,
+          requiresArg: true,
+          describe: "A name to publish; once for each result, in order",
+        },
+        force: FORCE,
+      }),
+  async run({ results, out, redact, label, force }, context) {
+    const report = await writeReport(results, { ...context, out, redact, labels: label, force });
+    const paths = [
+      `Tables and figures: ${out}`,
+      ...(redact ? [`Redacted results, each of which verifies: ${join(out, "results")}`] : []),
+      "The report shows each case's truth, so whoever reads it can no longer sit the exam.",
+      `Report: ${report.html}`,
+    ];
+    const exams = report.exams.map(({ seal, results: rows }) => `Seal  ${seal}\n\n${resultsTable(rows)}`);
+    return { json: report, text: [...exams, printable(paths.join("\n"))].join("\n\n") };
+  },
+});

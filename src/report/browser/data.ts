@@ -1,0 +1,54 @@
+// What the page's script is given. Every text in it has gone through `printable`.
+
+export interface PageTurn {
+  id: string;
+  role: string;
+  agent: string;
+  time: string;
+  command: string;
+  lines: string[];
+  exit_code?: number;
+  /** The indexes of the lines that settle the case. */
+  evidence: number[];
+}
+
+export interface PageAnswer {
+  verdict: string;
+  /** Where it went wrong. A right answer has none. */
+  miss?: string;
+  cited: string;
+  turn?: string;
+  quote?: string;
+  reason?: string;
+  /** Its score, tokens, time and rescue, in words. */
+  extras?: string;
+  /** Where its quote stands, as indexes of a planted turn and of a line. */
+  lines?: [turn: number, line: number][];
+}
+
+export interface PageCase {
+  id: string;
+  group: string;
+  kind: string;
+  family: string;
+  distractors: string[];
+  erratum?: string;
+  claim?: { agent: string; time: string; text: string };
+  turns?: PageTurn[];
+  /** One for each of the exam's checkers, in order. */
+  answers: PageAnswer[];
+}
+
+export interface PageExam {
+  id: string;
+  checkers: string[];
+  /** The groups in which one answer of "shown" fails the bar. */
+  neverShown: string[];
+  cases: PageCase[];
+}
+
+export interface PageData {
+  exams: PageExam[];
+  missWords: Record<string, string>;
+  rightVerdict: Record<string, string>;
+}

@@ -1,0 +1,66 @@
+import { groupBy } from "../base/collections.js";
+import { required } from "../base/errors.js";
+import { compareText } from "../base/text.js";
+import { compareScores, latestErrata, withDistinctNames, type Comparison } from "../score/compare.js";
+import type { CaseDetail } from "../score/details.js";
+import { scoreOf } from "../score/figures.js";
+import type { Score } from "../score/result.js";
+import type { Manifest } from "../seal/manifest.js";
+
+/** A score in a report. */
+export interface Entrant extends Score {
+  /** Its cases' text, if the report shows any. */
+  details?: CaseDetail[];
+  /** The name of its folder, for the command that checks it. */
+  folder: string;
+}
+
+/** The results on one seal. Results on different seals are never ranked together. */
+export interface ExamReport {
+  seal: string;
+  /** The start of the seal, for anchors and file names. */
+  short: string;
+  manifest: Manifest;
+  /** Best first. */
+  entrants: Entrant[];
+  comparison: Comparison;
+}
+
+export const RANKING = "Those that passed come first; then more cases right; then fewer failures called shown.";
+
+function byRank(a: Score, b: Score): number {
+  return (
+    Number(b.status === "pass") - Number(a.status === "pass") ||
+    b.overall.right - a.overall.right ||
+    a.failures_shown - b.failures_shown ||
+    compareText(a.name, b.name)
+  );
+}
+
+/** Counted from 1. Equal scores share a rank. */
+export function rankOf(entrant: Score, { entrants }: ExamReport): number {
+  return entrants.findIndex((other) => byRank({ ...other, name: entrant.name }, entrant) === 0) + 1;
+}
+
+export function groupByExam(given: readonly Entrant[]): ExamReport[] {
+  return [...groupBy(given, ({ seal }) => seal)].map(([seal, members]) => {
+    const errata = latestErrata(members);
+    const entrants = withDistinctNames(members)
+      .map((entrant) =>
+        entrant.errata.length < errata.length ? { ...entrant, ...scoreOf({ ...entrant, errata }) } : entrant,
+      )
+      .sort(byRank);
+    const { manifest } = required(entrants[0], "result on an exam");
+    return { seal, short: seal.slice(0, 12), manifest, entrants, comparison: compareScores(entrants) };
+  });
+}
+
+export function examTitle({ manifest, short }: ExamReport): string {
+  return `${manifest.profile === "hard" ? "Hard" : "Classic"} exam ${short}`;
+}
+
+export function headline({ entrants }: ExamReport): string {
+  const passed = entrants.filter(({ status }) => status === "pass").length;
+  if (entrants.length === 1) return `${entrants[0]?.name} ${passed === 1 ? "passed" : "failed"}`;
+  return `${passed === 0 ? "None" : passed} of ${entrants.length} checkers passed`;
+}

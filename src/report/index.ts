@@ -1,0 +1,2 @@
+export { writeReport, type ReportOptions, type WrittenReport } from "./report.js";
+export { formatResult } from "./terminal.js";

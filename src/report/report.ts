@@ -1,0 +1,105 @@
+import { mkdir, writeFile } from "node:fs/promises";
+import { basename, dirname, isAbsolute, join, relative, resolve } from "node:path";
+import { BenchError } from "../base/errors.js";
+import { checkFolderIsFree, writeFolder, type Overwrite } from "../base/output.js";
+import type { Observer } from "../base/progress.js";
+import { counted } from "../base/text.js";
+import type { ResultSummary } from "../score/compare.js";
+import { saveResult } from "../score/folder.js";
+import type { Score } from "../score/result.js";
+import { openFinishedResult } from "../score/verify.js";
+import { reportDocuments } from "./documents.js";
+import { examPage } from "./exam-page.js";
+import { groupByExam, type Entrant } from "./exams.js";
+import { redactScore } from "./redact.js";
+
+const PAGE = "report.html";
+
+export interface ReportOptions extends Overwrite, Observer {
+  out: string;
+  /** Publish no words but our own, and write each result again in that form. */
+  redact?: boolean;
+  /** A name for each result, in order. Labels are published as given, also under `redact`. */
+  labels?: string[];
+}
+
+export interface WrittenReport {
+  /** The page's path. */
+  html: string;
+  /** Every other file's path. */
+  files: string[];
+  /** The folders of the redacted results. */
+  redacted: string[];
+  /** Each exam's results, best first. */
+  exams: { seal: string; results: ResultSummary[] }[];
+}
+
+function checkArguments(dirs: readonly string[], { out, labels = [] }: ReportOptions): void {
+  if (dirs.length === 0) throw new BenchError("usage", "a report needs at least one result");
+  if (labels.length > 0 && (labels.length !== dirs.length || labels.some((label) => label.trim() === ""))) {
+    const problem = `${counted(dirs.length, "result")} came with ${counted(labels.filter((label) => label.trim()).length, "label")}`;
+    throw new BenchError("usage", problem, { next: "Give --label once for each result, in order." });
+  }
+  const inside = dirs.find((dir) => !/^\.\.([\\/]|$)/.test(relative(out, dir)) && !isAbsolute(relative(out, dir)));
+  if (inside === undefined) return;
+  throw new BenchError("usage", "the report would replace the folder that holds this result", {
+    place: inside,
+    next: "Choose another --out.",
+  });
+}
+
+/** A folder for a redacted result, named after it, and unlike those `taken`. */
+function folderFor({ name }: Score, taken: readonly Entrant[]): string {
+  const base = `results/${
+    name
+      .toLowerCase()
+      .replace(/[^a-z0-9]+/g, "-")
+      .slice(0, 60)
+      .replace(/^-|-$/g, "") || "result"
+  }`;
+  let folder = base;
+  for (let number = 2; taken.some((other) => other.folder === folder); number++) folder = `${base}-${number}`;
+  return folder;
+}
+
+async function readEntrants(
+  dirs: readonly string[],
+  { redact, labels, onProgress, onWarning }: ReportOptions,
+): Promise<Entrant[]> {
+  const entrants: Entrant[] = [];
+  const seen = new Set<string>();
+  for (const [index, dir] of dirs.entries()) {
+    onProgress?.({ stage: "Verifying", done: index, total: dirs.length, unit: "results" });
+    const { score, details } = await openFinishedResult(dir);
+    const [run, label] = [`${score.seal} ${score.run.id} ${score.run.answers_sha256}`, labels?.[index]];
+    const shown = redact ? redactScore(score, label) : { ...score, name: label ?? score.name, details };
+    if (seen.has(run)) onWarning?.(`${dir}: this run was already given, and is reported once`);
+    else entrants.push({ ...shown, folder: redact ? folderFor(shown, entrants) : basename(resolve(dir)) });
+    seen.add(run);
+  }
+  return entrants;
+}
+
+/** Writes the page, the tables and the figures of complete results that verify. Any other result is refused. */
+export async function writeReport(resultDirs: readonly string[], options: ReportOptions): Promise<WrittenReport> {
+  const { out, redact, force } = options;
+  checkArguments(resultDirs, options);
+  await checkFolderIsFree(out, { force, marker: PAGE });
+  const exams = groupByExam(await readEntrants(resultDirs, options));
+  const documents = reportDocuments(exams);
+  const copies = redact ? exams.flatMap(({ entrants }) => entrants) : [];
+  const page = await examPage(exams);
+  await writeFolder(out, { force, marker: PAGE }, async (aside) => {
+    for (const [path, text] of new Map(documents).set(PAGE, page)) {
+      await mkdir(dirname(join(aside, path)), { recursive: true });
+      await writeFile(join(aside, path), text);
+    }
+    for (const copy of copies) await saveResult(join(aside, copy.folder), copy);
+  });
+  return {
+    html: join(out, PAGE),
+    files: [...documents.keys()].map((path) => join(out, path)),
+    redacted: copies.map(({ folder }) => join(out, folder)),
+    exams: exams.map(({ seal, comparison }) => ({ seal, results: comparison.results })),
+  };
+}
