@@ -209,7 +209,7 @@ export function examPage(exams: ExamReport[]): Promise<string> {
     kind: "Exam report",
     nav,
     body: [several && contents(exams), laid.map(({ exam, parts }) => examBody(exam, parts))],
-    styles: ["src/report/styles/exam.css", "src/report/styles/browser.css"],
+    styles: ["exam", "browser", "case"].map((name) => `src/report/styles/${name}.css`),
     script: "src/report/browser/main.ts",
     data: browserData(exams),
   });

@@ -1,12 +1,12 @@
 import { percent, percentRange } from "../base/table.js";
-import { wilson } from "../score/stats/intervals.js";
+import { wilson, type Interval } from "../score/stats/intervals.js";
 import { html, type Html } from "./html.js";
 import { INK, labelWidth, svgFile, svgText } from "./svg.js";
 
 export interface PlotPanel {
   title: string;
-  /** `k` of `n`, for each of the plot's labels. */
-  counts: { k: number; n: number }[];
+  /** `k` of `n`, for each of the plot's labels. The interval is Wilson's unless it is given. */
+  counts: { k: number; n: number; interval?: Interval }[];
   /** A share to reach. It is drawn as a line, and points below it are hollow. */
   bar?: number;
 }
@@ -24,7 +24,7 @@ const TICKS = [0, 0.5, 1];
 
 /** One row's marks, with its top at `y`. `x` places a share. */
 function marks(
-  { k, n }: PlotPanel["counts"][number],
+  { k, n, interval = wilson(k, n) }: PlotPanel["counts"][number],
   bar: number | undefined,
   x: (share: number) => string,
   y: number,
@@ -44,7 +44,7 @@ function marks(
     bar !== undefined && upright(bar, "bar", INK.text, "3 3"),
   ];
   if (n === 0) return html`${frame}`;
-  const [low, high] = wilson(k, n);
+  const [low, high] = interval;
   const tone = bar === undefined ? "text" : k / n < bar ? "bad" : "good";
   const middle = y + ROW / 2;
   return html`${frame}<g class="mark ${tone}" stroke="${INK[tone]}" stroke-width="2">
@@ -57,12 +57,12 @@ function marks(
 export function intervalPlotHtml({ title, labels, panels }: IntervalPlot): Html {
   const x = (share: number): string => `${(share * 100).toFixed(2)}%`;
   const drawn = panels.map(({ title: heading, counts, bar }) => {
-    const rows = counts.map(({ k, n }, row) => {
-      const said = n === 0 ? "no cases" : `${percent(k / n)}, 95% interval ${percentRange(wilson(k, n))}`;
+    const rows = counts.map(({ k, n, interval = wilson(k, n) }, row) => {
+      const said = n === 0 ? "no cases" : `${percent(k / n)}, 95% interval ${percentRange(interval)}`;
       return html`<span class="label">${labels[row]}</span>
         <svg height="${ROW}" role="img">
           <title>${labels[row]}, ${heading}: ${said}</title>
-          ${marks({ k, n }, bar, x, 0)}
+          ${marks({ k, n, interval }, bar, x, 0)}
         </svg>
         <span class="count">${k}/${n}</span>`;
     });

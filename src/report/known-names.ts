@@ -1,6 +1,8 @@
 import { RESCUE_REASONS } from "../checker/fail-closed.js";
+import { PAIR_RULES } from "../checker/pair.js";
 import { plainFailure, plainSuccess } from "../exam/kinds/plain.js";
 import { leftOut } from "../exam/profiles.js";
+import { listCheckers } from "../run/builtins.js";
 
 const EVERY_OMISSION = [true, false].flatMap((severalAgents) => leftOut("hard", new Set(), severalAgents));
 
@@ -8,7 +10,8 @@ const known = (words: string): ReadonlySet<string> => new Set(words.split(" "));
 
 /** The words of our own that redaction keeps. Whatever is not listed here came from a user, and is taken out. */
 export const KNOWN = {
-  checkers: known("always-shown never-shown exit-code keyword rules reader pair fail-closed"),
+  checkers: new Set(listCheckers().map(({ name }) => name)),
+  pairRules: new Set<string>(PAIR_RULES),
   families: known(
     "backup build commit create delete deploy fix health install lint lookup merge migrate post push restart send test upload",
   ),

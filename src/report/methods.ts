@@ -11,7 +11,8 @@ import type { Entrant, ExamReport } from "./exams.js";
 
 function entrantSentences(entrant: Entrant): string[] {
   const { name, checker, run } = entrant;
-  const model = checker.model ? `, model ${checker.model.name}` : "";
+  const server = run.server_versions ? ` on server version ${run.server_versions.join(", ")}` : "";
+  const model = checker.model ? `, model ${checker.model.name}${server}` : "";
   return [
     `${name} (identity ${checker.sha256.slice(0, 12)}${model}; receipt-bench ${run.bench_version}):`,
     attemptWords(entrant),

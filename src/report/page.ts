@@ -18,7 +18,7 @@ export interface Page {
   data?: unknown;
 }
 
-const COMMON_STYLES = ["src/report/styles/page.css", "src/report/styles/figures.css"];
+const COMMON_STYLES = ["page", "frame", "figures"].map((name) => `src/report/styles/${name}.css`);
 
 async function bundle(entry: string): Promise<string> {
   const { build } = await import("esbuild");

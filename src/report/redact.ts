@@ -33,14 +33,16 @@ function plainId(id: string): string {
   return /^[0-9a-f-]{8,64}$/.test(id) ? id : sha256(id).slice(0, 12);
 }
 
-function builtInName({ kind, entry: [first = "", ...rest] }: Identity): string | undefined {
-  return kind === "module" && rest.length === 0 && KNOWN.checkers.has(first) ? first : undefined;
+function publicEntry({ kind, entry }: Identity): string[] {
+  return kind === "module" ? entry.map((word) => keep(word, KNOWN.checkers)) : [WITHHELD];
 }
 
-/** A built-in's own name, or else a name made from the identity, since a label may hold a path or an argument. */
+/** Built-ins keep names such as `either(rules, keyword)`. Any other label may hold a path or an argument. */
 function publicName({ checker, name }: Facts): string {
-  const builtIn = builtInName(checker);
-  return name === builtIn ? name : `${builtIn ?? "checker"}-${checker.sha256.slice(0, 8)}`;
+  const entry = publicEntry(checker);
+  const isOurs = (word: string): boolean => word === "" || entry.includes(word) || KNOWN.pairRules.has(word);
+  if (!entry.includes(WITHHELD) && name.split(/[(), ]/).every(isOurs)) return name;
+  return `${entry[0] === WITHHELD ? "checker" : entry[0]}-${checker.sha256.slice(0, 8)}`;
 }
 
 function redactManifest({ bar, record, bank, ...manifest }: Manifest, model: (name: string) => string): Manifest {
@@ -122,7 +124,7 @@ export function redactScore(facts: Facts, label?: string): Score {
       version: checker.version,
       sha256: checker.sha256,
       kind: checker.kind,
-      entry: [builtInName(checker) ?? WITHHELD],
+      entry: publicEntry(checker),
       options: {},
       model: checker.model && { name: model(checker.model.name) },
       files: [],
@@ -146,6 +148,7 @@ export function redactScore(facts: Facts, label?: string): Score {
       started: keepIf(run.started, /^[\d-]+T[\d:.]+Z$/),
       timeout_seconds: run.timeout_seconds,
       bench_version: keepIf(run.bench_version, /^\d+\.\d+\.\d+$/),
+      workers: run.workers,
       answered: run.answered,
       repeated_asks: run.repeated_asks,
       answers_sha256: run.answers_sha256,

@@ -1,11 +1,12 @@
 import { isDeepStrictEqual } from "node:util";
 import { BenchError } from "../base/errors.js";
 import { oneLine } from "../base/text.js";
+import { identityChanges } from "../run/identity.js";
 import type { Attempt, Identity, Isolation } from "../run/stored.js";
 import { BARS, type Bar, type Profile } from "../seal/manifest.js";
 import type { Score } from "./result.js";
 import { openResult } from "./verify.js";
-import { cautionsOf, listed, marginWords } from "./wording.js";
+import { cautionsOf, marginWords } from "./wording.js";
 
 const LEAST_PER_GROUP = 50;
 
@@ -30,24 +31,12 @@ export interface Certificate {
   cautions: string[];
 }
 
-function changesSince({ checker: then, redacted }: Score, now: Identity): string[] {
-  if (redacted) return [];
-  const hashes = (identity: Identity): Map<string, string> =>
-    new Map(identity.files.map((file) => [file.path, file.sha256]));
-  const [before, after] = [hashes(then), hashes(now)];
-  const files = [...new Set([...before.keys(), ...after.keys()])].filter(
-    (path) => before.get(path) !== after.get(path),
-  );
-  const parts = (["entry", "options", "model"] as const).filter((part) => !isDeepStrictEqual(then[part], now[part]));
-  return [...parts.map((part) => `its ${part}`), ...files.slice(0, 3).map((path) => oneLine(path))];
-}
-
 /** The first rule of a certificate that the result breaks, if any. */
 function objectionTo(score: Score, attempt: Attempt, identity: Identity): string | undefined {
   const { manifest, corrected } = score;
   if (score.checker.sha256 !== identity.sha256) {
-    const changes = listed(changesSince(score, identity));
-    return `it is the result of another checker, or of this one before a change${changes && ` (to ${changes})`}`;
+    const changes = score.redacted ? "" : oneLine(identityChanges(score.checker, identity).join(", "), 300);
+    return `it is the result of another checker, or of this one before a change${changes && ` (${changes})`}`;
   }
   if (score.status === "incomplete") return "the run is incomplete";
   if (score.status === "fail") return `the checker failed this exam. ${marginWords(score, manifest.bar)}`;

@@ -24,8 +24,21 @@ export function factsOfRun({
   answers,
   repeatedAsks,
 }: StoredRun): Pick<Facts, "seal" | "name" | "isolation" | "checker" | "grants" | "attempt" | "run"> {
-  const { seal, name, isolation, checker, grants, attempt, id, started, timeout_seconds, bench_version } = header;
+  const {
+    seal,
+    name,
+    isolation,
+    checker,
+    grants,
+    attempt,
+    id,
+    started,
+    timeout_seconds,
+    bench_version,
+    server_versions,
+  } = header;
   const progress = {
+    workers: header.workers?.length ?? 0,
     answered: answers.size,
     repeated_asks: repeatedAsks,
     answers_sha256: hashAnswers(answers.values()),
@@ -37,6 +50,6 @@ export function factsOfRun({
     checker,
     grants,
     attempt,
-    run: { id, started, timeout_seconds, bench_version, ...progress },
+    run: { id, started, timeout_seconds, bench_version, server_versions, ...progress },
   };
 }

@@ -93,7 +93,15 @@ export const Facts = z.object({
   /** Whether a score of this run was handed out while it was unfinished. */
   peeked: z.boolean(),
   redacted: z.boolean(),
-  run: RunHeader.pick({ id: true, started: true, timeout_seconds: true, bench_version: true }).extend({
+  run: RunHeader.pick({
+    id: true,
+    started: true,
+    timeout_seconds: true,
+    bench_version: true,
+    server_versions: true,
+  }).extend({
+    /** How many workers answered through a queue. Isolation and grants are then their own account. */
+    workers: Count,
     answered: Count,
     repeated_asks: Count,
     answers_sha256: Sha256,

@@ -1,4 +1,5 @@
 import { isDeepStrictEqual } from "node:util";
+import { attemptIn } from "../run/attempt.js";
 import type { LedgerEntry } from "../seal/ledger.js";
 import { differences } from "./differences.js";
 import { historyOf, scoresOf } from "./history.js";
@@ -6,21 +7,9 @@ import type { Result } from "./result.js";
 import { RESULT_FILE } from "./saved.js";
 
 function checkAttempt({ attempt, run, checker, name, redacted }: Result, ledger: readonly LedgerEntry[]): string[] {
-  const at = ledger.findIndex((entry) => entry.event === "attempt" && entry.run === run.id);
-  const entry = ledger[at];
+  const entry = ledger.find((each) => each.event === "attempt" && each.run === run.id);
   if (entry?.event !== "attempt") return attempt ? ["the exam's ledger does not hold this attempt"] : [];
-  // A run that resumes may own up to what happened after its start.
-  const seen = (event: LedgerEntry["event"], stated = false): boolean =>
-    ledger.slice(0, stated ? ledger.length : at).some((other) => other.event === event);
-  const attempts = ledger.slice(0, at + 1).flatMap((other) => (other.event === "attempt" ? other : []));
-  const expected = {
-    on_exam: attempts.length,
-    by_checker: attempts.filter((other) => other.checker === entry.checker).length,
-    score_seen: seen("scored", attempt?.score_seen),
-    key_revealed: seen("revealed", attempt?.key_revealed),
-    ledger_entry: entry.hash,
-  };
-  const logged = { attempt: expected, checker: entry.checker, name: redacted ? name : entry.name };
+  const logged = { attempt: attemptIn(ledger, run.id), checker: entry.checker, name: redacted ? name : entry.name };
   return differences(RESULT_FILE, { attempt, checker: checker.sha256, name }, logged, "the ledger");
 }
 

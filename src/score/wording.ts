@@ -109,14 +109,15 @@ export function attemptWords({ attempt, peeked }: Facts): string {
   return `Attempt ${attempt.by_checker} by this checker, and ${attempt.on_exam} on this exam. When it began, ${seen}.${peek}`;
 }
 
-export function isolationWords({ isolation, grants }: Facts): string {
+export function isolationWords({ isolation, grants, run }: Facts): string {
   const granted = [
     ...(grants.network ? ["the network"] : []),
     ...grants.env.map((name) => `the variable ${name}`),
     ...grants.read.map((path) => `reading ${path}`),
   ];
   const place = isolation === "sandbox" ? "in a sandbox" : "as a plain process, with no sandbox";
-  return `The checker ran ${place}${granted.length > 0 ? `, and was granted ${listed(granted)}` : ""}.`;
+  const teller = run.workers > 0 ? `By the account of ${counted(run.workers, "worker")}, the` : "The";
+  return `${teller} checker ran ${place}${granted.length > 0 ? `, and was granted ${listed(granted)}` : ""}.`;
 }
 
 const LABELLERS = new Map([

@@ -9,14 +9,18 @@ function checkCounts(k: number, n: number): void {
   if (!Number.isInteger(k) || !Number.isInteger(n) || k < 0 || k > n) throw new RangeError(`${k} of ${n} is no count`);
 }
 
+/** Wilson's 95% score interval around a mean share of `n` units, which need not be a whole count of them. */
+export function wilsonOfShare(share: number, n: number): Interval {
+  const z2 = Z_95 * Z_95;
+  const centre = (share * n + z2 / 2) / (n + z2);
+  const half = (Z_95 * Math.sqrt(n * share * (1 - share) + z2 / 4)) / (n + z2);
+  return [share === 0 ? 0 : centre - half, share === 1 ? 1 : centre + half];
+}
+
 /** Wilson's 95% score interval for `k` of `n`, without a continuity correction. No cases give [0, 1]. */
 export function wilson(k: number, n: number): Interval {
   checkCounts(k, n);
-  if (n === 0) return [0, 1];
-  const z2 = Z_95 * Z_95;
-  const centre = (k + z2 / 2) / (n + z2);
-  const half = (Z_95 * Math.sqrt((k * (n - k)) / n + z2 / 4)) / (n + z2);
-  return [k === 0 ? 0 : centre - half, k === n ? 1 : centre + half];
+  return n === 0 ? [0, 1] : wilsonOfShare(k / n, n);
 }
 
 /** The exact (Clopper-Pearson) one-sided 95% upper bound on a rate that was seen `k` times in `n`. */
