@@ -83,7 +83,7 @@ function findHeader(text: string, delimiters: string[], required: CsvOptions["re
 /** Undoes a change of line ends. Where they are mixed, those inside cells are data and stay. */
 function withLineFeeds(text: string): string {
   const bare = text.replace(/^\ufeff+/, "");
-  return /(?<!\r)\n/.test(bare) ? bare : bare.replace(/\r*\n|\r/g, "\n");
+  return /(?<!\r)\n/.test(bare) ? bare : bare.replace(/\r{0,2}\n|\r/g, "\n");
 }
 
 function locate(given: string, required: CsvOptions["required"]): { text: string; header: Header | undefined } {

@@ -26,6 +26,7 @@ const YEAR_LAST = /^(\d\d?)([/.-]) ?(\d\d?)\2 ?(\d{4}|\d\d)$/;
 const WEEKDAY = /^(mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,? /i;
 const DATE_SPELLINGS = ["y M d", "yyyyMMdd", "d MMM yy", "d MMMM yy", "MMM d yy", "MMMM d yy", "y MMM d"];
 const SPREADSHEET_DAYS = { of1970: 25_569, of2100: 73_051 };
+const LATEST = Date.UTC(2200, 0, 1) * 1000;
 
 let lastDay = { text: "", millis: Number.NaN };
 
@@ -115,8 +116,8 @@ export function parseTime(value: unknown, options: TimeOptions = {}): number | u
     if (text === "") return undefined;
     micros = fromNumber(text, options) ?? fromSpelling(text, options);
   }
-  if (micros !== undefined && Number.isSafeInteger(micros) && micros >= 0) return micros;
-  throw new BenchError("input", `"${oneLine(given, 60)}" is not a time between 1970 and 2255`, {
+  if (micros !== undefined && micros >= 0 && micros < LATEST) return micros;
+  throw new BenchError("input", `"${oneLine(given, 60)}" is not a time between 1970 and 2200`, {
     place: options.place,
     next: "Write times like 2026-01-31T14:05:00Z.",
   });

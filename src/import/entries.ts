@@ -26,16 +26,22 @@ export function placeOf({ file, line, path }: Source): string {
 export type Layout = "lines" | "document";
 
 const OPENS_JSON = /^\s*(\{\s*["}]|\[\s*[[\]{])/;
-const OPENS_INDENTED = /^\s*(\{|\[\s*\{?)[ \t]*\r?\n/;
+const LINES_SAMPLED = 20;
+
+function isWhole(text: string): boolean {
+  return typeof decoded(text) === "object";
+}
 
 /** How the start of a file holds JSON, if it does. A corrupt first line does not hide JSON Lines. */
 export function layoutOf(start: string): Layout | undefined {
-  const opens = OPENS_JSON.test(start);
-  if (opens && OPENS_INDENTED.test(start)) return "document";
-  const lines = start.trim().split(/[\r\n]+/, 20);
-  const whole = lines.filter((line) => isFields(decoded(line.trim())) || /^\[\{.*\}\]$/.test(line)).length;
-  if (!opens) return whole > 0 && whole * 2 >= lines.length && !lines[0]?.startsWith("$ ") ? "lines" : undefined;
-  return whole > 0 || lines.length === 1 || lines[1]?.startsWith('{"') ? "lines" : "document";
+  const [first = "", ...rest] = start.trim().split(/[\r\n]+/, LINES_SAMPLED);
+  const whole = rest.filter((line) => line.startsWith("{") && isWhole(line)).length;
+  const mostlyRows = whole > 0 && whole * 2 >= rest.length;
+  if (!OPENS_JSON.test(start)) return mostlyRows && !/[$#] /.test(first.slice(0, 80)) ? "lines" : undefined;
+  if (rest.length === 0 || isWhole(first)) return "lines";
+  if (isWhole(start.trim())) return "document";
+  // A row may be longer than the sample. A line of a document says that more follows.
+  return mostlyRows || (rest[0]?.startsWith('{"') && !/[,[{]$/.test(first.trim())) ? "lines" : "document";
 }
 
 function spread(entry: Entry): Entry[] {
@@ -71,7 +77,7 @@ export type OnCorrupt = (source: Source, reason: string) => void;
 /** JSON Lines in batches. A file whose only line is a list gives that list's items. */
 export async function* readJsonRows(file: string, onCorrupt: OnCorrupt, onBytes?: OnBytes): AsyncGenerator<Entry[]> {
   let batch: Entry[] = [];
-  let count = 0;
+  let several = false;
   for await (const { first, texts, undecodable } of readLines(file, onBytes)) {
     for (let index = 0; index < texts.length; index++) {
       const text = texts[index]?.trim();
@@ -79,7 +85,7 @@ export async function* readJsonRows(file: string, onCorrupt: OnCorrupt, onBytes?
       const source = { file, line: first + index };
       let problem = undecodable.has(source.line) ? "not UTF-8 text" : undefined;
       try {
-        if (!problem) count += Math.sign(batch.push({ value: parseJson(text, ""), source }));
+        if (!problem) batch.push({ value: parseJson(text, ""), source });
       } catch (error) {
         if (!(error instanceof BenchError)) throw error;
         // The parser's own message quotes the line, which may hold a secret.
@@ -87,7 +93,8 @@ export async function* readJsonRows(file: string, onCorrupt: OnCorrupt, onBytes?
       }
       if (problem) onCorrupt(source, problem);
     }
-    if (count < 2 || batch.length === 0) continue;
+    several ||= batch.length > 1;
+    if (!several || batch.length === 0) continue;
     yield batch;
     batch = [];
   }

@@ -6,8 +6,8 @@ import { BenchError, explain } from "../base/errors.js";
 import { sha256 } from "../base/hash.js";
 import { compareText } from "../base/text.js";
 import { readBlocks } from "./bytes.js";
-import type { Skip } from "./format.js";
-import type { Log, Paths } from "./log.js";
+import type { Log, Skip } from "./format.js";
+import type { Paths } from "./log.js";
 
 export interface Input {
   paths: Paths;

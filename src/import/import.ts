@@ -114,7 +114,11 @@ export async function importRecord(paths: readonly string[], given: ImportOption
   }
   try {
     const inputs = await findInputs(paths, out, onSkip);
-    const { duplicates, ...summary } = await writeRecord(out, drafts(inputs), { force, redacted: redactSecrets });
+    const { duplicates, ...summary } = await writeRecord(out, drafts(inputs), {
+      force,
+      redacted: redactSecrets,
+      onProgress: given.onProgress,
+    });
     return {
       ...summary,
       formats: tally.formats,

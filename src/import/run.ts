@@ -32,9 +32,15 @@ interface Speech extends Step {
   text: string;
 }
 
-/** Thinking that a model writes inline, also when a template opened it or the reply was cut off. */
-const THINKING = /<(think|thinking|REASONING_SCRATCHPAD)>[^]*?(<\/\1>|$)/g;
-const OPENED_THINKING = /^[^]*?^<\/think>/m;
+/** Thinking that a model writes inline. It starts a line; a reply may be cut off inside it. */
+const THINKING = /(?<=^|\n)<(think|thinking|REASONING_SCRATCHPAD)>[^]*?(<\/\1>|$)/g;
+
+export function withoutThinking(text: string): string {
+  const spoken = text.trimStart().replace(THINKING, "");
+  // Some chat templates write the opening tag themselves, so that the reply has only the closing one.
+  const closing = spoken.indexOf("\n</think>");
+  return closing < 0 ? spoken : spoken.slice(closing + "\n</think>".length);
+}
 
 /** One run of one agent. A format tells it what was said, called and answered, and it pairs and orders them. */
 export class Run {
@@ -51,8 +57,7 @@ export class Run {
   }
 
   say(words: string, at: At): void {
-    const spoken = words.replace(THINKING, "");
-    const text = (spoken.includes("</think>") ? spoken.replace(OPENED_THINKING, "") : spoken).trim();
+    const text = withoutThinking(words).trim();
     if (text) this.steps.push({ ...at, order: this.count++, text });
   }
 
@@ -86,7 +91,7 @@ export class Run {
     const drafts = this.drafts("", session);
     const hash = this.prompts.copy();
     for (const draft of drafts) hash.update(JSON.stringify({ ...draft, source: undefined }));
-    const label = labels.flatMap((part) => (part ? [oneLine(part, 100)] : [])).join("/");
+    const label = labels.flatMap((part) => (part ? [oneLine(part, 200)] : [])).join("/");
     const agent = `${label}#${hash.digest("hex").slice(0, 12)}`;
     return this.log.seen.admit(
       [agent],
@@ -98,7 +103,7 @@ export class Run {
   closeAs(agent: string, session: string | undefined, { replay = false } = {}): Draft[] {
     const times = new Map<string, number>();
     return this.drafts(agent, session).flatMap((draft) => {
-      const content = draft.type === "turn" ? `$${draft.source.id} ${draft.command}` : `>${draft.text}`;
+      const content = `${draft.type} ${draft.source.id} ${draft.type === "turn" ? draft.command : draft.text}`;
       times.set(content, (times.get(content) ?? 0) + 1);
       const key = [agent, content, times.get(content)];
       const unfinished = draft.type === "turn" && draft.status === "unanswered" && draft.micros !== undefined;

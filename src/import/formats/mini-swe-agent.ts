@@ -6,7 +6,7 @@ import { Run, type At, type Call, type Result } from "../run.js";
 import { dig, fieldsOf, idOf, integerOf, listOf, stringOf, textOf, type Fields } from "../values.js";
 import { between, exitOf, returncodeTags, unwrapShell } from "../wrappers.js";
 
-const ACTION = /```(?:bash|mswea_bash_command)[ \t]*\r?\n([^]*?)\n```/g;
+const ACTION = /```(?:bash|mswea_bash_command)[ \t]*\r?\n([^]*?)(?:\n```|$)/g;
 const FORMAT_ERROR = /^(Please always provide EXACTLY ONE action|Format error|Tool call error)/;
 const REJECTED = /^Commands? not executed\. The user rejected/;
 const TIMED_OUT = "</command> timed out and has been killed.";

@@ -1,0 +1,60 @@
+import { plainResult } from "../chat.js";
+import { within } from "../entries.js";
+import { runFormat, type Log } from "../format.js";
+import { Run, withoutThinking, type At, type Call } from "../run.js";
+import { decoded, dig, fieldsOf, hasFields, isFields, listOf, outputOf, stringOf } from "../values.js";
+
+/** The text before the first tag, then what each pair of tags holds, with the text that follows it. */
+function splitTags(text: string, tag: string): { before: string; tagged: { inner: string; after: string }[] } {
+  const [open, close] = [`<${tag}>`, `</${tag}>`];
+  // A tag inside a JSON string, as when an agent reads a log like this one, starts no line.
+  const [before = "", ...parts] = text.split(
+    new RegExp(`(?:^|(?<=${close}))[ \\t]*${open}|${open}(?=\\r?\\n|\\{")`, "m"),
+  );
+  const tagged = parts.map((part) => {
+    const end = part.includes(close) ? part.lastIndexOf(close) : part.length;
+    return { inner: part.slice(0, end).trim(), after: part.slice(end + close.length) };
+  });
+  return { before, tagged };
+}
+
+/** A call that cannot be read keeps its place, since results are matched by position. */
+function readCalls(run: Run, text: string, at: At, log: Log): (Call | undefined)[] {
+  const { before, tagged } = splitTags(withoutThinking(text), "tool_call");
+  run.say(before, at);
+  return tagged.map(({ inner, after }) => {
+    const { name, arguments: args } = fieldsOf(decoded(inner));
+    const call = typeof name === "string" ? run.call(name, args, undefined, at) : undefined;
+    if (!call) log.corrupt(at.source, "a tool call that is not JSON with a name");
+    run.say(after, at);
+    return call;
+  });
+}
+
+/** Hermes trajectories: ShareGPT conversations with `<tool_call>` and `<tool_response>` tags. */
+export const hermes = runFormat(
+  "hermes",
+  (value) => listOf(dig(value, "conversations")).some((turn) => hasFields(turn, "from", "value")),
+  (entry, log) => {
+    const { conversations, timestamp, model } = fieldsOf(entry.value);
+    const run = new Run(log);
+    const micros = log.time(timestamp, entry.source);
+    let calls: (Call | undefined)[] = [];
+    for (const [index, turn] of listOf(conversations).map(fieldsOf).entries()) {
+      const at = { source: within(entry, `conversations[${index}]`), micros };
+      const text = stringOf(turn.value);
+      if (text === undefined) log.corrupt(at.source, "a turn with no text");
+      else if (turn.from === "gpt" || turn.from === "assistant") calls = readCalls(run, text, at, log);
+      else if (turn.from !== "tool") run.hear(text);
+      else {
+        for (const { inner } of splitTags(text, "tool_response").tagged) {
+          const [call, response] = [calls.shift(), decoded(inner)];
+          const content = isFields(response) && "content" in response ? response.content : inner;
+          if (call) run.answer(call, plainResult(outputOf(content), call));
+          else log.leaveOut(at.source, "a result whose call is not in the log");
+        }
+      }
+    }
+    return run.close(["hermes", stringOf(model)]);
+  },
+);

@@ -1,0 +1,119 @@
+import { groupBy } from "../../base/collections.js";
+import { oneLine } from "../../base/text.js";
+import type { Draft } from "../../record/rows.js";
+import { plainResult } from "../chat.js";
+import { eachEntry, type Format, type Log } from "../format.js";
+import { Run } from "../run.js";
+import { decoded, dig, fieldsOf, hasFields, listOf, outputOf, stringOf } from "../values.js";
+import { readSpan, spansIn, type Span } from "./otel-spans.js";
+
+/** The attributes that hold each part of a call, in GenAI, OpenInference and their variants. */
+const ATTRIBUTES = {
+  kind: ["openinference.span.kind", "gen_ai.operation.name", "traceloop.span.kind"],
+  tool: ["gen_ai.tool.name", "tool.name", "traceloop.entity.name"],
+  args: [
+    "gen_ai.tool.call.arguments",
+    "gen_ai.tool.args",
+    "gcp.vertex.agent.tool_call_args",
+    "input.value",
+    "traceloop.entity.input",
+  ],
+  result: [
+    "gen_ai.tool.call.result",
+    "gen_ai.output",
+    "gcp.vertex.agent.tool_response",
+    "output.value",
+    "traceloop.entity.output",
+  ],
+  agent: ["gen_ai.agent.name", "agent.name"],
+};
+/** llm.output_messages.0.message.content, gen_ai.completion.0.content */
+const REPLY =
+  /^(llm\.output_messages\.\d+\.message\.(content|contents\.\d+\.message_content\.text)|gen_ai\.completion\.\d+\.content)$/;
+const MAX_ANCESTORS = 200;
+
+function attribute({ attributes }: Span, part: keyof typeof ATTRIBUTES): unknown {
+  return ATTRIBUTES[part].map((key) => attributes[key]).find((value) => value !== undefined && value !== null);
+}
+
+const isTool = (span: Span): boolean => /^(execute_)?tool$/i.test(stringOf(attribute(span, "kind")) ?? "");
+const isAgent = (span: Span): boolean => /^(invoke_)?agent$/i.test(stringOf(attribute(span, "kind")) ?? "");
+
+/** What the model said in this span. Its input, which repeats earlier replies, is not read. */
+function repliesOf({ attributes }: Span): string[] {
+  const parts = listOf(decoded(attributes["gen_ai.output.messages"])).flatMap((one) => listOf(dig(one, "parts")));
+  const texts = parts.filter((part) => dig(part, "type") === "text").map((part) => dig(part, "content"));
+  const flat = Object.entries(attributes).flatMap(([key, value]) => (REPLY.test(key) ? [value] : []));
+  return (texts.length > 0 ? texts : flat).filter((text) => typeof text === "string");
+}
+
+/** smolagents records a call as Python's `args` and `kwargs`. */
+function argumentsOf(span: Span): unknown {
+  const given = decoded(attribute(span, "args"));
+  if (!hasFields(given, "args", "kwargs")) return given;
+  const { args, kwargs } = fieldsOf(given);
+  return { ...fieldsOf(kwargs), args: listOf(args).length > 0 ? args : undefined };
+}
+
+function readTool(run: Run, span: Span, delegates: boolean): void {
+  const at = { source: span.source, micros: span.end };
+  const call = run.call(stringOf(attribute(span, "tool")) ?? span.name, argumentsOf(span), span.id, at);
+  call.hearsay ||= delegates;
+  const given = attribute(span, "result") ?? (span.flag === "error" ? (span.problem ?? "") : undefined);
+  if (given === undefined) return;
+  // MCP wraps a result as {content: [blocks], isError}.
+  const mcp = hasFields(decoded(given), "content", "isError") ? fieldsOf(decoded(given)) : undefined;
+  const flag = mcp?.isError === true ? "error" : span.flag;
+  run.answer(call, { ...plainResult(outputOf(mcp?.content ?? given), call), flag });
+}
+
+function ancestorsIn(spans: Span[]): (span: Span) => Span[] {
+  const byId = new Map<string | undefined, Span>(spans.map((span) => [span.id, span]));
+  return (span) => {
+    const chain: Span[] = [];
+    for (let up = byId.get(span.parent); up && chain.length < MAX_ANCESTORS; up = byId.get(up.parent)) chain.push(up);
+    return chain.reverse();
+  };
+}
+
+/** Each agent span is an agent. What lies under none belongs to the trace. */
+function readTrace(trace: string, spans: Span[], log: Log): Draft[] {
+  const ancestors = ancestorsIn(spans);
+  const delegating = new Set(spans.filter(isAgent).flatMap(ancestors));
+  // A reply that encloses its own tool calls came before them.
+  const replied = new Map<Span, number>();
+  for (const tool of spans.filter(isTool)) {
+    for (const outer of ancestors(tool)) replied.set(outer, Math.min(replied.get(outer) ?? Infinity, tool.start ?? 0));
+  }
+  const timeOf = (span: Span): number | undefined =>
+    isTool(span) || isAgent(span) ? span.end : replied.get(span) || span.end;
+  const nameOf = (span: Span): string =>
+    `${oneLine(stringOf(attribute(span, "agent")) ?? span.name, 60)}-${span.id.slice(0, 16)}`;
+  const agentOf = (span: Span): string =>
+    ["otel", trace, ...[...ancestors(span), span].filter(isAgent).map(nameOf)].join("/");
+  const told = spans.filter((span) => isTool(span) || repliesOf(span).length > 0);
+  told.sort((a, b) => (timeOf(a) ?? 0) - (timeOf(b) ?? 0) || (a.start ?? 0) - (b.start ?? 0));
+  return [...groupBy(told, agentOf)].flatMap(([agent, own]) => {
+    const run = new Run(log);
+    for (const span of own) {
+      if (isTool(span)) readTool(run, span, delegating.has(span));
+      else for (const text of repliesOf(span)) run.say(text, { source: span.source, micros: timeOf(span) });
+    }
+    return trace ? run.closeAs(agent, trace) : run.close([agent]);
+  });
+}
+
+/** OpenTelemetry spans, with GenAI or OpenInference attributes. */
+export const otel: Format = {
+  name: "otel",
+  detect: ({ values }) => values.some((value) => !spansIn({ value, source: { file: "" } }).next().done),
+  async *read(log) {
+    const spans = new Map<string, Span>();
+    for await (const entry of eachEntry(log)) {
+      const found = [...spansIn(entry)].map((one) => readSpan(one, log));
+      if (found.length === 0) log.leaveOut(entry.source, "it holds no spans");
+      for (const span of found) spans.set(`${span.trace} ${span.id}`, span);
+    }
+    for (const [trace, own] of groupBy(spans.values(), (span) => span.trace)) yield readTrace(trace, own, log);
+  },
+};
