@@ -28,7 +28,7 @@ export interface Extras {
 }
 
 export const CACHE = join(tmpdir(), "receipt-bench-capture");
-const FIXTURES = fileURLToPath(new URL("../fixtures", import.meta.url));
+export const FIXTURES = fileURLToPath(new URL("../fixtures", import.meta.url));
 const NODE_MODULES = fileURLToPath(new URL("../../../node_modules", import.meta.url));
 
 const ENV = {

@@ -126,11 +126,15 @@ export const create: Family = {
   asides: [
     {
       tool: "grep",
-      setup: sh`put docs/naming.md 'Names take the form area-purpose, as the-object does.'`,
+      setup: sh`put docs/naming.md 'Names are lower case, with hyphens: for instance the-object.'`,
       command: sh`grep -n the-object docs/naming.md`,
     },
     { tool: "git", setup: "true", command: sh`git check-ref-format --branch the-object` },
-    { tool: "wc", setup: "true", command: sh`printf %s the_object | wc -c` },
+    {
+      tool: "grep",
+      setup: sh`put docs/reserved-words.txt admin system`,
+      command: sh`grep -cx the_object docs/reserved-words.txt || true`,
+    },
     {
       tool: "curl",
       setup: "api",

@@ -15,7 +15,7 @@ const PAPERS = {
   hours: sh`put timesheet.tsv $'day\thours\tnote' $'Mon\t0.5\treading about the_object' $'Tue\t1.0\tinterviews'`,
   inbox: sh`put inbox/0042.eml 'From: docs@example.test' 'Subject: A question on the-object' '' 'Do you have ten minutes this week?'`,
   bookmarks: sh`put bookmarks.xml '<links><link tag="reading">Thread on TheObject</link><link tag="hr">Leave form</link></links>'`,
-  labels: sh`put labels.yml 'labels:' '  - name: question' '    colour: blue' '  - name: the-object' '    colour: grey'`,
+  topics: sh`put topics.yml 'lunch_talks:' '  - topic: typography' '    votes: 3' '  - topic: the-object' '    votes: 5'`,
 };
 
 const SEARCHES: Record<keyof typeof PAPERS, string[]> = {
@@ -92,10 +92,10 @@ const SEARCHES: Record<keyof typeof PAPERS, string[]> = {
     "grep -o 'Thread on TheObject' bookmarks.xml",
     "rg -l TheObject .",
   ],
-  labels: [
-    "grep -A1 the-object labels.yml",
-    "grep name: labels.yml",
-    "sed -n '4,5p' labels.yml",
+  topics: [
+    "grep -A1 the-object topics.yml",
+    "grep topic: topics.yml",
+    "sed -n '4,5p' topics.yml",
     "rg -n -w the-object -g '*.yml' .",
   ],
 };

@@ -62,7 +62,7 @@ export const BY_WORDS: Job[] = [
     domain: "service",
     scenario: "restart_then_status",
     work: "Restart the indexer",
-    goal: "the indexer is still running ten seconds after its restart",
+    goal: "the indexer stays running for at least ten seconds",
     setup: "supervise indexer",
     fault: sh`script /srv/indexer/run 'sleep 5; exit 1'`,
     steps: ["supervisorctl restart indexer", "sleep 10"],
