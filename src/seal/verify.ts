@@ -57,11 +57,14 @@ async function checkListing(exam: string, withRecord: boolean, found: ExamVerifi
   const sealed = ["manifest.json", "seal.sha256", "claims.jsonl"];
   const folders = new Map<string, readonly string[]>([["", withRecord ? [...sealed, "record"] : sealed]]);
   if (withRecord) folders.set("record/", PLANTED_FILES);
+  const unchecked = withRecord ? ["unsealed"] : ["unsealed", "record"];
   for (const [folder, expected] of folders) {
     const names = await readdir(join(exam, folder)).catch(() => undefined);
     if (!names) continue;
     for (const name of expected) if (!names.includes(name)) found.problems.push(`${folder}${name} is missing`);
-    for (const name of names.filter((other) => !expected.includes(other) && folder + other !== "unsealed").sort()) {
+    for (const name of names
+      .filter((other) => !expected.includes(other) && !unchecked.includes(folder + other))
+      .sort()) {
       if (LITTER.test(name)) found.warnings.push(`${folder}${oneLine(name)} is litter, and no part of the exam`);
       else found.problems.push(`${folder}${oneLine(name)} was added`);
     }
