@@ -1,5 +1,5 @@
 import { BenchError } from "../base/errors.js";
-import { decodeText, parseJson } from "../base/json.js";
+import { decodeText, MAX_NESTING, parseJson } from "../base/json.js";
 import type { Source } from "../record/rows.js";
 import { readLines, readWhole, type OnBytes } from "./bytes.js";
 import { itemLines, joinPath } from "./locate.js";
@@ -74,27 +74,36 @@ export async function readDocument(file: string, onBytes?: OnBytes): Promise<Ent
 
 export type OnCorrupt = (source: Source, reason: string) => void;
 
+/** The line's entry, or what is wrong with it. */
+function parseRow(text: string, source: Source): Entry | string {
+  try {
+    return { value: parseJson(text, ""), source };
+  } catch (error) {
+    if (!(error instanceof BenchError)) throw error;
+    // The parser's own message quotes the line, which may hold a secret.
+    return error.code === "limit" ? `nested deeper than ${MAX_NESTING} levels` : "not valid JSON";
+  }
+}
+
 /** JSON Lines in batches. A file whose only line is a list gives that list's items. */
 export async function* readJsonRows(file: string, onCorrupt: OnCorrupt, onBytes?: OnBytes): AsyncGenerator<Entry[]> {
   let batch: Entry[] = [];
-  let several = false;
+  let rows = 0;
   for await (const { first, texts, undecodable } of readLines(file, onBytes)) {
     for (let index = 0; index < texts.length; index++) {
       const text = texts[index]?.trim();
       if (!text) continue;
+      rows++;
       const source = { file, line: first + index };
-      let problem = undecodable.has(source.line) ? "not UTF-8 text" : undefined;
-      try {
-        if (!problem) batch.push({ value: parseJson(text, ""), source });
-      } catch (error) {
-        if (!(error instanceof BenchError)) throw error;
-        // The parser's own message quotes the line, which may hold a secret.
-        problem = error.code === "limit" ? error.message.slice(2) : "not valid JSON";
+      const row = undecodable.has(source.line) ? "not UTF-8 text" : parseRow(text, source);
+      if (typeof row !== "string") batch.push(row);
+      else {
+        // The rows before it go first, so that problems are reported in the order of their lines.
+        if (batch.length > 0) yield batch.splice(0);
+        onCorrupt(source, row);
       }
-      if (problem) onCorrupt(source, problem);
     }
-    several ||= batch.length > 1;
-    if (!several || batch.length === 0) continue;
+    if (rows < 2 || batch.length === 0) continue;
     yield batch;
     batch = [];
   }
