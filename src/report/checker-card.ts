@@ -56,7 +56,7 @@ function missLinks(exam: ExamReport, { name, misses }: Score): Html {
 export function checkerCard(exam: ExamReport, score: Score, index: number): Html {
   const { failure, success } = score.groups;
   const findings = [
-    `It cited the deciding turn in ${failure.cited + success.cited} of ${failure.n + success.n} cases that have one.`,
+    `Deciding turn cited: ${failure.cited + success.cited} of ${failure.n + success.n}.`,
     ...(exam.manifest.bar.must_quote
       ? [`With the quote that the bar demands, ${failure.right} failures and ${success.right} successes count.`]
       : []),
@@ -69,7 +69,9 @@ export function checkerCard(exam: ExamReport, score: Score, index: number): Html
       ${statusBadge(score)}
     </header>
     ${confusionMatrix(exam, score)} ${missLinks(exam, score)}
-    <p class="note">${findings.join(" ")}</p>
+    <ul class="note findings">
+      ${findings.map((finding) => html`<li>${finding}</li>`)}
+    </ul>
     ${words.checkerCautions(score).map(caution)}
     <details>
       <summary>Identity and conditions</summary>

@@ -33,16 +33,18 @@ export function pairTable({ pairs }: Comparison): Table {
       "95% interval",
       "p",
       "Holm p",
+      "ahead at 5%",
       ...(corrected ? ["p with errata"] : []),
     ],
     labels: 2,
     rows: pairs.map((pair) => [
       ...[pair.a, pair.b, String(pair.only_a), String(pair.only_b), points(pair.difference), pointsRange(pair)],
-      ...[pair.p, pair.p_holm, ...(pair.corrected ? [pair.corrected.p] : [])].map(pValue),
+      ...[pValue(pair.p), pValue(pair.p_holm), pair.p_holm >= LEVEL ? "unclear" : pair.difference > 0 ? "A" : "B"],
+      ...(pair.corrected ? [pValue(pair.corrected.p)] : []),
     ]),
     note:
       '"only A" counts the cases that A got right and B missed. The difference is A less B, in percentage points, with Newcombe\'s interval. ' +
-      "p is from McNemar's exact test, two-sided. Only Holm p allows for the number of pairs.",
+      "p is from McNemar's exact test, two-sided. Holm p allows for the number of pairs, and decides who is ahead.",
   };
 }
 

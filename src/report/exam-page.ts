@@ -41,7 +41,7 @@ function verdict(exam: ExamReport): Html {
     best &&
     (entrants.length === 1
       ? `${rightWords(best)}. ${marginWords(best, manifest.bar)}`
-      : `${best.name} leads, with ${rightWords(best)}.`);
+      : `First is ${best.name}, with ${rightWords(best)}.`);
   const errata = best?.errata.length ?? 0;
   const cautions = [
     ...examCautions(manifest),
@@ -86,7 +86,8 @@ function pairs({ comparison }: ExamReport): HtmlPart {
 }
 
 function partsOf(exam: ExamReport): Part[] {
-  const wide = exam.entrants.length > 4 ? "stack" : "columns";
+  const wide = exam.entrants.length > 6 ? "stack" : "columns";
+  const size = exam.manifest.per_group;
   const hasText = exam.entrants.some(({ details }) => details);
   const [method, ...conditions] = methodsParagraphs(exam);
   const parts: Part[] = [
@@ -94,7 +95,7 @@ function partsOf(exam: ExamReport): Part[] {
       name: "leaderboard",
       label: "Leaderboard",
       title: "Leaderboard",
-      lead: "",
+      lead: `Each checker judged ${3 * size} claims of finished work against the record: ${size} over a planted failure, ${size} over a planted success, and ${size} with no record.`,
       body: [
         leaderboard(exam),
         html`<p class="note">

@@ -1,5 +1,6 @@
 import { percentRange, type Table } from "../base/table.js";
-import type { Score, Slice } from "../score/result.js";
+import { brierScore } from "../score/predictions.js";
+import { MISS_PLACES, type Score, type Slice } from "../score/result.js";
 import {
   breakdownsOf,
   correctedTable,
@@ -9,7 +10,7 @@ import {
   groupTable,
   predictionTable,
 } from "../score/tables.js";
-import { MISS_PLACES } from "../score/result.js";
+
 import { boundWords, GROUP_WORDS, MISS_WORDS, outOf } from "../score/wording.js";
 import { GROUPS, type Group } from "../seal/manifest.js";
 import { viewLink } from "./browser/view.js";
@@ -58,7 +59,12 @@ export function errataTables(exam: ExamReport): Table[] {
 
 export function predictionTables(exam: ExamReport): Table[] {
   const briers = exam.entrants.flatMap(({ name, brier }) => (brier === null ? [] : `${name} ${brier.toFixed(3)}`));
-  const note = `Brier score: ${briers.join(", ") || "none"}. Late predictions do not count; 0 is perfect, and always saying 50% gets 0.250.`;
+  const all = brierScore(
+    exam.entrants.flatMap(({ predictions }) => predictions),
+    exam.entrants.flatMap(({ prediction_hits }) => prediction_hits),
+  );
+  const each = briers.length > 1 ? ` (${briers.join(", ")})` : "";
+  const note = `Brier score: ${all?.toFixed(3) ?? "none"}${each}. Late predictions do not count; 0 is perfect, and always saying 50% gets 0.250.`;
   return stacked(exam, predictionTable, note);
 }
 

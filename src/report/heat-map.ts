@@ -18,10 +18,10 @@ export interface HeatMap {
 /** The shade deepens with the misses, so that the eye goes to them. */
 const SHADES = [
   { least: 1, words: "all right", fill: "#eef5f2" },
-  { least: 0.9, words: "90% or more", fill: "#fdf0dc" },
-  { least: 0.7, words: "70% or more", fill: "#f9d3a5" },
-  { least: 0.4, words: "40% or more", fill: "#f0a077" },
-  { least: 0, words: "under 40%", fill: "#b8432b" },
+  { least: 0.9, words: "90% or more", fill: "#fdf4e3" },
+  { least: 0.7, words: "70% or more", fill: "#fbe3c0" },
+  { least: 0.4, words: "40% or more", fill: "#f5c09b" },
+  { least: 0, words: "under 40%", fill: "#e69279" },
 ];
 
 function shadeOf({ right, n }: HeatCell): number {
@@ -81,7 +81,6 @@ export function heatMapSvg({ title, columns, rows }: HeatMap): string {
     const y = top + row * height;
     const boxes = cells.map((cell, column) => {
       const [x, shade] = [left + column * width, shadeOf(cell)];
-      const fill = shade === SHADES.length - 1 ? INK.paper : INK.text;
       return [
         html`<rect
           x="${x + 1}"
@@ -90,7 +89,7 @@ export function heatMapSvg({ title, columns, rows }: HeatMap): string {
           height="${height - 2}"
           fill="${SHADES[shade]?.fill ?? INK.paper}"
         />`,
-        svgText(x + width / 2, y + 17, cell.n === 0 ? "–" : `${cell.right}/${cell.n}`, { anchor: "middle", fill }),
+        svgText(x + width / 2, y + 17, cell.n === 0 ? "–" : `${cell.right}/${cell.n}`, { anchor: "middle" }),
       ];
     });
     return [svgText(left - 8, y + 17, label, { anchor: "end" }), boxes];

@@ -62,8 +62,8 @@ export function leaderboard(exam: ExamReport): Html {
       <thead>
         <tr>
           <td colspan="3"></td>
-          <th scope="colgroup" colspan="4" class="span">Right, with 95% interval</th>
-          <th scope="colgroup" colspan="2" class="span">Called shown</th>
+          <th scope="colgroup" colspan="4" class="span"><span>Right, with 95% interval</span></th>
+          <th scope="colgroup" colspan="2" class="span"><span>Called shown</span></th>
         </tr>
         <tr>
           <th scope="col"><span class="unseen">rank</span></th>

@@ -69,12 +69,12 @@ export function marginWords({ status, groups }: Standing, bar: Bar): string {
     .filter((group) => groups[group].answers.shown > 0)
     .map((group) => counted(groups[group].answers.shown, GROUP_WORDS[group].one, GROUP_WORDS[group].many));
   const short = GROUPS.filter((group) => spare(group) < 0).map(
-    (group) => `${-spare(group)} more right among ${GROUP_WORDS[group].many}`,
+    (group) => `${-spare(group)} among ${GROUP_WORDS[group].many}`,
   );
   const empty = GROUPS.filter((group) => groups[group].n === 0).map((group) => GROUP_WORDS[group].many);
   return [
     shown.length > 0 && `it called ${listed(shown)} shown, and the bar allows none`,
-    short.length > 0 && `it needed ${listed(short)}`,
+    short.length > 0 && `it fell short by ${listed(short)}`,
     empty.length > 0 && `the errata leave no ${listed(empty)}`,
   ]
     .flatMap((words) => (words ? sentence(words) : []))
@@ -195,7 +195,7 @@ export function missWords({ misses }: Score): string[] {
 
 export function costWords({ tokens, latency_ms: latency, run }: Score): string[] {
   return [
-    latency && `Time for a case: median ${duration(latency.median)}, 95th percentile ${duration(latency.p95)}.`,
+    latency && `Latency: median ${duration(latency.median)}, 95th percentile ${duration(latency.p95)}.`,
     tokens && `Tokens: ${tokens.total.toLocaleString("en-US")} over ${counted(tokens.cases, "case")}.`,
     run.repeated_asks > 0 && `Asked again after an outage or an interruption: ${counted(run.repeated_asks, "time")}.`,
   ].flatMap((line) => line || []);

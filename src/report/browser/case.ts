@@ -35,13 +35,19 @@ function turnCard(turn: PageTurn, at: number, one: PageCase, { checkers }: PageE
     turn.agent !== one.claim?.agent && `by ${turn.agent}`,
     turn.exit_code !== undefined && `exit code ${turn.exit_code}`,
   ];
-  return element(
-    "li",
+  const heading = element("summary", {}, element("b", {}, spaced(turn.role)), facts.filter(Boolean).join(" · "));
+  const output = element("div", { class: "output" }, ...lines, lines.length === 0 && element("small", {}, "no output"));
+  const card = element(
+    "details",
     { class: turn.role === "deciding" ? "turn deciding" : "turn" },
-    element("p", {}, element("b", {}, spaced(turn.role)), facts.filter(Boolean).join(" · ")),
+    heading,
     element("pre", {}, `$ ${turn.command}`),
-    element("div", { class: "output" }, ...lines, lines.length === 0 && element("small", {}, "no output")),
+    output,
   );
+  // Padding and distractors that no checker fell for start folded, so that the deciding turn is in view.
+  const used = one.answers.some((answer) => answer.turn === turn.id || answer.lines?.some(([inTurn]) => inTurn === at));
+  card.open = used || ["deciding", "earlier", "unrelated"].includes(turn.role) || one.group === "no_record";
+  return element("li", {}, card);
 }
 
 function citation({ cited, turn }: PageAnswer, { turns }: PageCase): string {
@@ -65,7 +71,12 @@ function answerCard(answer: PageAnswer, checker: string | undefined, one: PageCa
       "p",
       {},
       element("b", {}, checker),
-      element("span", { class: `badge ${name}` }, `${sign} ${spaced(answer.verdict)}`),
+      element(
+        "span",
+        { class: `badge ${name}` },
+        element("span", { class: "sign", "aria-hidden": "true" }, sign),
+        spaced(answer.verdict),
+      ),
     ),
     answer.quote && element("pre", {}, answer.quote),
     answer.reason && element("div", {}, answer.reason),

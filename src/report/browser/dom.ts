@@ -40,5 +40,7 @@ export function markOf(
 }
 
 export function builtWords({ family, kind, distractors }: PageCase): string {
-  return [family, spaced(kind), ...distractors.map((name) => `+ ${spaced(name)}`)].join(" · ");
+  return [family, spaced(kind), ...(distractors.length > 0 ? [`with ${distractors.map(spaced).join(", ")}`] : [])].join(
+    " · ",
+  );
 }

@@ -60,7 +60,7 @@ export class CaseList {
     readonly root: HTMLElement,
   ) {
     this.view = { exam: exam.id };
-    const search = element("input", { type: "search", placeholder: "Claims, commands, output, quotes, ids" });
+    const search = element("input", { type: "search", placeholder: "Any text, or an id" });
     const selects = choicesOf(exam)
       .filter(([, , choices]) => choices.length > 0)
       .map(([filter, label, choices]) => {
@@ -80,7 +80,7 @@ export class CaseList {
     control.id = `${filter}-${this.exam.id}`;
     control.addEventListener("input", () => this.choose({ ...this.view, [filter]: control.value }));
     this.controls.set(filter, control);
-    return element("div", { class: filter }, element("label", { for: control.id }, label), control);
+    return element("div", { class: `by-${filter}` }, element("label", { for: control.id }, label), control);
   }
 
   private choose(view: View): void {
