@@ -35,7 +35,7 @@ const layers = Object.entries(MAY_IMPORT).map(([folder, allowed]) => {
 });
 
 export default ts.config(
-  { ignores: ["dist", "results", "exams/published", "receipt-bench-demo", "**/fixtures"] },
+  { ignores: ["dist", "results", "exams/published", "receipt-bench-demo*", "**/fixtures"] },
   js.configs.recommended,
   ts.configs.strict,
   { languageOptions: { globals: globals.node } },
