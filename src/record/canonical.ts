@@ -1,5 +1,5 @@
 import { hash } from "node:crypto";
-import type { Message, Turn } from "./rows.js";
+import type { Message, Source, Turn } from "./rows.js";
 
 const ID_DIGITS = 16;
 /** Every stored line opens with `{"id":"`, a letter, the digits and `",`. The other fields start here. */
@@ -12,20 +12,50 @@ export function idDigits(json: string | Uint8Array): string {
   return hash("sha256", json).slice(0, ID_DIGITS);
 }
 
-/** A turn's fields in their stored order. */
-export function turnFields(turn: Omit<Turn, "id" | "time">, time: string): Omit<Turn, "id"> {
-  const { agent, session, command, output, exit_code, tool, status } = turn;
-  return { agent, session, time, command, output, exit_code, tool, status };
+// Rows are spelled out here, exactly as JSON.stringify would spell them, because it is slow on small objects.
+
+// eslint-disable-next-line no-control-regex
+const NEEDS_ESCAPE = /["\\\0-\x1f\ud800-\udfff]/;
+
+function quoted(text: string): string {
+  return NEEDS_ESCAPE.test(text) ? JSON.stringify(text) : `"${text}"`;
 }
 
-/** A message's fields in their stored order. */
-export function messageFields(message: Omit<Message, "id" | "time">, time: string): Omit<Message, "id"> {
-  const { agent, session, text } = message;
-  return { agent, session, time, text };
+/** `,"tool":"bash"`, or nothing for a field that is absent. */
+function optional(opening: string, value: string | number | undefined): string {
+  if (value === undefined) return "";
+  return opening + (typeof value === "string" ? quoted(value) : Number.isFinite(value) ? value : null);
+}
+
+function opening({ agent, session }: Pick<Turn, "agent" | "session">, time: string): string {
+  return `{"agent":${quoted(agent)}${optional(',"session":', session)},"time":${quoted(time)}`;
+}
+
+/** A turn's JSON without its id, in two pieces: before and after its output's string. */
+export function aroundOutput(turn: Omit<Turn, "id" | "time" | "output">, time: string): [string, string] {
+  const { command, exit_code, tool, status } = turn;
+  return [
+    `${opening(turn, time)},"command":${quoted(command)},"output":`,
+    `${optional(',"exit_code":', exit_code)}${optional(',"tool":', tool)}${optional(',"status":', status)}}`,
+  ];
+}
+
+export function turnJson(turn: Omit<Turn, "id" | "time">, time: string): string {
+  const [before, after] = aroundOutput(turn, time);
+  return before + quoted(turn.output) + after;
+}
+
+export function messageJson(message: Omit<Message, "id" | "time">, time: string): string {
+  return `${opening(message, time)},"text":${quoted(message.text)}}`;
+}
+
+export function sourceJson({ file, line, path, id, flag }: Source): string {
+  const place = `"file":${quoted(file)}${optional(',"line":', line)}${optional(',"path":', path)}`;
+  return `{${place}${optional(',"id":', id)}${optional(',"flag":', flag)}}`;
 }
 
 /** The turn exactly as a record would store it: with its id, its fields in order, and no others. */
 export function makeTurn(fields: Omit<Turn, "id">): Turn {
-  const json = JSON.stringify(turnFields(fields, fields.time));
+  const json = turnJson(fields, fields.time);
   return { id: `t${idDigits(json)}`, ...JSON.parse(json) };
 }

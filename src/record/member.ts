@@ -11,7 +11,7 @@ const inflateInPool = promisify(inflateRaw);
 
 /** One gzip member. It is made on Node's thread pool, so several can be under way. */
 export async function compress(content: Uint8Array): Promise<Buffer> {
-  const chunkSize = Math.max(1024, content.length >> 1);
+  const chunkSize = Math.max(1024, Math.ceil(content.length / 3));
   const member = await gzipInPool(content, { level: COMPRESSOR.level, chunkSize });
   GZIP_HEADER.copy(member);
   return member;

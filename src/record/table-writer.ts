@@ -9,7 +9,7 @@ import { HashedSink, Sink } from "./sink.js";
 import { INDEX_CLOSING, INDEX_OPENING, indexLine } from "./table-index.js";
 
 /** How much may wait for the compressor before the caller should `drain`. */
-const MOST_WAITING = { bytes: 8 * CHUNK_BYTES, chunks: 64 };
+const MOST_WAITING = { bytes: 8 * CHUNK_BYTES, chunks: 16 };
 
 interface Waiting extends Chunk {
   length: number;
@@ -26,7 +26,9 @@ export class TableWriter {
   readonly #data: Sink;
   readonly #list: HashedSink;
   readonly #index: HashedSink;
-  readonly #content = Buffer.allocUnsafeSlow(CHUNK_BYTES);
+  /** Memory is used again, because a steady flow of large buffers keeps the garbage collector busy. */
+  readonly #spare: Buffer[] = [];
+  #content: Buffer = Buffer.allocUnsafeSlow(CHUNK_BYTES);
   readonly #waiting: Waiting[] = [];
   #waitingBytes = 0;
   #open: Chunk | undefined;
@@ -83,10 +85,13 @@ export class TableWriter {
     for (const sink of [this.#data, this.#list, this.#index]) sink.close();
   }
 
-  #cut(...last: Uint8Array[]): void {
+  #cut(last?: Uint8Array): void {
     if (!this.#open) return;
-    const content = Buffer.concat([this.#content.subarray(0, this.#used), ...last]);
-    const member = compress(content);
+    const memory = this.#content;
+    const held = memory.subarray(0, this.#used);
+    const content = last ? Buffer.concat([held, last]) : held;
+    const member = compress(content).finally(() => this.#spare.push(memory));
+    this.#content = this.#spare.pop() ?? Buffer.allocUnsafeSlow(CHUNK_BYTES);
     this.#wait(this.#open, content.length, sha256(content), member);
     this.#open = undefined;
     this.#used = 0;

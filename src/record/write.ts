@@ -51,13 +51,17 @@ async function takeIn(drafts: Drafts, sorter: Sorter): Promise<void> {
   sorter.add(packer.take());
 }
 
+/** For a few characters, a loop is quicker than a call into Node. */
+function writeAscii(bytes: Buffer, at: number, text: string): void {
+  for (let i = 0; i < text.length; i++) bytes[at + i] = text.charCodeAt(i);
+}
+
 /** Fills in the time, and then the id, which depends on it. */
 function completeLine(row: Buffer, time: string): Buffer {
-  const line = lineOf(row);
-  line.write(time, timeAt(line, 0), "latin1");
-  line.write(idDigits(fieldsOf(row)), '{"id":"t'.length, "latin1");
-  line[FIELDS_AT - 1] = COMMA;
-  return line;
+  writeAscii(row, timeAt(row, AT.line), time);
+  writeAscii(row, AT.line + '{"id":"t'.length, idDigits(fieldsOf(row)));
+  row[AT.line + FIELDS_AT - 1] = COMMA;
+  return lineOf(row);
 }
 
 async function store(
@@ -130,7 +134,7 @@ export async function writeRecord(
     const sorter = new Sorter(scratch, sortBytes);
     await takeIn(typeof drafts === "function" ? drafts(folder) : drafts, sorter);
     const notes = await hashNotes(folder);
-    const rows = withTimes(sorter.sorted(), new Tie(scratch, sortBytes / 4));
+    const rows = withTimes(sorter.sorted(), new Tie(scratch, sortBytes >> 2));
     const tables = await writeTables(folder, (writers) => store(rows, sorter, writers, options));
     await rm(scratch, { recursive: true });
     const header = { agents: sorter.agents.list.length, redacted, compressor: COMPRESSOR, tables, notes };

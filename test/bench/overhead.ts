@@ -32,10 +32,14 @@ export async function measureCase(parent: string): Promise<Part> {
   const ms = (1000 * (large - small)) / (3 * 950);
   const turns = Math.round(await meanWindow(join(folder, "exam-1000")));
   const measured = `${ms.toFixed(1)} ms (windows of ${turns} turns on average)`;
-  return { findings: [{ measure: "the bench's own cost for each case", measured, target: "at most 5 ms", met: ms <= 5 }] };
+  return {
+    findings: [{ measure: "the bench's own cost for each case", measured, target: "at most 5 ms", met: ms <= 5 }],
+  };
 }
 
 export async function measureHelp(folder: string): Promise<Part> {
   const ms = 1000 * (await medianOf(11, () => measure(folder, [process.execPath, MAIN, "--help"]))).seconds;
-  return { findings: [{ measure: "`--help`", measured: `${ms.toFixed(0)} ms`, target: "at most 150 ms", met: ms <= 150 }] };
+  return {
+    findings: [{ measure: "`--help`", measured: `${ms.toFixed(0)} ms`, target: "at most 150 ms", met: ms <= 150 }],
+  };
 }

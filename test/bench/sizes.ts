@@ -14,7 +14,12 @@ async function baselines(folder: string, turns: number) {
   const floor = await medianOf(3, () => measure(folder, ["sh", "-c", "gzip -dc turns.jsonl.gz | wc -l"]));
   // The interpreter itself, so that a version manager's start is not charged to SQLite.
   const python = execFileSync("python3", ["-c", "import sys; print(sys.executable)"]).toString().trim();
-  const sqlite = await measure(folder, [python, packageFile("test/bench/load_sqlite.py"), "turns.jsonl.gz", "turns.db"]);
+  const sqlite = await measure(folder, [
+    python,
+    packageFile("test/bench/load_sqlite.py"),
+    "turns.jsonl.gz",
+    "turns.db",
+  ]);
   for (const { stdout } of [floor, sqlite]) expectEqual("rows", Number(stdout), turns);
   const databaseBytes = statSync(join(folder, "turns.db")).size;
   rmSync(join(folder, "turns.db"));
@@ -81,7 +86,7 @@ function growth(sizes: Size[]): Finding[] {
 
 function detailsAt({ turns, input, floor, sqlite, databaseBytes, stages }: Size): string {
   const { again, verify, ...main } = stages;
-  const rows = Object.entries({ "floor": floor, "SQLite load": sqlite, ...main, "another exam": again, verify }).map(
+  const rows = Object.entries({ floor: floor, "SQLite load": sqlite, ...main, "another exam": again, verify }).map(
     ([name, usage]) => [name, seconds(usage.seconds), seconds(usage.cpuSeconds), megabytes(usage.peakBytes)],
   );
   const sizes = `${megabytes(input.bytes)}, ${megabytes(input.gzipped)} gzipped, ${megabytes(databaseBytes)} in SQLite`;

@@ -1,8 +1,10 @@
 import { createHash } from "node:crypto";
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
+import { gunzipSync } from "node:zlib";
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
+import { toJsonLines } from "../../src/base/json.js";
 import { makeTurn } from "../../src/record/canonical.js";
 import { verifyRecord } from "../../src/record/verify.js";
 import { writeRecord } from "../../src/record/write.js";
@@ -19,6 +21,15 @@ describe("stored rows", () => {
     expect(turns).toEqual([{ id: `t${digits(fields)}`, ...JSON.parse(fields) }]);
     expect(makeTurn(JSON.parse(fields))).toEqual(turns[0]);
     expect(messages[0]?.id).toBe(`m${digits('{"agent":"ada","time":"2026-01-02T12:00:00.000000Z","text":"Done."}')}`);
+  });
+
+  it("are spelled as JSON.stringify spells them", async () => {
+    const text = fc.string({ unit: fc.nat(0xffff).map((code) => String.fromCharCode(code % 3 ? code % 128 : code)) });
+    const fields = { agent: text, session: text, command: text, output: text, exit_code: fc.integer(), tool: text };
+    const samples = fc.sample(fc.record(fields), { seed: 1, numRuns: 300 });
+    const { path, turns } = await stored(samples.map((sample, n) => turn("", NOON + n, sample)));
+    expect(gunzipSync(readFileSync(join(path, "turns.jsonl.gz"))).toString()).toBe(toJsonLines(turns));
+    expect(turns.toSorted((a, b) => (a.time < b.time ? -1 : 1))).toMatchObject(samples);
   });
 
   it("keep lone surrogates, NUL and line separators", async () => {

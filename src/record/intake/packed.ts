@@ -1,6 +1,7 @@
 import { BenchError } from "../../base/errors.js";
-import { FIELDS_AT, messageFields, TIME_LENGTH, turnFields } from "../canonical.js";
+import { aroundOutput, FIELDS_AT, messageJson, sourceJson, TIME_LENGTH, turnJson } from "../canonical.js";
 import { MAX_ROW_BYTES } from "../format.js";
+import { NEWLINE } from "../lines.js";
 import type { Draft } from "../rows.js";
 
 /**
@@ -25,7 +26,6 @@ export interface Batch {
   files: string[];
 }
 
-const OUTPUT_OPENING = ',"output":"';
 const BLANK_TIME = "0".repeat(TIME_LENGTH);
 const blankId = (letter: string): Buffer => Buffer.from(`${`{"id":"${letter}`.padEnd(FIELDS_AT - 2, "0")}"`);
 const BLANK_ID = { turn: blankId("t"), message: blankId("m") };
@@ -46,6 +46,17 @@ function refuse({ source }: Draft, code: "limit" | "input", problem: string): Be
   return new BenchError(code, problem, { place: source.line ? `${source.file}:${source.line}` : source.file });
 }
 
+/** A draft's JSON, or the pieces of it that go around an output that is already spelled. */
+function spell(draft: Draft, hasStoredOutput: boolean): [string, string] {
+  if (draft.type === "message") return [messageJson(draft, BLANK_TIME), ""];
+  return hasStoredOutput ? aroundOutput(draft, BLANK_TIME) : [turnJson(draft, BLANK_TIME), ""];
+}
+
+/** UTF-8 takes at most three bytes a character. Only a long text is worth measuring. */
+function mostBytes(text: string): number {
+  return text.length < 2 ** 16 ? 3 * text.length : Buffer.byteLength(text);
+}
+
 /** Packs drafts into batches. */
 export class Packer {
   readonly #capacity: number;
@@ -63,36 +74,30 @@ export class Packer {
     return this.#used;
   }
 
-  /** `storedOutput` stands in for a turn's empty output: the inside of a JSON string, spelled as a record spells it. */
+  /** `storedOutput` replaces a turn's output: the bytes of a JSON string, quotes and all, as a record spells it. */
   add(draft: Draft, storedOutput?: Uint8Array): void {
     const micros = draft.micros === undefined ? undefined : Math.round(draft.micros);
     if (micros !== undefined && !(Math.abs(micros) < 9e15)) {
       throw refuse(draft, "input", "its time is not between the years 1685 and 2254");
     }
-    const json = JSON.stringify(
-      draft.type === "turn" ? turnFields(draft, BLANK_TIME) : messageFields(draft, BLANK_TIME),
-    );
-    const source = JSON.stringify(draft.source);
-    // Three bytes a character is the most that UTF-8 takes. A large row is worth measuring.
-    const most = (json.length < 2 ** 16 ? json.length * 3 : Buffer.byteLength(json)) + (storedOutput?.length ?? 0);
-    if (most + FIELDS_AT > MAX_ROW_BYTES) {
+    const [head, tail] = spell(draft, storedOutput !== undefined);
+    const source = `${sourceJson(draft.source)}\n`;
+    const most = FIELDS_AT + mostBytes(head) + (storedOutput?.length ?? 0) + mostBytes(tail);
+    if (most > MAX_ROW_BYTES) {
       throw refuse(draft, "limit", `the row is larger than the limit of ${MAX_ROW_BYTES / 2 ** 20} MiB`);
     }
-    this.#reserve(AT.line + FIELDS_AT + most + source.length * 3 + 2);
-    const [bytes, start] = [this.#bytes, this.#used];
+    this.#reserve(AT.line + most + mostBytes(source));
+    const bytes = this.#bytes;
+    const start = this.#used;
     bytes.set(BLANK_ID[draft.type], start + AT.line);
-    // The brace that opens `json` stays until the id has been hashed, and then becomes a comma.
+    // The brace that opens the JSON stays until the id has been hashed, and then becomes a comma.
     let end = start + AT.line + FIELDS_AT - 1;
-    end += bytes.write(json, end);
-    if (storedOutput) {
-      const at = end - Buffer.byteLength(json.slice(json.lastIndexOf(OUTPUT_OPENING) + OUTPUT_OPENING.length));
-      bytes.copyWithin(at + storedOutput.length, at, end).set(storedOutput, at);
-      end += storedOutput.length;
-    }
-    bytes[end++] = 0x0a;
-    bytes.writeUInt32LE(end - start - AT.line, start + AT.lineBytes);
-    end += bytes.write(source, end);
-    bytes[end++] = 0x0a;
+    end += bytes.write(head, end);
+    if (storedOutput) bytes.set(storedOutput, end);
+    let lineEnd = (end += storedOutput?.length ?? 0);
+    end += bytes.write(`${tail}\n${source}`, end);
+    while (bytes[lineEnd++] !== NEWLINE);
+    bytes.writeUInt32LE(lineEnd - start - AT.line, start + AT.lineBytes);
     bytes.writeUInt32LE(end - start, start + AT.size);
     bytes.writeUInt32LE(this.#agents.numberOf(draft.agent), start + AT.agent);
     bytes.writeUInt32LE(this.#files.numberOf(draft.source.file), start + AT.file);

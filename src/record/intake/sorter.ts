@@ -1,5 +1,4 @@
 import { join } from "node:path";
-import { groupBy } from "../../base/collections.js";
 import { compareText } from "../../base/text.js";
 import { merge } from "./merge.js";
 import { AT, type Batch, FLAG, Names } from "./packed.js";
@@ -21,7 +20,8 @@ export class Sorter {
   readonly #latest: { micros: number; file: number }[] = [];
   readonly #folder: string;
   readonly #memory: Buffer;
-  #starts: number[] = [];
+  /** Where each agent's rows lie in the memory. Their times are kept apart, where sorting finds them quickly. */
+  readonly #held = new Map<number, { start: number; micros: number }[]>();
   #used = 0;
   #runs: string[] = [];
   #spills = 0;
@@ -48,7 +48,8 @@ export class Sorter {
         copyUpTo(start);
         this.#spillMemory();
       }
-      if (end - start <= this.#memory.length) this.#starts.push(this.#used + start - copied);
+      if (end - start <= this.#memory.length)
+        this.#hold(agent, this.#used + start - copied, bytes.readDoubleLE(start + AT.micros));
       else this.#runs.push(this.#spill([bytes.subarray(start, (copied = end))]));
     }
     copyUpTo(bytes.length);
@@ -84,21 +85,24 @@ export class Sorter {
     return [...agents].sort((a, b) => compareText(names[a] ?? "", names[b] ?? ""));
   }
 
+  #hold(agent: number, start: number, micros: number): void {
+    const rows = this.#held.get(agent);
+    if (rows) rows.push({ start, micros });
+    else this.#held.set(agent, [{ start, micros }]);
+  }
+
   *#sortMemory(): Generator<Buffer> {
     const memory = this.#memory;
-    const view = new DataView(memory.buffer, memory.byteOffset);
-    const byAgent = groupBy(this.#starts, (start) => view.getUint32(start + AT.agent, true));
-    for (const agent of this.#byName(byAgent.keys())) {
-      const starts = byAgent.get(agent) ?? [];
-      // Two rows without a time give NaN, and then keep their order.
-      starts.sort((a, b) => view.getFloat64(a + AT.micros, true) - view.getFloat64(b + AT.micros, true) || a - b);
-      for (const start of starts) yield memory.subarray(start, start + view.getUint32(start + AT.size, true));
+    for (const agent of this.#byName(this.#held.keys())) {
+      const rows = this.#held.get(agent) ?? [];
+      rows.sort((a, b) => (a.micros < b.micros ? -1 : a.micros > b.micros ? 1 : 0));
+      for (const { start } of rows) yield memory.subarray(start, start + memory.readUInt32LE(start + AT.size));
     }
   }
 
   #spillMemory(): void {
-    if (this.#starts.length > 0) this.#runs.push(this.#spill(this.#sortMemory()));
-    this.#starts = [];
+    if (this.#held.size > 0) this.#runs.push(this.#spill(this.#sortMemory()));
+    this.#held.clear();
     this.#used = 0;
   }
 

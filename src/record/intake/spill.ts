@@ -13,12 +13,13 @@ export function spill(path: string, rows: Iterable<Buffer>): void {
   }
 }
 
-/** The rows of a scratch file. Each block is new memory, so a row stays valid for as long as it is held. */
+/** The rows of a scratch file. Each is valid until the next is asked for. */
 export function* readSpill(path: string, blockBytes: number): Generator<Buffer> {
   const file = openSync(path, "r");
   try {
+    const usual = Buffer.allocUnsafeSlow(blockBytes);
     for (let position = 0, wanted = blockBytes; ;) {
-      const block = Buffer.allocUnsafeSlow(wanted);
+      const block = wanted === blockBytes ? usual : Buffer.allocUnsafeSlow(wanted);
       const filled = readSync(file, block, 0, wanted, position);
       if (filled === 0) return;
       let [start, size] = [0, 0];

@@ -24,38 +24,39 @@ export class Tie {
   micros = NaN;
   size = 0;
   readonly #folder: string;
-  readonly #memoryBytes: number;
-  #held: Buffer[] = [];
+  readonly #memory: Buffer;
   #heldBytes = 0;
-  #spills: string[] = [];
+  readonly #spills: string[] = [];
   #file = -1;
   #spansFiles = false;
 
   constructor(folder: string, memoryBytes: number) {
     this.#folder = folder;
-    this.#memoryBytes = memoryBytes;
+    this.#memory = Buffer.allocUnsafeSlow(memoryBytes);
   }
 
   /** The row, if there is just one. */
   get only(): Buffer | undefined {
-    return this.size === 1 ? this.#held[0] : undefined;
+    return this.size === 1 && this.#heldBytes > 0 ? this.#memory.subarray(0, this.#heldBytes) : undefined;
   }
 
   start(agent: number, micros: number): void {
-    for (const path of this.#spills) rmSync(path);
+    for (const path of this.#spills.splice(0)) rmSync(path);
     this.agent = agent;
     this.micros = micros;
     this.size = this.#heldBytes = 0;
-    this.#held = [];
-    this.#spills = [];
     this.#file = -1;
     this.#spansFiles = false;
   }
 
+  /** Copies the row. */
   add(row: Buffer): void {
-    if (this.#heldBytes > this.#memoryBytes) {
+    if (this.#heldBytes + row.length <= this.#memory.length) {
+      this.#memory.set(row, this.#heldBytes);
+      this.#heldBytes += row.length;
+    } else {
       const path = join(this.#folder, `tie-${this.#spills.length}`);
-      spill(path, this.#held.splice(0));
+      spill(path, [this.#memory.subarray(0, this.#heldBytes), row]);
       this.#spills.push(path);
       this.#heldBytes = 0;
     }
@@ -64,8 +65,6 @@ export class Tie {
       this.#spansFiles ||= this.#file >= 0 && this.#file !== file;
       this.#file = file;
     }
-    this.#held.push(row);
-    this.#heldBytes += row.length;
     this.size += 1;
   }
 
@@ -76,7 +75,9 @@ export class Tie {
 
   *#all(): Generator<Buffer> {
     for (const path of this.#spills) yield* readSpill(path, BLOCK_BYTES);
-    yield* this.#held;
+    for (let start = 0; start < this.#heldBytes;) {
+      yield this.#memory.subarray(start, (start += this.#memory.readUInt32LE(start + AT.size)));
+    }
   }
 
   /** Keeps each row as often as the file that has it most often. A call that a later copy answers is left out. */
