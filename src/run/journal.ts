@@ -1,4 +1,4 @@
-import { appendFileSync, closeSync, existsSync, fsyncSync, ftruncateSync, openSync, readFileSync } from "node:fs";
+import { appendFileSync, closeSync, existsSync, fsyncSync, openSync, readFileSync, truncateSync } from "node:fs";
 import { z } from "zod";
 import { BenchError, explain } from "../base/errors.js";
 import { decodeText, parseJsonLines, readBytes, readJson } from "../base/json.js";
@@ -55,20 +55,24 @@ export async function readRun(dir: string): Promise<StoredRun> {
 export class Journal {
   private readonly path: string;
   private readonly file: number;
+  private failure: unknown;
 
   constructor(dir: string) {
     this.path = runFiles(dir).journal;
     const whole = withoutTornLine(readFileSync(this.path));
+    truncateSync(this.path, whole.length);
     this.file = openSync(this.path, "a");
-    ftruncateSync(this.file, whole.length);
     if (whole.length > 0 && whole.at(-1) !== 0x0a) appendFileSync(this.file, "\n");
   }
 
   log(event: JournalEvent): void {
+    // A failed write may have torn its line, and only the last line may be torn.
+    if (this.failure) throw this.failure;
     try {
       appendFileSync(this.file, `${JSON.stringify({ version: 1, ...event })}\n`);
     } catch (error) {
-      throw explain(error, this.path) ?? error;
+      this.failure = explain(error, this.path) ?? error;
+      throw this.failure;
     }
   }
 

@@ -32,6 +32,7 @@ export async function askEach(asker: Asker, cases: Cases, listener: Listener, se
     await pause;
     if (halted || signal?.aborted) return;
     const turns = await cases.window(claim);
+    if (signal?.aborted) return;
     const line = encodeCase(claim, turns, options, maxCaseBytes);
     if (!line) return refuse(claim.id, turns.length);
     const reply = await asker.ask(claim.id, line, () => listener.asked(claim.id));
@@ -41,7 +42,7 @@ export async function askEach(asker: Asker, cases: Cases, listener: Listener, se
     listener.outage(claim.id, reply);
     const seconds = reply.retry_after ?? 0;
     if (outages >= PATIENCE.outages || seconds > PATIENCE.seconds) halted = true;
-    else pause = sleep(seconds * 1000, undefined, { signal }).catch(() => {});
+    else if (seconds > 0) pause = sleep(seconds * 1000, undefined, { signal }).catch(() => {});
   };
 
   const stop = (): void => void asker.close();

@@ -18,6 +18,7 @@ export function sittingWith(asker: Asker, name: string, checker: PreparedChecker
 }
 
 async function start(checker: PreparedChecker, settings: SittingOptions): Promise<Sitting> {
+  settings.signal?.throwIfAborted();
   if (checker.source.kind === "batch") {
     const { startBatch } = await import("./batch.js");
     return startBatch(checker, checker.source.program, settings);

@@ -89,7 +89,7 @@ class Loader implements Plugin {
   };
 
   private isLibrary(path: string): boolean {
-    return this.libraryFolders.some((folder) => isWithin(path, folder));
+    return !this.own.has(path) && this.libraryFolders.some((folder) => isWithin(path, folder));
   }
 
   /** Installed packages stay outside the bundle, where their native code and data files still work. */

@@ -72,7 +72,10 @@ class CommandReader {
       followPythonImports([file], dirname(file), this.own);
     } else if (isScript(file)) {
       await followScriptImports(file, this.own);
-      this.packages.push(...packageFolders(dirname(file)));
+      // A stranger's node_modules could be a link to anywhere.
+      this.packages.push(
+        ...packageFolders(dirname(file)).filter((folder) => !this.own.confined || realPath(folder) === folder),
+      );
     }
     return { file };
   }

@@ -43,6 +43,10 @@ export class OwnFiles {
     return this.hold(origin, bytes);
   }
 
+  has(origin: string): boolean {
+    return this.held.has(origin);
+  }
+
   /** Takes in a file, or what a folder holds apart from keys, banks, exams, results and litter. */
   include(given: string, { onWarning }: Observer): void {
     const full = resolve(this.cwd, given);

@@ -60,8 +60,10 @@ async function readModule(checker: string, spec: CheckerSpec, own: OwnFiles): Pr
   }
   const parts: Part[] = [];
   for (const part of given) parts.push(await readPart(part, own));
-  const builtIns = parts.flatMap((part) => (part.kind === "module" && part.builtIn ? [part.file] : []));
-  const bundle = await bundleModules(entryModule(parts, wrapper?.combinator), own, builtIns.length > 0);
+  const modules = parts.filter((part) => part.kind === "module");
+  for (const { file } of modules.filter(({ builtIn }) => !builtIn)) own.add(file);
+  const builtIns = modules.some(({ builtIn }) => builtIn);
+  const bundle = await bundleModules(entryModule(parts, wrapper?.combinator), own, builtIns);
   return { kind: "module", wrapper: wrapper && checker, parts, bundle };
 }
 
