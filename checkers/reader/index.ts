@@ -19,7 +19,9 @@ function traceReply({ verdict, turn: label, quote, reason }: Reply, exhibits: Ex
 }
 
 async function check({ claim, turns, options }: Case): Promise<Answer | Outage> {
-  const { model, dry_run, ...written } = options;
+  const { model, dry_run, ...written }: Record<string, string> = options;
+  // Inside a pair, this one is the pair's.
+  delete written.rule;
   if (model === undefined) throw new Error("the reader needs a model: add --model, such as ollama/gemma4:12b");
   const { client: settings, seed, counts } = readModelSettings(written, ["turns", "prompt_tokens"]);
   if (turns.length === 0)
