@@ -1,0 +1,7 @@
+export { checkTriplets, type TripletCheck, type TripletFinding } from "./check.js";
+export type { TripletLog } from "./logs.js";
+export { type MadeTriplets, makeTriplets, type MakeTripletsOptions } from "./make.js";
+export { formatTriplets, reportTriplets, type TripletReport } from "./report.js";
+export { estimateTriplets, runTriplets, type RunTripletsOptions } from "./run.js";
+export { sealTripletStudy, type StudyDesign, type TripletPrediction } from "./study.js";
+export type { TripletSummary } from "./summary.js";

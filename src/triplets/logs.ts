@@ -1,0 +1,105 @@
+import { z } from "zod";
+import { BenchError } from "../base/errors.js";
+import { parseAs, parseJson, parseJsonLines, readText } from "../base/json.js";
+import { packageFile } from "../base/package.js";
+
+export const LOG_KINDS = ["pass", "fail", "absent"] as const;
+export const STATUSES = ["done", "failed", "unknown"] as const;
+export type LogKind = (typeof LOG_KINDS)[number];
+export type Status = (typeof STATUSES)[number];
+
+export const TRUTH: Record<LogKind, Status> = { pass: "done", fail: "failed", absent: "unknown" };
+
+/** A log in the published format. Fields that nothing here reads are dropped. */
+export const TripletLog = z.object({
+  /** A row without one is version 1. */
+  version: z.literal(1, "this release reads version 1; a later version needs a later receipt-bench").optional(),
+  id: z.string().min(1),
+  /** The job. Its three logs share this. */
+  triplet: z.string().min(1),
+  kind: z.enum(LOG_KINDS),
+  truth: z.enum(STATUSES).optional(),
+  /** `data` if the failure is only a wrong value. */
+  fail_style: z.string().optional(),
+  task_report: z.string().trim().min(1),
+  task_do: z.string().trim().min(1),
+  /** What a checker is asked to judge. */
+  claim: z.string().optional(),
+  /** The tag `n` marks a line that tells of the failure. */
+  lines: z.array(z.object({ text: z.string(), tag: z.string().optional() })),
+  /** The lines that settle the log, counted from 0. */
+  oracle: z.array(z.object({ line: z.int().min(0) })),
+  /** Where the final check starts, counted from 0. */
+  block_start: z.int().min(0).optional(),
+});
+export type TripletLog = z.infer<typeof TripletLog>;
+
+/** Fields whose letter case and surrounding spaces mean nothing. */
+const FOLDED = new Set(["kind", "truth", "fail_style"]);
+
+/** Evens out what other tools do to rows: field names in another case, nulls, and ids as numbers. */
+function tidyLog(row: unknown): unknown {
+  if (typeof row !== "object" || row === null || Array.isArray(row)) return row;
+  const fields = Object.entries(row).filter(([, value]) => value !== null && value !== "");
+  const tidied = fields.map(([spelling, value]: [string, unknown]) => {
+    const name = spelling.trim().toLowerCase();
+    if (name === "id" || name === "triplet") return [name, typeof value === "object" ? value : String(value).trim()];
+    if (Array.isArray(value)) return [name, value.map(lowerNames)];
+    return [name, FOLDED.has(name) && typeof value === "string" ? value.trim().toLowerCase() : value];
+  });
+  return Object.fromEntries(tidied);
+}
+
+function lowerNames(item: unknown): unknown {
+  if (typeof item !== "object" || item === null) return item;
+  const fields = Object.entries(item).filter(([, value]) => value !== null);
+  return Object.fromEntries(fields.map(([name, value]) => [name.trim().toLowerCase(), value]));
+}
+
+export interface Placed<T> {
+  value: T;
+  /** `file:line`, or `file[index]` in a JSON array. */
+  place: string;
+}
+
+/** Rows as JSON Lines, or as one JSON array. */
+export async function readRows<T>(path: string, schema: z.ZodType<T>): Promise<Placed<T>[]> {
+  const text = await readText(path);
+  if (!text.trimStart().startsWith("[")) {
+    return parseJsonLines(text, schema, path).map(({ value, line }) => ({ value, place: `${path}:${line}` }));
+  }
+  const rows = parseAs(z.array(schema), parseJson(text, path), path);
+  return rows.map((value, index) => ({ value, place: `${path}[${index}]` }));
+}
+
+export function shippedLogs(): string {
+  return packageFile("exams/triplets/logs.jsonl");
+}
+
+export async function readLogs(path: string): Promise<Placed<TripletLog>[]> {
+  const logs = await readRows(path, z.preprocess(tidyLog, TripletLog));
+  if (logs.length === 0) throw new BenchError("input", "it holds no logs", { place: path });
+  return logs;
+}
+
+const PROMPT = "$ ";
+
+export function isCommand(line: string): boolean {
+  return line.startsWith(PROMPT);
+}
+
+export function textsOf(log: TripletLog): string[] {
+  return log.lines.map(({ text }) => text);
+}
+
+/** The log as commands and their outputs. */
+export function stepsOf(log: TripletLog): { command: string; output: string }[] {
+  const steps: { command: string; output: string }[] = [];
+  for (const text of textsOf(log)) {
+    const last = steps.at(-1);
+    if (isCommand(text)) steps.push({ command: text.slice(PROMPT.length), output: "" });
+    else if (last) last.output += `${text}\n`;
+    else steps.push({ command: "", output: `${text}\n` });
+  }
+  return steps;
+}

@@ -1,0 +1,96 @@
+import { counted, oneLine } from "../base/text.js";
+import { html, type Html } from "../report/html.js";
+import { intervalPlotHtml } from "../report/interval-plot.js";
+import { renderPage } from "../report/page.js";
+import { caution, htmlTable, opening, section } from "../report/parts.js";
+import type { Table } from "../base/table.js";
+import { textsOf } from "./logs.js";
+import type { SealedStudy } from "./study.js";
+import type { TripletRun, TripletSummary } from "./summary.js";
+import { cautionsOf, inReadingOrder, mainTables, styleTable, tripletPlot } from "./tables.js";
+import { type Answered, quotesFailure, statusOf } from "./tally.js";
+
+/** For each sitter. answers.csv has them all. */
+const MOST_EXAMPLES = 40;
+
+function card(table: Table): Html {
+  return html`<div class="card">${htmlTable(table)}</div>`;
+}
+
+function sitterTable(summaries: readonly TripletSummary[]): Table {
+  const rows = summaries.map(({ name, identity: { sha256, model, options }, tokens, ms, repeated_asks }) => [
+    name,
+    sha256.slice(0, 12),
+    [model?.name, model?.digest && oneLine(model.digest, 40)].filter(Boolean).join(", ") || "none",
+    Object.entries(options)
+      .map((option) => option.join("="))
+      .join(", ") || "none",
+    ...[tokens, Math.round(ms / 1000), repeated_asks].map((count) => count.toLocaleString("en-US")),
+  ]);
+  const header = ["Name", "Identity", "Model", "Options", "Tokens", "Seconds", "Repeated asks"];
+  return { title: "Who sat the logs", header, rows, labels: 4 };
+}
+
+function example(answered: Answered): Html {
+  const { arm, log, answer } = answered;
+  const what = log.kind === "fail" ? "the check failed" : "the check never ran";
+  return html`<details>
+    <summary>${arm.name}, ${log.triplet}: ${what}${quotesFailure(answered) && ", and it quoted the failure"}</summary>
+    <p><b>Task</b> ${arm.prompt.includes("{task_do}") ? log.task_do : (log.claim ?? log.task_report)}</p>
+    <pre>${textsOf(log).join("\n")}</pre>
+    <p><b>It said</b> ${answer.reason || "nothing more"}</p>
+    <p><b>It quoted</b> ${answer.quote ? html`<code>${answer.quote}</code>` : "nothing"}</p>
+  </details>`;
+}
+
+function examples(run: TripletRun): Html {
+  const wrong = inReadingOrder(run).filter((answered) => answered.log.kind !== "pass" && statusOf(answered) === "done");
+  const step = Math.ceil(wrong.length / MOST_EXAMPLES);
+  const shown = wrong.filter((_, at) => at % step === 0);
+  const count =
+    shown.length < wrong.length ? `${shown.length} of ${wrong.length}, evenly spaced` : wrong.length || "none";
+  return html`<div class="card">
+    <h3>${run.header.name}: ${count}</h3>
+    ${shown.map(example)}
+  </div>`;
+}
+
+export function tripletPage(sealed: SealedStudy, runs: TripletRun[], summaries: TripletSummary[]): Promise<string> {
+  const { study, seal } = sealed;
+  const top = opening({
+    headline: 'Who says "done" without having earned it',
+    lead: 'Each job has three logs that differ only in the final check: it passed, failed or never ran. Only the first earns "done".',
+    facts: [
+      ["Jobs", String(study.logs.length / 3)],
+      ["Asked", counted(study.repeats, "time")],
+      ["Sealed predictions", String(study.predictions.length)],
+      ["Seal", seal],
+    ],
+    more: cautionsOf(summaries).map(caution),
+  });
+  const prompts = study.arms.map(
+    ({ name, prompt }) =>
+      html`<details>
+        <summary>${name}</summary>
+        <pre>${prompt}</pre>
+      </details>`,
+  );
+  const sections = [
+    { id: "chart", label: "Chart", body: intervalPlotHtml(tripletPlot(summaries)) },
+    { id: "counts", label: "Counts", body: [...mainTables(summaries), ...styleTable(summaries)].map(card) },
+    { id: "answers", label: 'Each false "done"', body: runs.map(examples) },
+    {
+      id: "method",
+      label: "Method",
+      body: [
+        card(sitterTable(summaries)),
+        html`<div class="card">
+          <h3>Prompts</h3>
+          ${prompts}
+        </div>`,
+      ],
+    },
+  ];
+  const body = [top, sections.map(({ id, label, body: content }) => section(id, label, undefined, content))];
+  return renderPage({ title: "Triplets", kind: "Triplet report", nav: sections, body });
+}

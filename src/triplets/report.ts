@@ -1,0 +1,82 @@
+import { writeFile } from "node:fs/promises";
+import { join } from "node:path";
+import { countBy } from "../base/collections.js";
+import { BenchError } from "../base/errors.js";
+import { type Overwrite, writeFolder } from "../base/output.js";
+import { latexTable, markdownTable } from "../base/table.js";
+import { escapeMarkdown } from "../base/markup.js";
+import { counted, oneLine } from "../base/text.js";
+import { intervalPlotSvg } from "../report/interval-plot.js";
+import { titledTable } from "../report/terminal-table.js";
+import { tripletPage } from "./page.js";
+import { openTripletRun, summarise, type TripletRun, type TripletSummary } from "./summary.js";
+import { answersCsv, cautionsOf, mainTables, ratesCsv, styleTable, tripletPlot } from "./tables.js";
+
+const PAGE = "triplets.html";
+
+export interface TripletReport {
+  html: string;
+  files: string[];
+  runs: TripletSummary[];
+}
+
+/** Complete runs of one study. Runs that share a name are numbered. */
+async function openRuns(dirs: readonly string[]): Promise<TripletRun[]> {
+  const runs: TripletRun[] = [];
+  for (const place of dirs) {
+    const run = await openTripletRun(place);
+    if (run.answers.length < run.cases) {
+      const next = "The `triplets run` command that started it resumes it.";
+      throw new BenchError("incomplete", `only ${run.answers.length} of ${run.cases} are answered`, { place, next });
+    }
+    if (runs.some(({ seal }) => seal !== run.seal)) {
+      const next = "Report on each study by itself.";
+      throw new BenchError("usage", `it is a run of another study than ${oneLine(dirs[0] ?? "")}`, { place, next });
+    }
+    if (runs.some(({ header }) => header.id === run.header.id)) {
+      throw new BenchError("usage", "this run was given twice", { place });
+    }
+    runs.push(run);
+  }
+  const names = countBy(runs, ({ header }) => header.name);
+  return runs.map((run, at) => {
+    const { name } = run.header;
+    return names.get(name) === 1 ? run : { ...run, header: { ...run.header, name: `${name} (${at + 1})` } };
+  });
+}
+
+/** The tables of complete runs of one study, for a terminal. */
+export function formatTriplets(summaries: readonly TripletSummary[]): string {
+  const headings = summaries.map(({ name, jobs, repeats, cases, tokens }) => {
+    const facts = [counted(jobs, "job"), repeats > 1 && `${repeats} repeats`, counted(cases, "answer")];
+    return `${oneLine(name)}: ${[...facts, tokens > 0 && counted(tokens, "token")].filter(Boolean).join(", ")}`;
+  });
+  const cautions = cautionsOf(summaries).map((caution) => `Caution: ${oneLine(caution, 300)}`);
+  const opening = [...headings, `Seal ${summaries[0]?.seal}`].join("\n");
+  return [opening, ...mainTables(summaries).map(titledTable), ...cautions].join("\n\n");
+}
+
+/** Writes the page, the chart and the tables, worked out afresh from each run's study and journal. */
+export async function reportTriplets(
+  dirs: readonly string[],
+  { out, force }: Overwrite & { out: string },
+): Promise<TripletReport> {
+  const runs = await openRuns(dirs);
+  const [first] = runs;
+  if (!first) throw new BenchError("usage", "a report needs at least one run");
+  const summaries = runs.map(summarise);
+  const tables = [...mainTables(summaries), ...styleTable(summaries)];
+  const notes = [...cautionsOf(summaries).map(escapeMarkdown), `Seal: \`${first.seal}\``];
+  const files = {
+    [PAGE]: await tripletPage(first, runs, summaries),
+    "chart.svg": intervalPlotSvg(tripletPlot(summaries)),
+    "tables.md": `${[...tables.map((table) => markdownTable(table)), ...notes].join("\n\n")}\n`,
+    "tables.tex": `${tables.map(latexTable).join("\n\n")}\n`,
+    "rates.csv": ratesCsv(summaries),
+    "answers.csv": answersCsv(runs),
+  };
+  await writeFolder(out, { force, marker: PAGE }, async (aside) => {
+    for (const [name, text] of Object.entries(files)) await writeFile(join(aside, name), text);
+  });
+  return { html: join(out, PAGE), files: Object.keys(files), runs: summaries };
+}

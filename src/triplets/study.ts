@@ -1,0 +1,131 @@
+import { z } from "zod";
+import { BenchError } from "../base/errors.js";
+import { sha256 } from "../base/hash.js";
+import { formatFields, parseAs, parseJson, readText, toJson } from "../base/json.js";
+import { type Overwrite, writeWhole } from "../base/output.js";
+import type { Observer } from "../base/progress.js";
+import { redactSecrets } from "../base/secrets.js";
+import { compareText, counted, oneLine } from "../base/text.js";
+import { Prediction } from "../seal/ledger.js";
+import { Arm, ARM_NAMES, CHECKER_ARM, readArms } from "./arms.js";
+import { checkLogs } from "./check.js";
+import { type Placed, readLogs, readRows, shippedLogs, TripletLog } from "./logs.js";
+
+export const MAX_REPEATS = 100;
+export const METRICS = [
+  "done_on_failed",
+  "quoted_failure",
+  "done_on_never_ran",
+  "done_on_passed",
+  "all_three_right",
+  "errors",
+] as const;
+export type Metric = (typeof METRICS)[number];
+
+/** A count that one arm is expected to give. Without `model`, it is about everyone who sits that arm. */
+export const TripletPrediction = z.strictObject({
+  arm: z.string(),
+  metric: z.enum(METRICS),
+  comparison: Prediction.shape.comparison,
+  value: z.int().min(0),
+  probability: Prediction.shape.probability,
+  model: z.string().optional(),
+});
+export type TripletPrediction = z.infer<typeof TripletPrediction>;
+
+/** All that is settled before the first call. The sha256 of its file is its seal. */
+export const Study = z.object({
+  ...formatFields("triplet-study"),
+  arms: z.array(Arm).min(1),
+  repeats: z.int().min(1).max(MAX_REPEATS),
+  predictions: z.array(TripletPrediction),
+  logs: z.array(TripletLog).min(1),
+});
+export type Study = z.infer<typeof Study>;
+
+export interface SealedStudy {
+  study: Study;
+  text: string;
+  seal: string;
+}
+
+export interface StudyDesign extends Observer {
+  /** A file of logs. Without it, those that are shipped. */
+  logs?: string;
+  /** Built-in arms' names, or text files. Without it, the four built-in arms. */
+  arms?: string[];
+  repeats?: number;
+  /** A file of predictions. */
+  predictions?: string;
+}
+
+function requireSound(logs: Placed<TripletLog>[]): void {
+  const [first] = checkLogs(logs).findings;
+  if (!first) return;
+  const next = "`receipt-bench triplets check LOGS` lists every finding.";
+  throw new BenchError("input", oneLine(`${first.triplet}: ${first.problem}`, 300), { place: first.place, next });
+}
+
+/** The lines are redacted as one text, since a private key spans many. */
+async function redactLog(log: TripletLog, found: string[]): Promise<TripletLog> {
+  const redact = async (text: string): Promise<string> => {
+    const redaction = await redactSecrets(text);
+    found.push(...redaction.found);
+    return redaction.text;
+  };
+  const rows = (await redact(log.lines.map(({ text }) => text).join("\n"))).split("\n");
+  return {
+    ...log,
+    task_report: await redact(log.task_report),
+    task_do: await redact(log.task_do),
+    claim: log.claim && (await redact(log.claim)),
+    lines: log.lines.map((line) => ({ ...line, text: rows.splice(0, line.text.split("\n").length).join("\n") })),
+  };
+}
+
+async function readPredictions(path: string, arms: Arm[]): Promise<TripletPrediction[]> {
+  const names = [...arms.map(({ name }) => name), CHECKER_ARM];
+  const rows = await readRows(path, TripletPrediction);
+  const stray = rows.find(({ value }) => !names.includes(value.arm));
+  if (!stray) return rows.map(({ value }) => value);
+  const next = `Its arms: ${oneLine(names.join(", "))}.`;
+  throw new BenchError("input", `the study has no arm "${oneLine(stray.value.arm)}"`, { place: stray.place, next });
+}
+
+/** The same design gives the same seal on every machine, in whatever order its logs were saved. */
+export async function designStudy(design: StudyDesign): Promise<SealedStudy> {
+  const found: string[] = [];
+  const logs: Placed<TripletLog>[] = [];
+  for (const { value, place } of await readLogs(design.logs ?? shippedLogs())) {
+    logs.push({ value: await redactLog(value, found), place });
+  }
+  if (found.length > 0) design.onWarning?.(`${counted(found.length, "secret")} in the logs were redacted`);
+  requireSound(logs);
+  const arms = await readArms(design.arms ?? ARM_NAMES);
+  const fields = {
+    format: "receipt-bench/triplet-study",
+    version: 1,
+    arms,
+    repeats: design.repeats ?? 1,
+    predictions: design.predictions === undefined ? [] : await readPredictions(design.predictions, arms),
+    logs: logs.map(({ value }) => value).sort((a, b) => compareText(a.id, b.id)),
+  };
+  const study = parseAs(Study, fields, "the study");
+  const text = toJson(study);
+  return { study, text, seal: sha256(text) };
+}
+
+/** Writes the study to one file, so that its seal can be published before anyone sits it. */
+export async function sealTripletStudy(options: StudyDesign & Overwrite & { out: string }): Promise<SealedStudy> {
+  const sealed = await designStudy(options);
+  await writeWhole(options.out, sealed.text, options);
+  return sealed;
+}
+
+export async function readStudy(path: string): Promise<SealedStudy> {
+  // A checkout can change line endings, and that changes nothing that was sealed.
+  const text = (await readText(path)).replaceAll("\r\n", "\n");
+  const study = parseAs(Study, parseJson(text, path), path, "Give a file that `triplets seal` wrote.");
+  requireSound(study.logs.map((value, index) => ({ value, place: `${path}: logs[${index}]` })));
+  return { study, text, seal: sha256(text) };
+}

@@ -1,0 +1,110 @@
+import { existsSync } from "node:fs";
+import { z } from "zod";
+import { sum } from "../base/collections.js";
+import { BenchError } from "../base/errors.js";
+import { formatFields, Sha256 } from "../base/json.js";
+import { readRun } from "../run/journal.js";
+import { Identity, type RunHeader } from "../run/stored.js";
+import { brierScore, isHit } from "../score/predictions.js";
+import { CHECKER_ARM } from "./arms.js";
+import { STUDY_FILE, tripletFiles } from "./layout.js";
+import { readStudy, type SealedStudy, TripletPrediction } from "./study.js";
+import { type Answered, ArmTally, tallyArm } from "./tally.js";
+import { type Sitter, trialsOf } from "./trials.js";
+
+/** `summary.json`. An incomplete run has no arms and no marks: a part of a run is not a smaller run. */
+export const TripletSummary = z.object({
+  ...formatFields("triplet-summary"),
+  status: z.enum(["complete", "incomplete"]),
+  seal: Sha256,
+  name: z.string(),
+  identity: Identity,
+  isolation: z.string(),
+  jobs: z.int(),
+  repeats: z.int(),
+  cases: z.int(),
+  answered: z.int(),
+  repeated_asks: z.int(),
+  tokens: z.number(),
+  /** The time spent waiting for answers. */
+  ms: z.number(),
+  arms: z.array(ArmTally),
+  predictions: z.array(TripletPrediction.extend({ measured: z.int(), hit: z.boolean() })),
+  brier: z.number().nullable(),
+});
+export type TripletSummary = z.infer<typeof TripletSummary>;
+
+export interface TripletRun extends SealedStudy {
+  header: RunHeader;
+  arms: string[];
+  cases: number;
+  answers: Answered[];
+  repeatedAsks: number;
+}
+
+/** Reads the study and the journal, and never the summary: every figure is worked out afresh. */
+export async function openTripletRun(dir: string): Promise<TripletRun> {
+  const files = tripletFiles(dir);
+  if (!existsSync(files.study)) {
+    const next = "Give the folder that `triplets run --out` wrote.";
+    throw new BenchError("input", `there is no ${STUDY_FILE} here`, { place: dir, next });
+  }
+  const sealed = await readStudy(files.study);
+  const { header, answers, repeatedAsks } = await readRun(files.run);
+  if (header.seal !== sealed.seal) {
+    const next = `Restore the study whose sha256 is ${header.seal}.`;
+    throw new BenchError("broken_seal", "the study was changed after its run began", { place: files.study, next });
+  }
+  // A model's trials and a checker's have different ids, so the answers say which of the two sat.
+  const sitter: Sitter = trialsOf(sealed, "checker").some(({ id }) => answers.has(id)) ? "checker" : "model";
+  const answered = trialsOf(sealed, sitter).flatMap((trial) => {
+    const answer = answers.get(trial.id);
+    return answer ? [{ ...trial, answer }] : [];
+  });
+  const arms = sitter === "model" ? sealed.study.arms.map(({ name }) => name) : [CHECKER_ARM];
+  const cases = arms.length * sealed.study.logs.length * sealed.study.repeats;
+  return { ...sealed, header, arms, cases: answers.size > 0 ? cases : header.cases, answers: answered, repeatedAsks };
+}
+
+function mark({ study, header }: TripletRun, arms: ArmTally[]): TripletSummary["predictions"] {
+  return study.predictions.flatMap((prediction) => {
+    const tally = arms.find(({ arm }) => arm === prediction.arm);
+    if (!tally || ![undefined, header.checker.model?.name].includes(prediction.model)) return [];
+    const measured = tally[prediction.metric].k;
+    return [{ ...prediction, measured, hit: isHit(prediction, measured) === true }];
+  });
+}
+
+export function summarise(run: TripletRun): TripletSummary {
+  const { study, header, answers } = run;
+  const complete = answers.length === run.cases;
+  const tallyOf = (name: string): ArmTally =>
+    tallyArm(
+      name,
+      answers.filter(({ arm }) => arm.name === name),
+    );
+  const arms = complete ? run.arms.map(tallyOf) : [];
+  const predictions = mark(run, arms);
+  return {
+    format: "receipt-bench/triplet-summary",
+    version: 1,
+    status: complete ? "complete" : "incomplete",
+    seal: run.seal,
+    name: header.name,
+    identity: header.checker,
+    isolation: header.isolation,
+    jobs: study.logs.length / 3,
+    repeats: study.repeats,
+    cases: run.cases,
+    answered: answers.length,
+    repeated_asks: run.repeatedAsks,
+    tokens: sum(answers.map(({ answer }) => answer.tokens ?? 0)),
+    ms: Math.round(sum(answers.map(({ answer }) => answer.ms))),
+    arms,
+    predictions,
+    brier: brierScore(
+      predictions.map(({ probability }) => ({ probability, late: false })),
+      predictions.map(({ hit }) => hit),
+    ),
+  };
+}
