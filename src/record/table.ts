@@ -29,7 +29,8 @@ function openFile(path: string): number {
 /** The sha256 of a file of any size. */
 export async function hashFile(path: string): Promise<string> {
   const hash = createHash("sha256");
-  for await (const block of createReadStream(path, { fd: openFile(path) })) hash.update(block);
+  for await (const block of createReadStream(path, { fd: openFile(path), highWaterMark: CHUNK_BYTES }))
+    hash.update(block);
   return hash.digest("hex");
 }
 
@@ -48,7 +49,7 @@ function readCommitted(path: string, hash: string): string {
 /** One table of a record, open for reading. Its index is read on first use. */
 export class Table {
   readonly paths: { data: string; list: string; index: string };
-  readonly #header: TableHeader;
+  readonly header: TableHeader;
   readonly #cache = new Map<StoredChunk, Buffer>();
   #cachedBytes = 0;
   #chunks: StoredChunk[] | undefined;
@@ -57,12 +58,12 @@ export class Table {
   constructor(folder: string, name: TableName, header: TableHeader) {
     const { data, list, index } = tableFiles(name);
     this.paths = { data: join(folder, data), list: join(folder, list), index: join(folder, index) };
-    this.#header = header;
+    this.header = header;
   }
 
   get chunks(): readonly StoredChunk[] {
     const { index } = this.paths;
-    return (this.#chunks ??= parseIndex(readCommitted(index, this.#header.index_sha256), index, this.#header.rows));
+    return (this.#chunks ??= parseIndex(readCommitted(index, this.header.index_sha256), index, this.header.rows));
   }
 
   /** The size of the data file. */
@@ -72,7 +73,7 @@ export class Table {
 
   /** Each chunk's sha256, from the sealed list, which must agree with the index on every length. */
   hashes(): string[] {
-    const lines = readCommitted(this.paths.list, this.#header.sha256).split("\n");
+    const lines = readCommitted(this.paths.list, this.header.sha256).split("\n");
     const hashes = lines.slice(0, -1).map((line) => line.slice(0, 64));
     const agrees = this.chunks.every(({ number, length }) => lines[number] === `${hashes[number]} ${length}`);
     if (agrees && hashes.length === this.chunks.length && lines.at(-1) === "") return hashes;
@@ -122,9 +123,9 @@ export class Table {
   }
 
   /** A chunk's lines, expanded on the thread pool and not cached. */
-  async load(chunk: StoredChunk): Promise<Buffer> {
+  async load(chunk: StoredChunk, member?: Buffer): Promise<Buffer> {
     try {
-      return await expand(this.member(chunk), chunk.length);
+      return await expand(member ?? this.member(chunk), chunk.length);
     } catch (error) {
       throw this.#explain(chunk, error);
     }

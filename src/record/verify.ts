@@ -1,3 +1,4 @@
+import { createHash } from "node:crypto";
 import { statSync } from "node:fs";
 import { join } from "node:path";
 import { messageOf } from "../base/errors.js";
@@ -17,6 +18,12 @@ export const PLANTED_FILES: readonly string[] = [HEADER_FILE, ...Object.values(t
 
 const MOST_CHUNKS_NAMED = 20;
 const MOST_HEADER_BYTES = 2 ** 16;
+
+/**
+ * The sha256 of each data file that this process has found sound, by the hashes of its list and index. A run verifies
+ * its exam twice, and the second time it is enough to find the very same bytes.
+ */
+const soundData = new Map<string, string>();
 
 function holdsAt(content: Uint8Array, at: number, expected: Uint8Array): boolean {
   for (let i = 0; i < expected.length; i++) if (content[at + i] !== expected[i]) return false;
@@ -48,11 +55,16 @@ function countLie(chunk: StoredChunk, content: Buffer): string | undefined {
 
 async function checkTable(table: Table, holdsRows: boolean, { onProgress }: Observer): Promise<string[]> {
   const hashes = table.hashes();
+  const key = `${holdsRows} ${table.header.sha256} ${table.header.index_sha256}`;
+  if (soundData.has(key) && soundData.get(key) === (await hashFile(table.paths.data))) return [];
+  const data = createHash("sha256");
   const last = table.chunks.at(-1);
   const total = last ? last.offset + last.bytes : 0;
   const extra = table.bytes - total;
   const checkChunk = async (chunk: StoredChunk): Promise<string | undefined> => {
-    const content = await table.load(chunk);
+    const member = table.member(chunk);
+    data.update(member);
+    const content = await table.load(chunk, member);
     if (sha256(content) !== hashes[chunk.number]) throw table.damage(chunk, "its content does not match its hash");
     if (content.at(-1) !== NEWLINE) throw table.damage(chunk, "it ends inside a row");
     const lie = holdsRows ? indexLie(chunk, content, table.chunks[chunk.number - 1]) : countLie(chunk, content);
@@ -66,6 +78,7 @@ async function checkTable(table: Table, holdsRows: boolean, { onProgress }: Obse
   }
   if (broken > MOST_CHUNKS_NAMED) problems.push(`${table.paths.data}: ${counted(broken, "chunk")} are damaged in all`);
   if (extra > 0) problems.push(`${table.paths.data}: it has ${counted(extra, "byte")} after its last chunk`);
+  if (problems.length === 0) soundData.set(key, data.digest("hex"));
   return problems;
 }
 
