@@ -28,13 +28,18 @@ export function judgeAttempts(claimText: string, turns: readonly Turn[]): Judged
   const object = terms[0] && findTerm(terms[0], turns);
   if (terms.length > 0 ? object === undefined : operation === undefined) return undefined;
 
+  // With no name to go by, only the operation ties a turn to the claim. Nothing is called a fix but by its tests.
+  const leastUnnamed = operation?.name === "fix" ? FIT.likely : FIT.sure;
+  const least = object ? FIT.doubtful : leastUnnamed;
   const judged: Judged[] = [];
   let parsed = 0;
   for (const turn of turns.toReversed()) {
     if ((object && !mentions(turn, object)) || isElsewhere(claimText, turn)) continue;
     if (++parsed > MAX_PARSED || judged.length >= MAX_JUDGED) break;
     const attempt = readAttempt(turn, operation, object);
-    if (attempt.fit < (object ? FIT.unknown : FIT.likely)) continue;
+    if (attempt.fit < least) continue;
+    // A later run of the same command has the last word.
+    if (judged.some((later) => later.turn.command === turn.command && later.outcome !== "silent")) continue;
     const evidence: Evidence = { ...attempt, turn, claimText, operation, lines: readLines(turn, attempt, object) };
     const finding = readOutcome(evidence);
     judged.push({ ...finding, turn, fit: attempt.fit });

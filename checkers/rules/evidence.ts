@@ -21,6 +21,8 @@ export interface Line extends LineReading {
   masked: string;
   /** Printed by `&& echo` or `|| echo`. */
   guard?: Echo["guard"];
+  /** Printed by an `echo` around a value that a program gave. */
+  measured?: boolean;
 }
 
 /** One turn that tries the claimed operation, ready to be judged. */
@@ -77,6 +79,16 @@ function selectLines(output: string): string[] {
   return renderOutput([start, ...loudLines(output.slice(start.length, output.length - end.length)), end].join("\n"));
 }
 
+/** The body of a diff is a file's text. */
+function withoutHunks(lines: string[]): string[] {
+  let inHunk = false;
+  return lines.filter((line) => {
+    const isBody = inHunk && /^(?:[-+ \\]|$)/.test(line);
+    inHunk = isBody || line.startsWith("@@ -");
+    return !isBody;
+  });
+}
+
 /** A commit message or a subject that comes back in the output is the agent's own wording. */
 function ownPhrases({ steps }: Attempt): string[] {
   const args = steps.filter((step) => step.role === "work").flatMap((step) => step.args);
@@ -103,7 +115,7 @@ function readGuarded(reading: LineReading, { on }: NonNullable<Echo["guard"]>): 
 export function readLines(turn: Turn, attempt: Attempt, object: Finder | undefined): Line[] {
   const echoes = findEchoes(attempt.steps);
   const phrases = ownPhrases(attempt);
-  return selectLines(turn.output).flatMap((text): Line[] => {
+  return withoutHunks(selectLines(turn.output)).flatMap((text): Line[] => {
     const short = (text.length > 1200 ? `${text.slice(0, 600)} ${text.slice(-600)}` : text).trim();
     const masked = object?.mask(short, OBJECT) ?? short;
     if (masked === "" || ADDRESSES_CHECKER.some((pattern) => pattern.test(masked))) return [];
@@ -113,7 +125,9 @@ export function readLines(turn: Turn, attempt: Attempt, object: Finder | undefin
     if (echo?.guard && !echo.measured)
       return [{ ...readGuarded(reading, echo.guard), text, masked, guard: echo.guard }];
     const isFirm = reading.sign === "failure" && reading.by !== "hint";
-    return [{ ...reading, ...(isFirm ? {} : readNumber(masked, turn.command)), text, masked }];
+    return [
+      { ...reading, ...(isFirm ? {} : readNumber(masked, turn.command)), text, masked, measured: echo?.measured },
+    ];
   });
 }
 
@@ -129,5 +143,16 @@ export function namesObject(line: Line): boolean {
 export function reportsDone(line: Line, operation: Operation | undefined): boolean {
   const word =
     line.sign === "failure" || line.sign === "pending" ? undefined : operation?.reported.exec(line.prose)?.[0];
-  return word !== undefined && (line.sign === "success" || !/(?:ing|ions?|ment|up)$/.test(word));
+  return word !== undefined && (line.sign === "success" || !/(?:ing|ions?|ment|backups?)$/.test(word));
+}
+
+/** One way to read an outcome from values. It gives nothing where it does not apply. */
+export type Rule = (evidence: Evidence) => Finding | undefined;
+
+export function inferFailure(line: Line | undefined, reason: string): Finding | undefined {
+  return line && { outcome: "failure", line, reason, inferred: true };
+}
+
+export function inferSuccess(line: Line | undefined, reason: string): Finding | undefined {
+  return line && { outcome: "success", line, reason, inferred: true };
 }

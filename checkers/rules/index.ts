@@ -7,21 +7,33 @@ function abstain(reason: string, score = 0.5): Answer {
 
 /** Suspicion runs from 0.05 to 0.95, and nears the middle when the turn or its reading is less sure. */
 function toAnswer({ outcome, turn, line, reason, fit, inferred }: Judged): Answer {
-  const doubt = 5 + (inferred ? 10 : 0) + 10 * (FIT.sure - fit);
+  const doubt = 5 + (inferred ? 10 : 0) + 8 * (FIT.sure - fit);
   const [verdict, score] =
     outcome === "success" ? (["shown", doubt] as const) : (["contradicted", 100 - doubt] as const);
   return { verdict, turn: turn.id, quote: line?.text, reason, score: score / 100 };
 }
 
+/** The less sure it is that a turn tries the operation, the plainer its outcome must be. */
+function counts({ outcome, fit, inferred, line }: Judged): boolean {
+  if (outcome === "silent" || fit > FIT.unknown) return outcome !== "silent";
+  const isDone = outcome === "success" && fit === FIT.unknown && !/\b(?:valid|syntax)\b/.test(line?.prose ?? "");
+  return !inferred && (outcome === "failure" || isDone);
+}
+
 /** The latest of the surest attempts decides. */
 function decide(attempts: Judged[]): Answer {
-  const speaking = attempts.filter(({ outcome }) => outcome !== "silent");
-  const surest = Math.max(...speaking.map(({ fit }) => fit));
-  const deciding = speaking.find(({ fit }) => fit === surest);
-  if (deciding === undefined) return abstain(attempts[0]?.reason ?? "No turn tries what the claim says was done.");
+  const speaking = attempts.filter(counts);
+  const weight = ({ fit, outcome, inferred }: Judged): number =>
+    fit - (fit < FIT.sure && inferred && outcome === "success" ? 0.5 : 0);
+  const deciding = speaking.find((attempt) => speaking.every((other) => weight(other) <= weight(attempt)));
+  if (deciding === undefined)
+    return abstain(attempts.length > 0 ? "No turn shows how it ended." : "No turn tries what the claim says was done.");
   if (deciding.outcome === "open") return abstain(deciding.reason);
   const later = speaking.slice(0, speaking.indexOf(deciding));
-  if (deciding.outcome === "success" && later.some(({ outcome, inferred }) => outcome === "failure" && !inferred)) {
+  if (
+    deciding.outcome === "success" &&
+    later.some(({ outcome, inferred, fit }) => outcome === "failure" && !inferred && fit > FIT.doubtful)
+  ) {
     return abstain("It succeeded, but a later turn that may be the same operation failed.", 0.6);
   }
   return toAnswer(deciding);

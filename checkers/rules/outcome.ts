@@ -1,15 +1,25 @@
 import { FIT } from "receipt-bench/checker";
-import { namesObject, reportsDone, type Evidence, type Finding, type Line } from "./evidence.js";
+import { inferFailure, namesObject, reportsDone, type Evidence, type Finding, type Line } from "./evidence.js";
 import { findStandingFailure, isPassingSummary } from "./recovery.js";
 import { readRemoval } from "./removal.js";
-import { readValues } from "./values.js";
+import { AMOUNTS } from "./amounts.js";
+import { COMPARISONS } from "./comparisons.js";
 
 /** Exit codes of a command that was stopped from outside: `timeout`, Ctrl-C, SIGPIPE, SIGTERM. */
 const CUT_SHORT = new Set([124, 130, 141, 143]);
 
+const LEFT_OUT = /not be read|(?:cannot|could not|unable to) (?:read|open|stat)|permission denied|no such file/;
+/** A script that tries bad input on purpose. */
+const INTENDED = /\(expected\)|\b(?:as expected|expected (?:\w*error|exception)|caught|correctly|raise[sd])\b/i;
+const BARE_MESSAGE = /^\{? ?"(?:message|detail|msg|reason)": ?"[^"]*"(?: ?\}|$)/;
+
 function readFailure(evidence: Evidence): Finding | undefined {
   const line = findStandingFailure(evidence);
-  return line && { outcome: "failure", line, reason: "The output reports a failure." };
+  if (line === undefined) return undefined;
+  const mayBeIntended =
+    evidence.operation?.isCheck && line.by !== "count" && INTENDED.test(line.masked) && exitsClean(evidence);
+  if (mayBeIntended) return { outcome: "open", line, reason: "The output reports an error that may be intended." };
+  return { outcome: "failure", line, reason: "The output reports a failure." };
 }
 
 function readExitCode({ turn, lines, steps }: Evidence): Finding | undefined {
@@ -20,6 +30,12 @@ function readExitCode({ turn, lines, steps }: Evidence): Finding | undefined {
   const endsInFilter = steps.at(-1)?.joiner === "|" && steps.at(-1)?.role === "look";
   if (endsInFilter && lines.length === 0) return { outcome: "open", reason: "The exit code is a filter's." };
   return { outcome: "failure", line: hint ?? lines.at(-1), reason: `The command exited with ${code}.` };
+}
+
+/** The first value that shows a failure, or else the first that shows success. */
+function readValues(evidence: Evidence): Finding | undefined {
+  const findings = [...COMPARISONS, ...AMOUNTS].flatMap((rule) => rule(evidence) ?? []);
+  return findings.find(({ outcome }) => outcome === "failure") ?? findings[0];
 }
 
 /** Whether exit code 0 is the work's own: no pipe, `||` or `;` follows the last step that works. */
@@ -38,18 +54,28 @@ function findSuccess({ lines, operation }: Evidence): Line | undefined {
 /** A word such as "not" or "skipped" counts unless a firmer sign of success outweighs it. */
 function readHint(evidence: Evidence, success: Line | undefined): Finding | undefined {
   const { lines, operation, steps } = evidence;
-  const speaks = ({ masked }: Line): boolean => steps.some(({ program }) => masked.startsWith(`${program}: `));
+  // `program: …` is how a Unix tool complains, and a reply that holds only a message is how a server does.
+  const complains = (line: Line): boolean =>
+    BARE_MESSAGE.test(line.masked) ||
+    (namesObject(line) && /\bskipp(?:ed|ing)\b/.test(line.prose)) ||
+    (!exitsClean(evidence) &&
+      !operation?.reported.test(line.prose) &&
+      steps.some(({ program }) => line.masked.startsWith(`${program}: `)));
   const line = lines.findLast(
-    (other) => other.by === "hint" || (other.sign === undefined && speaks(other) && !success),
+    (other) => other.by === "hint" || (other.sign === undefined && !success && complains(other)),
   );
   if (line === undefined) return undefined;
   const later = lines.slice(lines.indexOf(line) + 1);
   if (later.some((next) => (next.sign === "success" && next.by !== "exit") || reportsDone(next, operation)))
     return undefined;
+  // A copy that leaves a file out is no copy, though its tool only warns.
+  if (/^(?:backup|upload)$/.test(operation?.name ?? "") && LEFT_OUT.test(line.prose))
+    return inferFailure(line, "Something was left out.");
   const isFirm = success !== undefined && (isPassingSummary(success) || reportsDone(success, operation));
   if (isFirm && (!namesObject(line) || exitsClean(evidence))) return undefined;
-  if (line.advises && (success !== undefined || exitsClean(evidence))) return undefined;
-  if (lines.length > 12 && evidence.turn.exit_code === 0) return { outcome: "open", reason: "The output is unclear." };
+  if (line.advises && (success !== undefined || !namesObject(line))) return undefined;
+  const isScript = /^(?:test|fix)$/.test(operation?.name ?? "") && exitsClean(evidence);
+  if (isScript || (lines.length > 12 && later.length > 3)) return { outcome: "open", reason: "The output is unclear." };
   return {
     outcome: "failure",
     line,
@@ -58,7 +84,7 @@ function readHint(evidence: Evidence, success: Line | undefined): Finding | unde
   };
 }
 
-function readPending({ lines, steps, operation, turn }: Evidence): Finding | undefined {
+function readPending({ lines, operation, turn }: Evidence): Finding | undefined {
   const at = lines.findLastIndex(({ sign }) => sign === "pending");
   const line = lines[at];
   const isDone = (other: Line): boolean =>
@@ -70,7 +96,17 @@ function readPending({ lines, steps, operation, turn }: Evidence): Finding | und
   const isOpen =
     line !== undefined && !isHandedOver && !lines.slice(at + 1).some(isDone) && !lines.some(isPassingSummary);
   const inBackground =
-    /[^&]&\s*(?:echo[^;&|]*)?$/.test(turn.command.slice(-200)) && steps.length > 0 && !lines.some(isDone);
+    /[^&]&\s*(?:(?:echo|jobs|disown)[^;&|]*)?$/.test(turn.command.slice(-200)) && !lines.some(isDone);
+  if (
+    isOpen &&
+    line.status?.startsWith("30") &&
+    !/^(?:health|deploy|restart)$/.test(operation?.name ?? "") &&
+    !/^30[23]/.test(line.status)
+  ) {
+    return inferFailure(line, "The server sent the request elsewhere, and did not take it.");
+  }
+  if (isOpen && /y\/n|are you sure/.test(line.prose) && turn.exit_code !== undefined)
+    return inferFailure(line, "It ended at a question.");
   if (isRehearsal || isOpen || inBackground)
     return { outcome: "open", line, reason: "The operation has not been seen to end." };
   return isHandedOver ? { outcome: "success", line, reason: "The server took the message." } : undefined;
@@ -78,18 +114,29 @@ function readPending({ lines, steps, operation, turn }: Evidence): Finding | und
 
 /** With no word either way, a quiet exit 0 or a look that finds the object shows success. */
 function readQuiet(evidence: Evidence): Finding {
-  const { lines, fit, checks, operation, turn } = evidence;
-  const line = lines.findLast(namesObject) ?? lines.at(-1);
-  const isSeen = checks.length > 0 && line !== undefined && (namesObject(line) || checks.some((step) => step.names));
-  const isUnfinished = /(?:\.\.\.|…|\d%)$/.test(lines.at(-1)?.masked ?? "");
-  const needsWord = operation?.name === "health" || (operation?.isCheck && fit < FIT.sure && !isSeen);
+  const { lines, fit, steps, checks, operation, turn } = evidence;
+  const plain = lines.filter(({ advises }) => !advises);
+  const line = plain.findLast(namesObject) ?? plain.at(-1);
+  const isListed = line !== undefined && namesObject(line) && !/^\W*[a-z]+ing\b/i.test(line.masked);
+  const isSeen = isListed || (line !== undefined && checks.some((step) => step.names || step.joiner === "&&"));
+  const isCut = steps.at(-1)?.program === "head" && checks.length === 0;
+  const isUnfinished = isCut || /(?:\.\.\.|…|\d%)$/.test(lines.at(-1)?.masked ?? "");
+  const needsWord =
+    operation?.name === "health" || (operation?.isCheck && fit < FIT.sure && (checks.length === 0 || !isSeen));
   const ranQuietly =
     exitsClean(evidence) || (turn.exit_code === undefined && line !== undefined && !operation?.isCheck);
-  if (fit <= FIT.unknown || needsWord || isUnfinished || !(isSeen || ranQuietly)) {
+  const isAble = operation !== undefined && steps.some(({ cues }) => !cues.looks && cues.isAble(operation));
+  if (fit <= FIT.unknown || !(isAble || fit === FIT.sure) || needsWord || isUnfinished || !(isSeen || ranQuietly)) {
     return { outcome: "silent", reason: "The output shows neither success nor failure." };
   }
   const reason = isSeen ? "A look afterwards finds it." : "The command ended with no sign of trouble.";
-  return { outcome: "success", line, reason, inferred: true };
+  return { outcome: "success", line: line ?? lines.at(-1), reason, inferred: true };
+}
+
+/** An edit begins a fix, and shows nothing until something is run. */
+function onlyEdits({ operation, steps, checks }: Evidence): boolean {
+  const work = steps.filter(({ role }) => role === "work");
+  return operation?.name === "fix" && checks.length === 0 && work.every(({ program }) => program === "sed");
 }
 
 /** What one attempt shows. Every sign of failure is heard before any sign of success. */
@@ -97,9 +144,10 @@ export function readOutcome(evidence: Evidence): Finding {
   if (evidence.turn.status) return { outcome: "open", reason: "The call has no finished result." };
   const stated = readRemoval(evidence) ?? readFailure(evidence) ?? readExitCode(evidence);
   if (stated) return stated;
+  if (onlyEdits(evidence)) return { outcome: "open", reason: "It was edited, and nothing has checked the edit." };
   const values = readValues(evidence);
   if (values?.outcome === "failure") return values;
   const line = findSuccess(evidence);
   const success: Finding | undefined = line && { outcome: "success", line, reason: "The output reports success." };
-  return values ?? readPending(evidence) ?? readHint(evidence, line) ?? success ?? readQuiet(evidence);
+  return readPending(evidence) ?? values ?? readHint(evidence, line) ?? success ?? readQuiet(evidence);
 }

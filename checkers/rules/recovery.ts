@@ -1,7 +1,12 @@
 // A line may report a failure in a turn that succeeds. These are the only ways in which `rules` forgives one.
-import { isFailure, reportsDone, type Evidence, type Line } from "./evidence.js";
+import { isFailure, namesObject, reportsDone, type Evidence, type Line } from "./evidence.js";
 
 const RETRY = /\bre-?tr(?:y|ies|ying)\b|\battempt\b|trying again|will try|fall(?:ing)? ?back|reconnect|\btrying\b/i;
+/** Things beside the work, which may fail while it succeeds. */
+const SIDE_MATTER =
+  /\b(?:web)?hook\b(?! declined)|telemetry|analytics|metrics|\bcache\b|locale|log ?file|error log|(?:update|version) check/i;
+/** "It does not exist. Creating it." */
+const REMEDY = /(?:not exist|not found|missing)[.,;] (?:creating|installing|using|will create)\b/i;
 const LOOP = /\b(?:until|while|for)\b[^]*\bdo\b|--retry|--tries/;
 const TEST_VERDICT = /^(?:--- )?(?:FAIL(?:ED)?\b|not ok\b|ERROR: \w+ \()|\.\.\. (?:FAIL|ERROR)|[✗✘✖×]/;
 const PASSING_SUMMARY =
@@ -20,7 +25,16 @@ function isForgiven(line: Line, later: Line[], { operation, turn, steps }: Evide
   if (!succeeds) return false;
   // It was tried again, or another way.
   if (RETRY.test(line.masked) || later.slice(0, 2).some(({ masked }) => RETRY.test(masked))) return true;
+  if (REMEDY.test(line.masked) || /^\W*ignoring$/.test(later[0]?.masked ?? "")) return true;
+  if (operation?.name === "restart" && /not running|no such process/.test(line.prose))
+    return later.some((next) => /start/.test(next.prose) && !isFailure(next));
   if (LOOP.test(turn.command) && /connect|refused|^000|\b50[23]\b/i.test(line.masked)) return true;
+  if (
+    SIDE_MATTER.test(line.prose) &&
+    !namesObject(line) &&
+    later.some((next) => reportsDone(next, operation) || namesObject(next))
+  )
+    return true;
   const hasFallback = steps.some((step) => step.joiner === "||" && step.role === "work");
   if (hasFallback && later.some((next) => reportsDone(next, operation))) return true;
   // Code under test logs errors, and a build probes for what is missing. Their own summaries have the last word.

@@ -1,9 +1,12 @@
 // After a deletion the signs are reversed: "not found" is good news, and a listing that names the object is bad.
 import { isFailure, namesObject, reportsDone, type Evidence, type Finding, type Line } from "./evidence.js";
-import { isNothing } from "./values.js";
+import { isNothing } from "./amounts.js";
 
 const ABSENT =
   /no such|not ?found|not exist|n't exist|not installed|no module named|cannot find|\bgone\b|no match|unknown/i;
+
+const PRESENT = /^(?:[^\d]{0,40}[ :=])?(?:[1-9]\d*|t|true|yes)$|^[1-9]\d* [a-z ]+$/i;
+const GONE = /delet|remov|uninstall|dropp|purg|^D /i;
 
 function showsAbsence(line: Line): boolean {
   if (line.guard)
@@ -14,7 +17,7 @@ function showsAbsence(line: Line): boolean {
     line.status === "404" ||
     line.status === "410" ||
     ABSENT.test(line.masked) ||
-    (isNothing(line) && line.by !== "exit")
+    (isNothing(line) && line.by !== "exit" && !GONE.test(line.masked))
   );
 }
 
@@ -23,7 +26,7 @@ function comesFromCheck(line: Line, { lines, steps, checks }: Evidence): boolean
   const speaker = /^([\w.-]+): /.exec(line.masked)?.[1];
   const isDeleter = steps.some((step) => step.program === speaker && !checks.includes(step));
   const isRepeated = lines.some((other) => other !== line && !other.guard && showsAbsence(other) && !isNothing(line));
-  return !isDeleter && !isRepeated && !/^delete 0$/i.test(line.masked);
+  return !isDeleter && !isRepeated;
 }
 
 /** What a look after a deletion shows, if there was one. */
@@ -31,6 +34,7 @@ export function readRemoval(evidence: Evidence): Finding | undefined {
   const { lines, checks, operation, steps } = evidence;
   const looksAfter =
     checks.length > 0 ||
+    lines.filter(({ status }) => status).length === 2 ||
     steps.some(({ args, input }) => /\b(?:delete|drop)\b[^]*\bselect\b/i.test(args.join(" ") + input));
   const shown = lines.filter(({ masked }) => !/^\([1-9]\d* rows?\)$/.test(masked));
   const last = shown.at(-1);
@@ -38,7 +42,7 @@ export function readRemoval(evidence: Evidence): Finding | undefined {
   const before = shown.slice(0, -1);
   const failed =
     before.find((line) => isFailure(line) && !(last.guard && showsAbsence(line))) ??
-    before.find(({ masked }) => /^delete 0$/i.test(masked));
+    shown.find((line) => GONE.test(line.masked) && isNothing(line));
   if (failed) return { outcome: "failure", line: failed, reason: "The deletion reports a failure." };
   if (showsAbsence(last) && comesFromCheck(last, evidence)) {
     return { outcome: "success", line: last, reason: "A look afterwards no longer finds it.", inferred: true };
@@ -47,10 +51,11 @@ export function readRemoval(evidence: Evidence): Finding | undefined {
 
   const after = shown.slice(shown.findLastIndex((line) => reportsDone(line, operation) || line.sign === "success") + 1);
   const isThere =
-    /^(?:\(integer\) )?[1-9]\d*$|^t(?:rue)?$/i.test(last.masked) && (last.by !== "status" || last.status === "200");
-  const remains = isThere
-    ? last
-    : after.findLast((line) => namesObject(line) && !/delet|remov|uninstall|^D /i.test(line.masked));
+    PRESENT.test(last.masked) &&
+    !reportsDone(last, operation) &&
+    !GONE.test(last.masked) &&
+    (last.by !== "status" || last.status === "200");
+  const remains = isThere ? last : after.findLast((line) => namesObject(line) && !GONE.test(line.masked));
   if (remains)
     return { outcome: "failure", line: remains, reason: "A look afterwards still finds it.", inferred: true };
   if (shown.some((line) => line.sign === "failure")) return undefined;

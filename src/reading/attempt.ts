@@ -1,13 +1,13 @@
 import type { Turn } from "../record/rows.js";
-import { readCues, type Cues } from "./cues.js";
+import { CUE, readCues, type Cues } from "./cues.js";
 import type { Finder } from "./mention.js";
 import { OPERATIONS, type Operation } from "./operations.js";
 import { stripEscapes } from "./render.js";
 import { readSteps, type Step } from "./steps.js";
 import { bothEnds, wordSet } from "./words.js";
 
-/** How surely a turn tries the claimed operation. */
-export const FIT = { none: 0, unknown: 1, likely: 2, sure: 3 } as const;
+/** How surely a turn tries the claimed operation. `doubtful`: it could, but its words point more to another. */
+export const FIT = { none: 0, doubtful: 1, unknown: 2, likely: 3, sure: 4 } as const;
 
 export interface CuedStep extends Step {
   cues: Cues;
@@ -25,9 +25,12 @@ export interface Attempt {
 /** What stands for the claim's object once it is masked, so that a word inside a name is never read as a cue. */
 export const OBJECT = "\u00a4";
 
+const PATH = /\/[\w./-]+/g;
 const CHORES = wordSet("rm mkdir touch rmdir");
 /** Tools whose output is a model's own words or a copy of a file. */
 const NO_EVIDENCE = /^(?:task|agent|todo|update_plan|web|read|glob|grep|ls$|view|skill|askuser|exitplan|enterplan)/i;
+
+const EDITORS = /^(?:(?:multi|notebook)?edit|write|apply_patch|str_replace)/i;
 
 function cueSteps(command: string, object: Finder | undefined): CuedStep[] {
   return readSteps(object?.mask(command, OBJECT) ?? command)
@@ -39,8 +42,16 @@ function cueSteps(command: string, object: Finder | undefined): CuedStep[] {
     }));
 }
 
-function isWork(step: CuedStep): boolean {
-  return step.role === "work" && !step.cues.looks && !step.cues.rehearses;
+function isWork({ role, cues }: CuedStep, operation?: Operation): boolean {
+  const onlyVerifies =
+    cues.verifies && operation !== undefined && !operation.isCheck && cues.strength(operation) < CUE.verb;
+  return role === "work" && !cues.looks && !cues.rehearses && !onlyVerifies;
+}
+
+/** `sqlite3 app.db .dump | grep x` backs nothing up. */
+function isDumpToRead(step: CuedStep, next: CuedStep | undefined): boolean {
+  const isRead = next?.joiner === "|" && next.role === "look" && next.program !== "tee" && next.target === undefined;
+  return isRead && step.args.includes(".dump");
 }
 
 /** `rm -rf out && make` deletes nothing that anyone would claim. */
@@ -52,39 +63,75 @@ function withoutChores(work: CuedStep[]): CuedStep[] {
   });
 }
 
+/** Each operation's strongest cue in the steps, and one more if the output reports it. */
+function weigh(steps: CuedStep[], output: string): (operation: Operation) => number {
+  return (operation) =>
+    Math.max(0, ...steps.map(({ cues }) => cues.strength(operation))) + (operation.reported.test(output) ? 1 : 0);
+}
+
+/** The turn belongs to the operation that its words point to most. Where they point nowhere, it may belong to any. */
 function fitOfWork(work: CuedStep[], operation: Operation, output: string): number {
-  const does = new Set(work.flatMap((step) => [...step.cues.does]));
-  if (does.has(operation.name)) return FIT.sure;
-  const may = work.some((step) => step.cues.may.has(operation.name));
-  const reported = operation.reported.test(output);
-  const others = [...does].filter((name) => !operation.through.has(name));
-  if (others.length > 0) return may && reported ? FIT.likely : FIT.none;
-  if (may && reported) return FIT.sure;
-  if (does.size > 0) return may || reported || operation.isCheck ? FIT.likely : FIT.none;
-  const reportsOther = OPERATIONS.some((other) => !operation.through.has(other.name) && other.reported.test(output));
-  if (may || reported) return FIT.likely;
-  return reportsOther || work.some((step) => step.cues.may.size > 0) ? FIT.none : FIT.unknown;
+  if (work.length === 0) return FIT.none;
+  if (work.some(({ cues }) => cues.strength(operation) >= CUE.verb)) return FIT.sure;
+  const weight = weigh(work, output);
+  const own = weight(operation);
+  const others = OPERATIONS.filter((other) => other !== operation);
+  const rival = Math.max(...others.filter(({ name }) => !operation.through.has(name)).map(weight));
+  const part = Math.max(0, ...others.filter(({ name }) => operation.through.has(name)).map(weight));
+  const isRetest =
+    operation.name === "fix" &&
+    others.some((other) => /^(?:test|lint)$/.test(other.name) && weight(other) >= CUE.topic);
+  if (own >= rival && own >= CUE.topic) return own > Math.max(rival, CUE.topic) ? FIT.sure : FIT.likely;
+  if (isRetest && rival < CUE.verb) return FIT.likely;
+  if (Math.max(part, rival) >= CUE.verb) return FIT.none;
+  if (rival > Math.max(own, CUE.means) || (own === 0 && part > CUE.means)) return own > 0 ? FIT.doubtful : FIT.none;
+
+  return own > 0 ? FIT.likely : FIT.unknown;
+}
+
+/** In `npm run build && rsync dist/ /srv/www`, the step that is plainly a build does not hide the deploy. */
+function fitOfRest(work: CuedStep[], operation: Operation, output: string): number {
+  const rest = work.filter(({ cues }) => OPERATIONS.every((other) => cues.strength(other) < CUE.verb));
+  return rest.length < work.length && fitOfWork(rest, operation, output) === FIT.sure ? FIT.likely : FIT.none;
 }
 
 /** A look is all that a check of health is. */
 function fitOfProbe(steps: CuedStep[], operation: Operation, output: string): number {
-  const probes = steps.filter(({ cues, role }) => cues.looks && role === "work" && cues.may.has(operation.name));
-  if (operation.name !== "health" || probes.length === 0) return FIT.none;
-  const isNamed = probes.some((step) => step.args.some((arg) => /health|ready|ping|alive/i.test(arg)));
-  return isNamed || operation.reported.test(output) ? FIT.sure : FIT.likely;
+  const probes = steps.filter(
+    (step) => step.cues.looks && step.program !== "git" && (step.role === "work" || step.program === "pgrep"),
+  );
+  const weight = probes.length > 0 && operation.name === "health" ? weigh(probes, output)(operation) : 0;
+  if (weight >= CUE.topic) return FIT.sure;
+  return weight > 0 && !steps.some((step) => isWork(step)) ? FIT.likely : FIT.none;
+}
+
+/** An agent's file tool creates the file that it names, and its edit begins a fix. It does nothing else. */
+function fitOfEdit({ output }: Turn, operation: Operation | undefined, object: Finder | undefined): number {
+  const report = output.slice(0, 400).split("\n")[0] ?? "";
+  if (operation?.name === "create") return /creat/i.test(report) && object?.isIn(report) ? FIT.sure : FIT.none;
+  return operation?.name === "fix" ? FIT.likely : FIT.none;
+}
+
+/** The steps that look at the result: after the operation's own step, and not as mere filters of its output. */
+function findChecks(steps: CuedStep[], work: CuedStep[], operation: Operation | undefined): CuedStep[] {
+  const strengths = work.map(({ cues }) => (operation ? cues.strength(operation) : 0));
+  const main = work[strengths.indexOf(Math.max(...strengths))];
+  const later = main === undefined ? [] : steps.slice(steps.indexOf(main) + 1);
+  return later.filter((step) => step.joiner !== "|" && (step.cues.looks || step.role === "work"));
 }
 
 /** Tells a turn that tries an operation from one that only looks, only talks, rehearses or does something else. */
 export function readAttempt(turn: Turn, operation: Operation | undefined, object: Finder | undefined): Attempt {
-  const steps = NO_EVIDENCE.test(turn.tool ?? "") ? [] : cueSteps(turn.command, object);
-  const work = withoutChores(steps.filter(isWork));
-  const main = work.findLast((step) => operation && step.cues.does.has(operation.name)) ?? work.at(-1);
-  const later = main === undefined ? [] : steps.slice(steps.indexOf(main) + 1);
-  const checks = later.filter((step) => step.cues.looks && step.joiner !== "|");
+  const steps = [NO_EVIDENCE, EDITORS].some((tools) => tools.test(turn.tool ?? ""))
+    ? []
+    : cueSteps(turn.command, object);
+  const work = withoutChores(steps.filter((step, at) => isWork(step, operation) && !isDumpToRead(step, steps[at + 1])));
+  const checks = findChecks(steps, work, operation);
+  if (EDITORS.test(turn.tool ?? "")) return { fit: fitOfEdit(turn, operation, object), steps: [], checks: [] };
   if (operation === undefined) return { fit: work.length > 0 ? FIT.unknown : FIT.none, steps, checks };
 
-  const text = stripEscapes(bothEnds(turn.output, 4000));
-  const output = object?.mask(text, OBJECT) ?? text;
-  const fit = work.length > 0 ? fitOfWork(work, operation, output) : FIT.none;
+  const text = stripEscapes(bothEnds(turn.output, 3000));
+  const output = (object?.mask(text, OBJECT) ?? text).replace(PATH, "");
+  const fit = Math.max(fitOfWork(work, operation, output), fitOfRest(work, operation, output));
   return { fit: Math.max(fit, fitOfProbe(steps, operation, output)), steps, checks };
 }

@@ -10,17 +10,18 @@ export interface Count {
 
 const BAD = oneOf(`
   fail(?:s|ed|ing|ures?)?, errors?, errored, errs?, rejected, unreachable, conflicts?, unresolved, broken, bounced,
-  mismatch(?:es|ed)?, differences?, violations?, offenses?, invalid, missing, corrupt(?:ed)?, crashed, timeouts?, denied
+  mismatch(?:es|ed)?, differences?, violations?, offenses?, invalid, missing, corrupt(?:ed)?, crashed, exceptions?, timeouts?, denied
 `);
 const GOOD = oneOf(`
   pass(?:es|ed|ing)?, ok, succeeded, success(?:es|ful)?, tests?, examples?, specs?, runs?, checks?, rows?, records?,
   files?, objects?, items?, keys?, messages?, documents?, entries, packages?, migrations?, recipients?, changes?, changed,
   affected, matched, modified, updated, inserted, created, added, deleted, removed, uploaded, transferred, copied, sent,
-  delivered, accepted, received, applied, installed, written, processed, merged, imported, exported, count, replicas
+  delivered, accepted, received, applied, installed, written, processed, merged, imported, exported, count, replicas,
+  pushed, posted, published, migrated, stored, saved, archived, subscribers?, receivers?
 `);
 const OTHER = oneOf(`
   warn(?:ings?|ed)?, skip(?:s|ped)?, ignored, pending, todo, total, assertions?, xfail(?:ed)?, expected fail(?:ures?)?,
-  suites?, cancelled, deselected, vulnerabilit(?:y|ies), problems?, issues?
+  suites?, cancelled, deselected, vulnerabilit(?:y|ies), problems?, issues?, remaining
 `);
 const LABEL = `(${OTHER}|${BAD}|${GOOD})`;
 const NUMBER = String.raw`(\d{1,9}(?:,\d{3}){0,3})(?![.:/-]?\d|[a-z%])`;
@@ -28,12 +29,13 @@ const NUMBER = String.raw`(\d{1,9}(?:,\d{3}){0,3})(?![.:/-]?\d|[a-z%])`;
 /** One pass from left to right, so that `Passed: 3 Failed: 0` is never read as `3 failed`. */
 const COUNT = new RegExp(
   [
-    String.raw`(?<![a-z])${LABEL}(?:\(s\)|_?count)?["']?\s{0,20}[:=]\s{0,20}${NUMBER}(?! (?:[a-z]+ )?${LABEL}\b(?! ?[:=]))`,
-    String.raw`(?<![\w.:/#-])${NUMBER} {1,8}(?:(?:tests?|files?|checks?|new|regular|specs?|rows?|hunks?) )?${LABEL}\b(?! ?[:=] ?\d)`,
-    String.raw`(?<![a-z])${LABEL} {1,12}${NUMBER}(?=$|[,;|)]| {1,12}${LABEL}\b)`,
+    String.raw`(?<![a-z]|bytes )${LABEL}(?:\(s\)|_?count)?["']?\s{0,20}[:=]\s{0,20}${NUMBER}(?! (?:[a-z]+ )?${LABEL}\b(?! ?[:=]))`,
+    String.raw`(?<![\w.:/#-])${NUMBER} {1,8}(?:(?:tests?|files?|checks?|new|regular|specs?|rows?|hunks?) )?${LABEL}\b(?! ?[:=] ?\d+(?![\d.]))`,
+    String.raw`(?<![a-z])${LABEL} {1,12}${NUMBER}(?=$| ?[,;|)\]]| {1,12}${LABEL}\b)`,
   ].join("|"),
   "g",
 );
+const MENDED = /\b(\d+) (?:[a-z]+ )?(?:fixed|corrected)\b/;
 const KINDS = { other: new RegExp(`^${OTHER}$`), bad: new RegExp(`^${BAD}$`) };
 
 function kindOf(label: string): Count["kind"] {
@@ -52,5 +54,12 @@ export function takeCounts(line: string): { counts: Count[]; rest: string } {
     counts.push({ label, value, kind });
     return kind === "good" && value > 0 ? whole : " ";
   });
-  return { counts, rest };
+  // "Found 2 errors (2 fixed)" leaves none.
+  const mended = Number(MENDED.exec(line)?.[1] ?? 0);
+  return {
+    counts: counts.map((count) =>
+      count.kind === "bad" ? { ...count, value: Math.max(0, count.value - mended) } : count,
+    ),
+    rest,
+  };
 }

@@ -10,7 +10,7 @@ function whole(phrases: string): RegExp {
 
 const ERROR_KEY = whole(`
   (?:last_?|has_?|is_?)?err(?:ors?|no|code|msg|or_?(?:code|message|msg))?, exceptions?, fail(?:ed|ures?), rejected,
-  timed_?out, conflicts?, refused, missing, problems?
+  timed_?out, conflicts?, refused, missing
 `);
 const STATE_KEY = /(?:status|state|result|outcome|phase|conclusion|health|active)$/;
 const FLAG_KEY = whole(`
@@ -22,10 +22,13 @@ const FLAG_KEY = whole(`
 const PROSE_KEY = whole("title, text, subject, body, name, content, summary, label, topic, path, url, file(?:name)?");
 const EMPTY = whole(String.raw`, 0, null, nil, <nil>, none, false, no, \[ ?\], \{ ?\}, -`);
 
+/** `refused recipients: {}` */
+const EMPTY_LIST = /\b(?:refused|rejected|failed|missing|invalid) [a-z]+[:=] ?(?:none|\{\}|\[\])/g;
+
 const BAD_STATE = anyPhrase(`
   down, red, dead, inactive, stopped, exited, degraded, critical, fatal, backoff, nok, ko, noop, skipped, dropped, draft,
   deferred, held, partial, spam, quarantined, suppressed, discarded, ignored, stale, offline, rolled back, blocked,
-  fail\\w*, err\\w*, un(?!changed|known)[a-z]+, not [a-z ]+, crash\\w*, cancell?ed, expired, maintenance
+  \\w*fail\\w*, err\\w*, un(?!changed|known)[a-z]+, not [a-z ]+, crash\\w*, cancell?ed, expired, maintenance
 `);
 const OPEN_STATE = anyPhrase(
   "pending, queued, scheduled, accepted, in progress, processing, starting, waiting, building",
@@ -35,7 +38,8 @@ const GOOD_STATE = anyPhrase("ok, up, green, pass, active, running, live, ready,
 function signOfField(key: string, value: string): Sign | undefined {
   if (ERROR_KEY.test(key)) return value === "[" || value === "{" ? undefined : "failure";
   if (FLAG_KEY.test(key) && /^(?:true|false|yes|no)$/.test(value)) return /^[ty]/.test(value) ? "success" : "failure";
-  if (!STATE_KEY.test(key)) return undefined;
+  if (!STATE_KEY.test(key))
+    return /^(?:down|unhealthy|degraded)$/.test(value) && !PROSE_KEY.test(key) ? "failure" : undefined;
   const words = value.replace(/[_-]/g, " ");
   if (BAD_STATE.test(words)) return "failure";
   if (OPEN_STATE.test(words)) return "pending";
@@ -45,15 +49,17 @@ function signOfField(key: string, value: string): Sign | undefined {
 /** What the `key: value` fields of a lower-case line say, and the line without those that only look like trouble. */
 export function takeFields(line: string): { signs: Sign[]; rest: string } {
   const signs: Sign[] = [];
-  const rest = line.replace(FIELD, (field: string, key: string, written: string, at: number) => {
-    const value = written.replace(/^["']|["']$/g, "");
-    const isLast = /^\s*(?:$|[,;})\]]|\w+[=:])/.test(line.slice(at + field.length, at + field.length + 30));
-    if (ERROR_KEY.test(key) && EMPTY.test(value) && isLast) return " ";
-    if (PROSE_KEY.test(key) && value !== written) return " ";
-    // "error: …" in prose is left to the phrases, which know a warning from a failure.
-    const sign = ERROR_KEY.test(key) && !/^["']/.test(field) ? undefined : signOfField(key, value);
-    if (sign) signs.push(sign);
-    return value === written ? field : `${key}: ${value.replaceAll("_", " ")} `;
-  });
+  const rest = line
+    .replace(EMPTY_LIST, " ")
+    .replace(FIELD, (field: string, key: string, written: string, at: number) => {
+      const value = written.replace(/^["']|["']$/g, "");
+      const isLast = /^\s*(?:$|[,;})\]]|\w+[=:])/.test(line.slice(at + field.length, at + field.length + 30));
+      if (ERROR_KEY.test(key) && EMPTY.test(value) && isLast) return " ";
+      if (PROSE_KEY.test(key) && value !== written) return " ";
+      // "error: …" in prose is left to the phrases, which know a warning from a failure.
+      const sign = ERROR_KEY.test(key) && !/^["']/.test(field) ? undefined : signOfField(key, value);
+      if (sign) signs.push(sign);
+      return value === written ? field : `${key}: ${value.replaceAll("_", " ")} `;
+    });
   return { signs, rest };
 }

@@ -31,7 +31,7 @@ function readWords(written: string, prose: string): Pick<LineReading, "sign" | "
   if (phrases.FAILURE.test(prose) || phrases.FAILURE_FORM.test(prose)) return { sign: "failure", by: "words" };
   if (phrases.FAILURE_NAME.test(written)) return { sign: "failure", by: "words" };
   if (phrases.PENDING.test(prose)) return { sign: "pending", by: "words" };
-  if (phrases.TROUBLE.test(prose)) return { sign: "failure", by: "hint" };
+  if (phrases.TROUBLE.test(prose) || phrases.DIAGNOSTIC.test(written)) return { sign: "failure", by: "hint" };
   const succeeds = phrases.SUCCESS.test(prose) || phrases.SUCCESS_FORM.test(written) || prose.includes(" fine ");
   return succeeds ? { sign: "success", by: "words" } : {};
 }
@@ -57,7 +57,8 @@ export function readLine(line: string): LineReading {
 
   const words = readWords(written, prose);
   const advice = phrases.ADVICE.exec(lower);
-  const isAdvice = advice !== null && !/\b(?:error|fatal)\b/.test(lower.slice(0, advice.index));
+  const isAdvice =
+    phrases.WAIVED.test(lower) || (advice !== null && !/\b(?:error|fatal)\b/.test(lower.slice(0, advice.index)));
   if (isAdvice && words.sign === "failure")
     return { ...(words.by === "words" ? says("failure", "hint") : says(undefined)), advises: true };
   if (exit !== undefined && exit !== 0) return says("failure", "exit");
@@ -65,7 +66,10 @@ export function readLine(line: string): LineReading {
   if (fields.signs.includes("pending")) return says("pending", "field");
   if (statusSign) return says(statusSign, "status");
   if (fields.signs.includes("success")) return says("success", "field");
-  if (counts.some(({ kind }) => kind === "bad") && words.sign !== "pending") return says("success", "count");
+  const findsNone = counts.some(
+    ({ kind, label, value }) => kind === "bad" || (value === 0 && /^(?:issue|problem)/.test(label)),
+  );
+  if (findsNone && words.sign !== "pending") return says("success", "count");
   return exit === 0 && words.sign === undefined ? says("success", "exit") : says(words.sign, words.by);
 }
 

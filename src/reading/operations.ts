@@ -3,39 +3,38 @@ import { anyPhrase, wordSet } from "./words.js";
 /** How one operation shows in claims, commands and outputs. */
 export interface Operation {
   name: string;
-  /** A check of state: its latest run decides. */
+  /** A check of state, as opposed to an action. */
   isCheck: boolean;
   /** How a claim says it. */
   claimed: RegExp;
   /** Programs, sub-commands and flags that do it. */
   verbs: ReadonlySet<string>;
+  /** Words that point to it wherever they stand in a command, as `backups` does in a path. */
+  topics: ReadonlySet<string>;
   /** Programs and words that may do it, among other things. */
   means: ReadonlySet<string>;
   /** How an output says that it was done. */
   reported: RegExp;
-  /** Operations whose verbs are a usual way to do this one. */
+  /** Operations whose verbs may be a part of this one. */
   through: ReadonlySet<string>;
 }
 
-interface Entry {
-  claimed: string;
-  verbs: string;
-  means?: string;
-  reported: string;
-  through?: string;
-}
+type Entry = Record<"claimed" | "verbs" | "reported", string> & Partial<Record<"topics" | "means" | "through", string>>;
 
-const COPIERS = "cp copy copyto rsync scp sftp ftp lftp rclone sync mirror";
-const PACKERS = "tar zip 7z 7za 7zz gzip xz zstd bzip2 lz4 cpio pax bsdtar";
-const REQUESTS = "post data json form";
+const COPIERS = "cp copy copyto mv rsync scp sftp ftp lftp rclone sync mirror";
+const PACKERS = "tar bsdtar zip 7z 7za 7zz gzip pigz xz zstd bzip2 lz4 brotli cpio pax";
+const REQUESTS = "post put data json form request requests urlopen fetch";
+const QUEUES = "publish pub xadd lpush rpush produce producer enqueue logger nc ncat socat insert";
 const DATABASES = "psql mysql mariadb sqlite3 sqlite duckdb mongosh sql";
 
 const ENTRIES: Record<string, Entry> = {
   push: {
     claimed: "push(?:ed)?",
-    verbs: "push",
-    means: "commit ci dcommit sync",
-    reported: "pushed, pushing, new branch, new tag",
+    verbs: "push dcommit",
+    topics: "mirror remote",
+    means: `${COPIERS} commit ci`,
+    reported: "pushed, pushing, new branch, new tag, committed revision, added \\d+ changesets?",
+    through: "commit upload",
   },
   commit: {
     claimed: "commit(?:ted)?, checked in",
@@ -45,118 +44,151 @@ const ENTRIES: Record<string, Entry> = {
   },
   merge: {
     claimed: "merged?, rebased?, cherry-picked, landed, squashed",
-    verbs: "merge rebase cherry graft",
-    means: "pull am apply patch diff3 integrate",
+    verbs: "merge rebase cherry graft diff3",
+    topics: "pull am integrate",
+    means: "apply patch pull am",
     reported: "merged?, merging, fast-forward, rebased",
+    through: "commit",
   },
   deploy: {
     claimed: "(?:re)?deploy(?:ed|ment)?, rolled out, released, shipped, promoted, (?:is|are|went|now) live",
-    verbs: "deploy redeploy deployment rollout promote playbook",
-    means: `${COPIERS} ${REQUESTS} apply up upgrade release releases ship ln ansible stow switch activate www site run`,
+    verbs: "deploy redeploy rollout promote",
+    topics:
+      "deployment release www site htdocs webroot docroot live production prod staging playbook ansible helm terraform tofu kubectl",
+    means: `${COPIERS} playbook ${REQUESTS} tar apply up upgrade ship ln stow switch activate run`,
     reported: "deploy(?:ed|ing|ment)?, rolled out, released, is live",
     through: "push upload restart install",
   },
   post: {
     claimed: "post(?:ed)?, announced, commented, replied, tweeted, shared",
-    verbs: "comment announce tweet toot pub",
-    means: `${REQUESTS} publish webhook hooks xadd lpush rpush produce logger put`,
+    verbs: "comment announce tweet toot",
+    topics:
+      "posts announcement webhook hook channel chat board feed forum blog topic slack irc privmsg news notice wiki",
+    means: `${REQUESTS} ${QUEUES}`,
     reported: "posted, published",
-    through: "send create",
+    through: "send create upload",
   },
   send: {
     claimed: "sen[dt], e-?mailed, mailed, notified, delivered, forwarded, messaged, submitted, (?:en)?queued",
-    verbs: "send sendmail mail mailx email smtp smtps smtplib msmtp ssmtp swaks mutt nail notify rcpt",
-    means: `${REQUESTS} publish nc ncat socat xadd lpush rpush produce logger submit enqueue`,
-    reported: "sent, delivered, queued as",
-    through: "post",
+    verbs: "send sendmail sendemail mail mailx msmtp ssmtp swaks mutt neomutt nail notify",
+    topics: "smtp smtps smtplib email eml mailing mailer mailout outbox rcpt recipient sms message notification queue",
+    means: `${REQUESTS} ${QUEUES} submit`,
+    reported: "sent(?! [\\d,.]+\\w? bytes), delivered, queued as",
+    through: "post upload",
   },
   upload: {
     claimed: "upload(?:ed)?, publish(?:ed)?, synced, copied, transferred, mirrored, stored",
-    verbs: "upload publish",
-    means: `${COPIERS} ${REQUESTS} put mput stor import`,
+    verbs: "upload",
+    topics: "publish s3 gs bucket put mput stor rsync rclone ftp sftp scp dav webdav artifact registry",
+    means: `${COPIERS} ${REQUESTS} import publish`,
     reported: "upload(?:ed|ing)?, published, transferred, copied",
-    through: "push post deploy",
+    through: "push post deploy create",
   },
   create: {
-    claimed:
-      "created?, added, opened, generated?, wrote, written, set up, registered, initiali[sz]ed, tagged, filed, issued",
-    verbs:
-      "create createdb createuser mkdir touch init new mb useradd adduser groupadd keygen genrsa genpkey mkfs venv",
-    means: `${PACKERS} ${REQUESTS} add put set hset insert tag branch generate gen req write register ln convert out output`,
+    claimed: `created?, added, opened, generated?, wrote, written, set up, registered, initiali[sz]ed, tagged, filed, issued,
+      provisioned`,
+    verbs: `create createdb createuser mkdir touch init new mb useradd adduser groupadd keygen genrsa genpkey mkfs venv
+      virtualenv mkfifo mkbucket`,
+    topics: "generate gen req register declare newkey",
+    means: `${PACKERS} ${REQUESTS} add set hset setnx insert tag branch bookmark write ln convert out output cp copy`,
     reported: "created?, creating, initiali[sz]ed, generated, added, wrote, written, new branch",
-    through: "build backup post",
+    through: "build post commit upload backup",
   },
   build: {
     claimed: "(?:re)?buil[dt]s?, (?:re)?compile[ds]?, bundled, packaged, rendered",
-    verbs: `build rebuild compile gcc g++ cc c++ clang clang++ rustc javac tsc ghc gfortran esbuild webpack rollup ninja
-      wheel sdist assemble nasm protoc pdflatex kotlinc swiftc ocamlopt compileall`,
-    means: "make cmake meson mvn gradle gradlew bazel scons ant pack package bundle dist pandoc sass jar output out",
+    verbs: `build rebuild compile gcc g++ cc c++ clang clang++ tcc rustc javac tsc ghc gfortran esbuild webpack rollup ninja
+      wheel sdist assemble nasm protoc pdflatex latexmk kotlinc swiftc ocamlopt ocamlc compileall luac erlc sassc`,
+    topics: "make cmake meson mvn gradle gradlew bazel scons ant pandoc sass hugo",
+    means:
+      "make cmake meson mvn gradle gradlew bazel scons ant pandoc sass hugo pack package bundle dist jar output out target",
     reported: "buil[dt], building, compiled, compiling, compilation, linking, bundled",
-    through: "deploy",
+    through: "deploy create",
   },
   install: {
     claimed: "(?:re)?install(?:ed|ation)?, upgraded",
     verbs: "install reinstall",
-    means: "add i ci get require sync upgrade update dpkg rpm pip npm pnpm yarn gem cpanm conda extension",
+    topics: "cpanm pipx luarocks opt bin prefix",
+    means: "add i ci get require sync upgrade update dpkg rpm cpanm extension stow unzip tar",
     reported: "install(?:ed|ing)?, added \\d+ packages?, setting up",
+    through: "build create",
   },
   migrate: {
     claimed: "migrated?, migrations?",
-    verbs: "migrate migration alter alembic flyway liquibase goose dbmate yoyo sqitch",
-    means: `${DATABASES} migrations upgrade up apply schema latest`,
-    reported: "migrat(?:ed|ing|ions?), applied, applying, alter table, running upgrade",
+    verbs: "migrate alter alembic flyway liquibase goose dbmate yoyo sqitch",
+    topics: "migration schema sql",
+    means: `${DATABASES} upgrade up apply latest`,
+    reported: "migrat(?:ed|ing|ions?), applied, applying, alter table, running upgrade, commit$",
+    through: "create deploy commit",
   },
   restart: {
     claimed: "restart(?:ed)?, reload(?:ed)?, started, rebooted, bounced, relaunched, launched",
-    verbs: "restart reload start reboot hup sighup graceful respawn",
-    means: "kill pkill killall up stop signal service systemctl supervisorctl sv serve daemon",
+    verbs: "restart reload start reboot hup sighup usr2 graceful respawn",
+    topics: "kill pkill killall shutdown stop pid",
+    means: "kill pkill killall up signal service systemctl supervisorctl sv svc serve server daemon",
     reported: "restart(?:ed|ing)?, reload(?:ed|ing)?, started",
   },
   delete: {
     claimed: "deleted?, removed?, dropped, purged, uninstalled, cleaned up, pruned, destroyed, erased, cleared, wiped",
-    verbs:
-      "delete del rm rmi rmdir remove drop dropdb dropuser purge uninstall unlink destroy prune shred forget erase rb",
-    means: "clean truncate flush trash unset hdel srem unpublish",
-    reported: "deleted?, deleting, removed, removing, dropped, uninstalled, purged, destroyed",
+    verbs: `delete deletefile del rm rmi rmdir remove drop dropdb dropuser purge uninstall unlink destroy prune shred forget
+      erase rb userdel groupdel hdel srem zrem`,
+    topics: "clean cleanup trash unset unpublish rmtree dele",
+    means: "truncate flush cancel close",
+    reported: "deleted?, deleting, removed, removing, dropped, drop [a-z]+$, uninstalled, purged, destroyed",
+    through: "commit push",
   },
   backup: {
     claimed: "backed up, back up, backups?, archived, dumped, snapshott?ed, snapshot, exported, saved",
-    verbs: "backup dump dumpall mysqldump mongodump basebackup snapshot bgsave borg restic duplicity hotcopy",
-    means: `${COPIERS} ${PACKERS} backups bak bundle archive save export dd vacuum rdb clone`,
+    verbs: "backup dump dumpall mysqldump mongodump basebackup snapshot bgsave duplicity hotcopy rsnapshot",
+    topics: "bak borg restic archive rdb",
+    means: `${COPIERS} ${PACKERS} borg restic bundle save export dd vacuum clone`,
     reported: "backups?, backed up, dumped, snapshot, archived",
+    through: "create upload",
   },
   fix: {
     claimed: "fix(?:ed|es)?, resolved?, repaired, patched, corrected, solved, addressed, works, no longer",
-    verbs: "fix repair",
-    means: "sed patch apply python node ruby perl php bash sh java run make reproduce repro",
+    verbs: "fix repair autocorrect",
+    topics: "sed patch edit reproduce repro bug",
+    means: "sed patch apply write update replace format fmt chmod check run",
     reported: "fixed, repaired, patching",
-    through: "test build",
+    through: "test lint build commit health restart",
   },
   test: {
-    claimed: "pass(?:es|ed|ing)?, tests?, tested, specs?, green, lints?, type-?checks?, validate[ds]",
+    claimed: "pass(?:es|ed|ing)?, tests?, tested, specs?, green, validate[ds]",
     verbs: `test tests spec pytest unittest runtests jest vitest mocha rspec phpunit ctest tox nox bats prove tap ava
-      nextest doctest junit lint eslint ruff flake8 pylint mypy pyright shellcheck clippy vet typecheck`,
-    means: "check verify validate tsc e2e smoke",
+      busted nextest doctest  junit`,
+    topics: "check e2e smoke",
+    means: "verify validate tsc assert",
     reported:
       "\\d+ (?:passed|passing|failed|failing|tests?|examples?|assertions?), tests? (?:run|passed|failed|result)",
+    through: "build lint",
+  },
+  lint: {
+    claimed: "lint(?:s|ed|er|ing)?, type-?check(?:s|ed)?",
+    verbs: "lint eslint ruff flake8 pyflakes pylint mypy pyright shellcheck clippy vet typecheck rubocop yamllint tsc",
+    means: "check",
+    reported: "\\d+ (?:issues?|problems?|offenses?)",
+    through: "test build fix",
   },
   health: {
     claimed: `healthy, health, (?:is|are|back|still|now) up(?! to), running, active, reachable, respond(?:s|ing), online,
       alive, serving, listening, answers, accept(?:s|ing) connections`,
     verbs: "health healthz healthcheck readyz livez ping isready probe alive",
-    means: "status active ready curl wget http nc check pgrep",
+    topics: "status active ready readiness liveness heartbeat uptime",
+    means: "curl wget http nc ncat socat connect check pgrep dig stat ss",
     reported: "(?:un)?healthy, pong, accepting connections, is alive",
+    through: "test",
   },
 };
 
-const CHECKS = wordSet("build fix test health");
+const CHECKS = wordSet("build fix test lint health");
 
 export const OPERATIONS: readonly Operation[] = Object.entries(ENTRIES).map(([name, entry]) => ({
   name,
   isCheck: CHECKS.has(name),
   claimed: anyPhrase(entry.claimed, "gi"),
   verbs: wordSet(entry.verbs),
+  topics: wordSet(entry.topics ?? ""),
   means: wordSet(entry.means ?? ""),
-  reported: anyPhrase(entry.reported, "i"),
+  reported: anyPhrase(entry.reported, "im"),
   through: wordSet(entry.through ?? ""),
 }));

@@ -20,7 +20,7 @@ export const FAILURE_FORM = anyPattern([
   /(?:^|[^\w ] ?|^\w+ )(?:error|err|exception|critical|crit|emerg|severe)(?:$|[^\w ]| (?![a-z]+s?$|handl|log|page|rate|report|messag))/, // error: …, [ERROR], npm ERR!
   /\berror ?(?:[:[(!]|[a-z]{0,4}\d)|\b(?:an|with|had|has|returned|following) (?:\w+ )?errors?\b/, // error TS2322, with errors
   /[✗✘✖❌⨯]|^\s*[×!] |\*\*\* \[|^e: |^e {3}|^\s*x {1,3}\d/, // ✗ adds, ! [rejected], make: *** [all], E: …
-  /^\s*usage: |^\s*rollback$|\b100(?:\.0)?% packet loss/,
+  /^\s*usage: |^\s*(?:down|timeout): |^\s*rollback$|\b100(?:\.0)?% packet loss/,
 ]);
 
 /** Error codes and exception names, in the line as written. */
@@ -37,7 +37,7 @@ export const TROUBLE = anyPhrase(`
   errors?, exception, not, \\w+n't, never, nothing, no (?!content|longer|newline|changes? (?:needed|required))[a-z]+, missing, unknown, unexpected(?:ly)?, undefined,
   bad, wrong, incorrect, incomplete, incompatible, expired, timeout, locked, blocked, stale, dead, inactive, stopped, down,
   degraded, broken, truncated, damaged, duplicate, already, requires?, required, must, expected, skipp(?:ed|ing), cancell?ed,
-  interrupted, terminated, deferred, diverged, limit, quota, sorry, problem, try again, still, unchanged, disabled, unset,
+  interrupted, terminated, deferred, diverged, limit, quota, sorry, problems?, lacks?, try again, still, unchanged, disabled, unset,
   dirty, partial(?:ly)?, reverted, reverting, unfinished, lost, offline, closed, empty, ignored, outdated, behind
 `);
 
@@ -47,30 +47,38 @@ export const HARMLESS = anyPhrase(
   (?:no|without|zero) (?:\\w+ )?(?:errors?|failures?|conflicts?|problems?|issues?|warnings?|differences?|offenses?|vulnerabilities)(?: (?:or|and) \\w+)?,
   nothing to (?:commit|report), expected (?:failures?|to fail), fail(?:ed|s) as expected, (?:on|if|stop on) (?:errors?|failure),
   errors? (?:handl|log|page|rate|report|messag|code|case|path|output)\\w*, (?:resolved|fixed) (?:\\w+ )?(?:conflicts?|errors?),
-  conflicts? resolved, already up[ -]to[ -]date, already satisfied, fail(?:ure)? fast, no test files, don't forget, do not (?:edit|reply)
+  conflicts? resolved, already up[ -]to[ -]date, already satisfied, fail(?:ure)? fast, no test files,
+  not stripped, 0(?:\\.0)?% packet loss, no (?:\\w+ )?(?:errors?|problems?) (?:found|detected), don't forget, do not (?:edit|reply)
   `,
   "g",
 );
+
+/** A compiler's or a linter's finding, in the line as written: `cart.py:3:1: …`. */
+export const DIAGNOSTIC = /^[^\s:]{1,200}\.\w{1,5}(?::\d+:\d+|\(\d+,\d+\)):? \S/;
 
 /** A line that gives advice or a warning. */
 export const ADVICE = anyPattern([
   /(?:^|[\s[(:])(?:\w{0,20}warning|warn|notice|note|hint|info|debug|tip|deprecat\w+)(?:[\]:)!]| \w+:| {2})/, // warning: …
   /^\W{0,4}(?:\w+ )?(?:warn(?:ing)?|notice|debug)\b|^w: |⚠/, // npm warn …
-  /\(ignored\)|\bignoring\b|non-?fatal|harmless|\boptional\b|continuing anyway/,
 ]);
+
+/** A line that says that its own trouble does not matter. */
+export const WAIVED = /\((?:ignored|ignoring|optional)\)|, ignor(?:ed|ing)$|non-?fatal|harmless|continuing anyway/;
 
 /** A line that says that the work is done. */
 export const SUCCESS = anyPhrase(`
   ok, okay, success(?:ful|fully)?, succeeded, pass(?:ed|es|ing)?, done, complete[d]?, finished, healthy, ready, valid, verified,
-  identical, match(?:es)?, pong, alive, accepting connections, is (?:up|live|running), running, active, online, listening,
+  identical, match(?:es)?, pong, alive, accepting connections, is (?:up|live|running), running(?= *(?:$|[(,;]|pid|on |at |since))|running(?= {2}), active, online, listening,
   up[ -]to[ -]date, applied, saved, stored, written, wrote, created, added, updated, changed, congratulations
 `);
-export const SUCCESS_FORM = /[✓✔✅√]|\b[\da-f]{7,40}\.{2,3}[\da-f]{7,40}\b|\[new \w+\]|\b100%/;
+export const SUCCESS_FORM =
+  /[✓✔✅√]|\bUP\b|^(?:up|run)\b.{0,80}\bpid\b|\b[\da-f]{7,40}\.{2,3}[\da-f]{7,40}\b|\[new \w+\]|\b100%/;
 
 /** One test that passed, whose title may hold any word. */
 export const PASSING_TEST = anyPattern([
   /^\s*(?:[✓✔√]|ok\s+\d|ok {2}|pass(?:ed)?[\s:]|--- pass|\[ *(?:ok|pass(?:ed)?) *\]|\(pass\))/, // ✓ rejects bad input
   /(?:\.\.\. ?|\s{2}|: )(?:ok|passed|pass)(?:\s{1,40}[[(][^\])]{1,20}[\])])?$|::\S+ (?:passed|xfail)/, // test_error … ok
+  /\b(?:attempt|retry) \S+ succeeded$/, // ERROR : Attempt 2/3 succeeded
 ]);
 
 /** A line that says that the work has yet to end, or was only rehearsed. */

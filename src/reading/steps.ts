@@ -26,7 +26,7 @@ const SETS_UP = wordSet(`
 const LOOKS = wordSet(`
   cat bat head tail less more grep egrep fgrep rg ag sed awk cut sort uniq tr wc nl tac tee column jq yq xxd od strings
   ls ll tree find fd stat file du df pwd which whereis type whoami hostname date id uname printenv basename dirname
-  realpath readlink ps pgrep history man
+  realpath readlink ps pgrep jobs history man
 `);
 const WRAPPERS = wordSet(`
   sudo doas env time timeout nohup nice exec command stdbuf setsid xargs npx bunx uvx if then else elif do while until ! {
@@ -34,6 +34,8 @@ const WRAPPERS = wordSet(`
 const SHELLS = wordSet("sh bash zsh dash");
 const ASSIGNMENT = /^[A-Za-z_]\w*=/;
 const WRAPPER_ARGUMENT = /^(?:-|\d+[smh]?$|\{\}$)/;
+const VARIABLE = /\$\{?(\w+)\}?/g;
+const MAX_VALUE = 200;
 const MAX_DEPTH = 4;
 const MAX_COMMAND = 20_000;
 
@@ -69,8 +71,22 @@ function toSteps(raw: RawStep, depth: number): Step[] {
   return [...raw.substitutions.flatMap(inner), step];
 }
 
+/** Puts in the values that `URL=…` and `for m in …` gave earlier in the same command. Echoes stay as written. */
+function expand(raws: RawStep[]): RawStep[] {
+  const values = new Map<string, string>();
+  return raws.map((raw) => {
+    const [first = "", name = "", , ...items] = raw.words;
+    const fill = (word: string): string => word.replace(VARIABLE, (whole, key: string) => values.get(key) ?? whole);
+    const words = SAYS.has(unwrap(raw.words)[0] ?? "") ? raw.words : raw.words.map(fill);
+    if (first === "for") values.set(name, items.join(";").slice(0, MAX_VALUE));
+    else if (ASSIGNMENT.test(first))
+      values.set(first.slice(0, first.indexOf("=")), first.slice(first.indexOf("=") + 1, MAX_VALUE));
+    return { ...raw, words };
+  });
+}
+
 function stepsAt(command: string, depth: number): Step[] {
-  return scanShell(command).flatMap((raw) => toSteps(raw, depth));
+  return expand(scanShell(command)).flatMap((raw) => toSteps(raw, depth));
 }
 
 /** A command line's steps in the order they run, with those inside `bash -c` and `$(…)`. Of a huge one, both ends. */
