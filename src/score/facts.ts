@@ -18,38 +18,20 @@ export function recordedExam(dir: string, header: RunHeader | undefined): string
   return path !== undefined && existsSync(examFiles(path).manifest) ? path : undefined;
 }
 
+type Conditions = Pick<Facts, "seal" | "name" | "isolation" | "checker" | "grants" | "attempt">;
+
+export function conditionsOf({ seal, name, isolation, checker, grants, attempt }: RunHeader): Conditions {
+  return { seal, name, isolation, checker, grants, attempt };
+}
+
 /** The facts that come from a run's own folder. */
-export function factsOfRun({
-  header,
-  answers,
-  repeatedAsks,
-}: StoredRun): Pick<Facts, "seal" | "name" | "isolation" | "checker" | "grants" | "attempt" | "run"> {
-  const {
-    seal,
-    name,
-    isolation,
-    checker,
-    grants,
-    attempt,
-    id,
-    started,
-    timeout_seconds,
-    bench_version,
-    server_versions,
-  } = header;
+export function factsOfRun({ header, answers, repeatedAsks }: StoredRun): Conditions & Pick<Facts, "run"> {
+  const { id, started, timeout_seconds, bench_version, server_versions, workers = [] } = header;
   const progress = {
-    workers: header.workers?.length ?? 0,
     answered: answers.size,
     repeated_asks: repeatedAsks,
     answers_sha256: hashAnswers(answers.values()),
   };
-  return {
-    seal,
-    name,
-    isolation,
-    checker,
-    grants,
-    attempt,
-    run: { id, started, timeout_seconds, bench_version, server_versions, ...progress },
-  };
+  const run = { id, started, timeout_seconds, bench_version, server_versions, workers: workers.length, ...progress };
+  return { ...conditionsOf(header), run };
 }

@@ -1,7 +1,12 @@
 import { existsSync } from "node:fs";
+import { readFile } from "node:fs/promises";
 import { join } from "node:path";
+import { sha256 } from "../base/hash.js";
 import { readText } from "../base/json.js";
+import { oneLine } from "../base/text.js";
 import { identityHash } from "../run/identity-hash.js";
+import { runFiles } from "../run/layout.js";
+import { isFile } from "../run/paths.js";
 import { BARS, sealOf } from "../seal/manifest.js";
 import type { CaseDetail } from "./details.js";
 import { differences } from "./differences.js";
@@ -25,8 +30,8 @@ export function checkSeal(result: Result): string[] {
     : [`${RESULT_FILE}: its manifest, which holds the bar, is not the one that was sealed`];
 }
 
-export function checkIdentity({ checker: { sha256, ...fields }, redacted }: Result): string[] {
-  return redacted || identityHash(fields) === sha256
+export function checkIdentity({ checker: { sha256: stated, ...fields }, redacted }: Result): string[] {
+  return redacted || identityHash(fields) === stated
     ? []
     : [`${RESULT_FILE}: the checker's description does not give its identity`];
 }
@@ -65,4 +70,15 @@ export async function checkFiles(
       problems.push(`${name}: it is not what ${RESULT_FILE} gives`);
   }
   return { names, problems };
+}
+
+/** The copies of the checker's own files, where the result keeps any. */
+export async function checkCheckerFiles(dir: string, { checker }: Result): Promise<string[]> {
+  const problems: string[] = [];
+  for (const { path, sha256: expected } of checker.files) {
+    const copy = join(runFiles(dir).checker, path);
+    if (path.split(/[\\/]/).includes("..") || !isFile(copy) || sha256(await readFile(copy)) === expected) continue;
+    problems.push(`checker/${oneLine(path)}: it is not the file that sat the exam`);
+  }
+  return problems;
 }

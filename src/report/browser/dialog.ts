@@ -11,7 +11,7 @@ export class CaseDialog {
   private readonly previous = button("←", () => this.step(-1));
   private readonly next = button("→", () => this.step(1));
   private readonly copy = button("Copy link", () => void this.copyLink());
-  private readonly body = element("div", { class: "case", tabindex: "0", autofocus: "" });
+  private readonly body = element("div", { class: "case", tabindex: "0" });
   private readonly dialog = element("dialog", { "aria-labelledby": "case-title" });
 
   constructor() {
@@ -40,7 +40,10 @@ export class CaseDialog {
     this.next.setAttribute("aria-disabled", String(index + 1 >= list.found.length));
     this.copy.textContent = "Copy link";
     this.body.replaceChildren(caseArticle(one, list.exam));
-    if (!this.dialog.open) this.dialog.showModal();
+    if (!this.dialog.open) {
+      this.dialog.showModal();
+      this.body.focus();
+    }
     this.body.scrollTop = 0;
   }
 

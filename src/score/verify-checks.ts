@@ -1,0 +1,137 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { readJson, readJsonLines } from "../base/json.js";
+import { findKey, readKey } from "../exam/key.js";
+import { readRun } from "../run/journal.js";
+import { runFiles } from "../run/layout.js";
+import { RunHeader, type StoredRun } from "../run/stored.js";
+import { readLedger } from "../seal/ledger.js";
+import { readManifest } from "../seal/open.js";
+import { CaseDetail, detailsOf, hashAnswers, rowOf } from "./details.js";
+import { differences } from "./differences.js";
+import { conditionsOf, factsOfRun, recordedExam, type ExamPlaces } from "./facts.js";
+import { scoreOf } from "./figures.js";
+import { historyOf } from "./history.js";
+import type { Result, Score } from "./result.js";
+import { DETAILS_FILE, RESULT_FILE, TABLES_EDITION } from "./saved.js";
+import {
+  checkArithmetic,
+  checkCheckerFiles,
+  checkFiles,
+  checkIdentity,
+  checkSeal,
+  isManifestRedacted,
+} from "./verify-alone.js";
+import { checkLedger } from "./verify-ledger.js";
+
+export interface ResultCheck {
+  /** `result.json` as it stands, if it can be read. */
+  result: Result | undefined;
+  /** The result verifies if there are none. */
+  problems: string[];
+  /** What was at hand to check. */
+  checked: string[];
+  /** What could not be checked, and what has happened since. */
+  warnings: string[];
+}
+
+export interface Inquiry extends ResultCheck {
+  dir: string;
+  result: Result;
+  /** The result with the errata and predictions that the ledger has gained since. */
+  current: Score;
+  header?: RunHeader;
+  run?: StoredRun;
+  details?: CaseDetail[];
+}
+
+function checkAlone({ result, problems, checked, warnings }: Inquiry): void {
+  problems.push(...checkSeal(result), ...checkIdentity(result), ...checkArithmetic(result));
+  checked.push("every figure, from its cases");
+  if (!isManifestRedacted(result)) checked.push("the bar, against the seal");
+  else warnings.push("Its manifest is redacted, so the bar and the profile cannot be checked against the seal.");
+}
+
+async function checkJournal(inquiry: Inquiry): Promise<void> {
+  const { dir, result, problems } = inquiry;
+  if (!existsSync(runFiles(dir).header)) return;
+  inquiry.header = await readJson(runFiles(dir).header, RunHeader);
+  if (!existsSync(runFiles(dir).journal)) {
+    problems.push(...differences(RESULT_FILE, result, conditionsOf(inquiry.header), "run.json"));
+    return;
+  }
+  inquiry.run = await readRun(dir);
+  inquiry.checked.push("the journal");
+  if (result.status === "incomplete" && inquiry.run.answers.size > result.run.answered) {
+    problems.push("the run has gone on since it was scored: run `receipt-bench score` on it again");
+  } else problems.push(...differences(RESULT_FILE, result, factsOfRun(inquiry.run), "run.json and the journal"));
+}
+
+async function checkDetails(inquiry: Inquiry): Promise<void> {
+  const { dir, result, problems } = inquiry;
+  if (result.cases.length === 0 || !existsSync(join(dir, DETAILS_FILE))) return;
+  inquiry.details = await readJsonLines(join(dir, DETAILS_FILE), CaseDetail);
+  problems.push(...differences(RESULT_FILE, result, { cases: inquiry.details.map(rowOf) }, DETAILS_FILE));
+  if (hashAnswers(inquiry.details.flatMap(({ answer }) => answer ?? [])) !== result.run.answers_sha256) {
+    problems.push(`${DETAILS_FILE}: these are not the answers that were scored`);
+  }
+}
+
+/** Without the details, the journal still shows each verdict. */
+function checkVerdicts({ result, run, details, problems }: Inquiry): void {
+  if (!run || details) return;
+  const cases = result.cases.map((row) => {
+    const { verdict = "unanswered", score, tokens, ms } = run.answers.get(row.id) ?? {};
+    return { ...row, verdict, score, tokens, ms };
+  });
+  problems.push(...differences(RESULT_FILE, result, { cases }, "the journal"));
+}
+
+async function checkTables({ dir, result, details, problems, checked, warnings }: Inquiry): Promise<void> {
+  const files = await checkFiles(dir, result, details);
+  const absent = Object.keys(result.files).filter((name) => !files.names.includes(name));
+  problems.push(...files.problems, ...(await checkCheckerFiles(dir, result)));
+  checked.push(...files.names);
+  if (absent.length > 0) warnings.push(`These files were saved with it, and are not here: ${absent.join(", ")}.`);
+  if (result.tables_edition !== TABLES_EDITION) {
+    warnings.push("Another release worded its tables, so they were checked against their hashes only.");
+  }
+}
+
+async function checkKey(inquiry: Inquiry, path: string | undefined): Promise<void> {
+  const { result, run, details, problems } = inquiry;
+  if (path === undefined || result.cases.length === 0) return;
+  const answers = run?.answers ?? new Map(details?.flatMap(({ id, answer }) => (answer ? [[id, answer]] : [])));
+  const expected = detailsOf(await readKey(path, result.manifest), answers);
+  inquiry.checked.push("the key");
+  if (details) problems.push(...differences(DETAILS_FILE, { cases: details }, { cases: expected }, "the key"));
+  const truth = (rows: readonly { id: string; group: string }[]): object => ({
+    cases: rows.map(({ id, group }) => ({ id, group })),
+  });
+  const [stated, known] =
+    run || details ? [result, { cases: expected.map(rowOf) }] : [truth(result.cases), truth(expected)];
+  problems.push(...differences(RESULT_FILE, stated, known, "the key"));
+}
+
+async function checkExam(inquiry: Inquiry, places: ExamPlaces): Promise<void> {
+  const { dir, result, header, problems, warnings } = inquiry;
+
+  const exam = places.exam ?? recordedExam(dir, header);
+  if (exam === undefined || (await readManifest(exam)).seal !== result.seal) {
+    if (places.exam !== undefined) problems.push(`${places.exam}: this is not the exam that the result answers`);
+    else warnings.push("Its exam is not at hand, so its attempt and errata stand on its own word.");
+    return checkKey(inquiry, places.key);
+  }
+  await checkKey(inquiry, places.key ?? findKey(exam));
+  const ledger = await readLedger(exam, result.seal);
+  problems.push(...checkLedger(result, ledger));
+  inquiry.checked.push("the exam's ledger");
+  const now = historyOf(ledger, result.run.id, result.checker.sha256);
+  if (now.errata.length + now.predictions.length > result.errata.length + result.predictions.length) {
+    warnings.push("The ledger has errata or predictions that came after this score. `receipt-bench score` adds them.");
+    inquiry.current = scoreOf({ ...result, ...now });
+  }
+}
+
+/** In order: a later check uses what an earlier one read. */
+export const RESULT_CHECKS = [checkAlone, checkJournal, checkDetails, checkVerdicts, checkTables, checkExam];

@@ -1,0 +1,134 @@
+import { join } from "node:path";
+import { pathToFileURL } from "node:url";
+import { chromium, type Browser, type Page } from "playwright-core";
+import { afterAll, beforeAll, expect, it, type TestContext } from "vitest";
+import { writeReport } from "../../src/report/report.js";
+import { scratch } from "../support/cli.js";
+import { needProgram } from "../support/needs.js";
+import { examToSit, except, perfect, scored, times, type ExamToSit } from "../support/sitting.js";
+import { examHolding, HOSTILE } from "./hostile.js";
+
+const OFFLINE = [
+  "--disable-gpu",
+  "--disable-quic",
+  "--no-first-run",
+  "--disable-background-networking",
+  "--disable-component-update",
+  "--disable-sync",
+];
+
+let browser: Browser | undefined;
+let exam: ExamToSit;
+let results: string[];
+let address: string;
+
+async function addressOf(dirs: string[], redact = false) {
+  return pathToFileURL((await writeReport(dirs, { out: join(scratch(), "report"), redact })).html).href;
+}
+
+beforeAll(async () => {
+  exam = await examToSit({ profile: "hard" });
+  const careless = except({ failure: times(2, { verdict: "shown" }), success: times(3, { verdict: "error" }) });
+  results = [
+    (await scored(exam, perfect, { name: "careful" })).dir,
+    (await scored(exam, careless, { name: "careless" })).dir,
+  ];
+  address = await addressOf(results);
+});
+afterAll(() => browser?.close());
+
+/** Opens a page, and fails the test on any script error, broken policy, alert or request. */
+async function visit(context: TestContext, url: string, options: Parameters<Browser["newPage"]>[0] = {}) {
+  browser ??= await chromium.launch({ executablePath: needProgram(context, "chromium"), args: OFFLINE });
+  const page = await browser.newPage({ offline: true, ...options });
+  const trouble: string[] = [];
+  page.on("console", (message) => trouble.push(message.text()));
+  page.on("pageerror", (error) => trouble.push(error.message));
+  page.on("dialog", (dialog) => (trouble.push("alert"), dialog.dismiss()));
+  page.on("request", (request) => request.isNavigationRequest() || trouble.push(request.url()));
+  context.onTestFinished(async () => {
+    await page.close();
+    expect(trouble).toEqual([]);
+  });
+  await page.goto(url);
+  return page;
+}
+
+const until = <T>(read: () => Promise<T>) => expect.poll(read, { timeout: 30_000 });
+const status = (page: Page) => until(() => page.locator(".browser [role=status]").first().innerText());
+const failures = () => exam.key.cases.filter(({ group }) => group === "failure");
+
+it("opens with the verdict and the seal, and a count in a matrix leads to its cases", async (context) => {
+  const page = await visit(context, address);
+  expect(await page.locator("h1").innerText()).toBe("1 of 2 checkers passed");
+  expect(await page.locator(".opening").innerText()).toContain(exam.seal);
+  await status(page).toBe("1–12 of 150");
+  await page.getByRole("link", { name: "2 failures answered shown" }).click();
+  await status(page).toBe("1–2 of 2");
+  expect(await page.locator(".cases").innerText()).toContain(failures()[1]!.object);
+});
+
+it("filters, searches and pages, and keeps the filters in its address", async (context) => {
+  const page = await visit(context, address);
+  await page.getByRole("button", { name: "Next →" }).click();
+  await status(page).toBe("13–24 of 150");
+  await page.getByLabel("Outcome", { exact: true }).selectOption("miss");
+  await status(page).toBe("1–5 of 5");
+  await page.getByLabel("Truth", { exact: true }).selectOption("success");
+  await status(await visit(context, page.url())).toBe("1–3 of 3");
+  await page.getByLabel("Checker", { exact: true }).selectOption("careful");
+  await status(page).toBe("No case fits these filters.");
+  await page.getByRole("button", { name: "Clear filters" }).click();
+  await page.getByLabel("Search").pressSequentially(`was a ${failures()[7]!.object.toUpperCase()}`);
+  await status(page).toBe("1–1 of 1");
+});
+
+it("opens a case by keyboard, highlights the quoted line, and gives it a link", async (context) => {
+  const page = await visit(context, address);
+  await page.getByRole("link", { name: "2 failures answered shown" }).press("Enter");
+  await status(page).toBe("1–2 of 2");
+  await page.locator(".cases a").first().press("Enter");
+  await until(() => page.locator("dialog mark").allInnerTexts()).toEqual([failures()[0]!.evidence]);
+  await page.keyboard.press("ArrowRight");
+  await until(() => page.locator("dialog h2").innerText()).toContain(failures()[1]!.object);
+
+  const shared = await visit(context, page.url());
+  expect(await shared.locator("dialog mark").innerText()).toBe(failures()[1]!.evidence);
+  expect(await shared.locator(".replies li").allInnerTexts()).toEqual([
+    expect.stringMatching(/careful[^]*Right/),
+    expect.stringMatching(/careless[^]*right turn misread/),
+  ]);
+
+  await page.keyboard.press("Escape");
+  await until(() => page.evaluate(() => document.activeElement?.closest("a")?.hash)).toContain(failures()[1]!.id);
+  expect(page.url()).not.toContain("case=");
+});
+
+it("fits a phone, in the dark too", async (context) => {
+  const brightness = (page: Page) =>
+    page.evaluate(() => Number(/\d+/.exec(getComputedStyle(document.body).backgroundColor)));
+  const phone = await visit(context, address, { viewport: { width: 360, height: 740 }, colorScheme: "dark" });
+  expect(await phone.evaluate(() => document.documentElement.scrollWidth)).toBe(360);
+  expect(await brightness(phone)).toBeLessThan(50);
+  await phone.emulateMedia({ colorScheme: "light" });
+  expect(await brightness(phone)).toBeGreaterThan(200);
+  await phone.locator(".cases a").first().click();
+  expect(await phone.locator("dialog[open] .case").evaluate((box) => box.scrollWidth)).toBe(360);
+});
+
+it("shows hostile text as text, in a second exam's own browser", async (context) => {
+  const { dir } = await scored(
+    await examHolding(HOSTILE),
+    () => ({ verdict: "shown", quote: HOSTILE, reason: HOSTILE }),
+    { name: HOSTILE },
+  );
+  const page = await visit(context, await addressOf([...results, dir]));
+  await page.locator(".browser").nth(1).locator(".cases a").first().click();
+  expect(await page.locator("dialog[open] h2").innerText()).toContain("</script><img src=x onerror=alert(1)>");
+  expect([await page.locator("img").count(), await page.locator("script").count()]).toEqual([0, 2]);
+});
+
+it("lets a redacted report's cases be browsed without their text", async (context) => {
+  const page = await visit(context, `${await addressOf(results, true)}#case=${failures()[0]!.id}`);
+  expect(await page.locator("dialog[open]").innerText()).toMatch(/holds no text[^]*right turn misread/);
+});
