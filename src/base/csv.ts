@@ -37,8 +37,9 @@ export function columnKey(name: string): string {
   return words.toLowerCase().replace(/[\s_-]+/g, "_");
 }
 
-function split(text: string, delimiter: string, to?: number): string[][] {
-  return parse(text, { delimiter, to, record_delimiter: ["\r\n", "\n"], relax_column_count: true, relax_quotes: true });
+function split(text: string, delimiter: string, { to, ltrim }: { to?: number; ltrim?: boolean }): string[][] {
+  const record_delimiter = /^[^\r\n]*\r(?![\r\n])/.test(text) ? ["\r\n", "\n", "\r"] : ["\r\n", "\n"];
+  return parse(text, { delimiter, to, ltrim, record_delimiter, relax_column_count: true, relax_quotes: true });
 }
 
 const filled = (cells: string[]): number => cells.filter((cell) => cell.trim() !== "").length;
@@ -47,7 +48,7 @@ const filled = (cells: string[]): number => cells.filter((cell) => cell.trim() !
 function firstRows(text: string, delimiter: string): string[][] {
   for (let count = MAX_TITLE_ROWS; count > 0; count >>= 1) {
     try {
-      return split(text.slice(0, 2 ** 18), delimiter, count);
+      return split(text.slice(0, 2 ** 18), delimiter, { to: count });
     } catch (error) {
       if (!(error instanceof CsvError)) throw error;
     }
@@ -98,12 +99,15 @@ export function hasCsvHeader(start: string, required: NonNullable<CsvOptions["re
   return locate(start, required).header?.missing.length === 0;
 }
 
-function splitAll(text: string, delimiter: string, place: string): string[][] {
+function splitAll(text: string, delimiter: string, ltrim: boolean, place: string): string[][] {
   try {
-    return split(text, delimiter);
+    return split(text, delimiter, { ltrim });
   } catch (cause) {
     if (!(cause instanceof CsvError)) throw cause;
-    const whole = typeof cause.records === "number" && cause.records > 0 ? split(text, delimiter, cause.records) : [];
+    const whole =
+      typeof cause.records === "number" && cause.records > 0
+        ? split(text, delimiter, { to: cause.records, ltrim })
+        : [];
     const problem = cause.code === "CSV_QUOTE_NOT_CLOSED" ? "a quoted cell never ends" : oneLine(cause.message);
     throw new BenchError("input", problem, {
       place: `${place}:${whole.reduce((line, cells) => line + linesOf(cells), 1)}`,
@@ -135,11 +139,13 @@ function columnsOf(header: Header | undefined, place: string): string[] {
 export function parseCsv(given: string, place: string, { required, onBadRow }: CsvOptions = {}): CsvTable {
   const { text, header } = locate(given, required);
   const columns = columnsOf(header, place);
-  const { delimiter = ",", index: headerIndex = 0 } = header ?? {};
+  const { delimiter = ",", index: headerIndex = 0, cells: names = [] } = header ?? {};
+  // A header like `a, b, c` shows that the space belongs to the delimiter.
+  const spaced = delimiter !== "\t" && names.length > 1 && names.slice(1).every((name) => name.startsWith(" "));
   const isHeader = (cells: string[]): boolean => columns.every((column, at) => columnKey(cells[at] ?? "") === column);
   const rows: CsvRow[] = [];
   let next = 1;
-  for (const [index, cells] of splitAll(text, delimiter, place).entries()) {
+  for (const [index, cells] of splitAll(text, delimiter, spaced, place).entries()) {
     const line = next;
     next += linesOf(cells);
     if (index <= headerIndex || filled(cells) === 0 || isHeader(cells)) continue;

@@ -1,8 +1,9 @@
 import { BenchError } from "../base/errors.js";
-import { decodeText, MAX_NESTING, parseJson } from "../base/json.js";
+import { decodeText, MAX_NESTING } from "../base/json.js";
 import type { Source } from "../record/rows.js";
 import { readLines, readWhole, type OnBytes } from "./bytes.js";
 import { itemLines, joinPath } from "./locate.js";
+import { parsePythonJson } from "./python-json.js";
 import { decoded, isFields } from "./values.js";
 
 /** A JSON value in a file: a line of JSON Lines, a whole document, or an item of a document that is a list. */
@@ -52,7 +53,7 @@ function spread(entry: Entry): Entry[] {
 function documentEntry(text: string, file: string, line: number): Entry {
   let lines: Map<string, number> | undefined;
   const lineOf = (path: string): number | undefined => (lines ??= itemLines(text, line)).get(path);
-  return { value: parseJson(text, file), source: { file, line }, lineOf };
+  return { value: parsePythonJson(text, file), source: { file, line }, lineOf };
 }
 
 /** One indented document, or several in a row, as `jq` prints them. */
@@ -77,7 +78,7 @@ export type OnCorrupt = (source: Source, reason: string) => void;
 /** The line's entry, or what is wrong with it. */
 function parseRow(text: string, source: Source): Entry | string {
   try {
-    return { value: parseJson(text, ""), source };
+    return { value: parsePythonJson(text, ""), source };
   } catch (error) {
     if (!(error instanceof BenchError)) throw error;
     // The parser's own message quotes the line, which may hold a secret.

@@ -11,7 +11,7 @@ export function joinPath(outer: string | undefined, inner: string | undefined): 
   return outer && inner ? `${outer}${inner.startsWith("[") ? "" : "."}${inner}` : outer || inner;
 }
 
-function endOfString(text: string, start: number): number {
+export function endOfString(text: string, start: number): number {
   for (let end = text.indexOf('"', start + 1); end >= 0; end = text.indexOf('"', end + 1)) {
     let slashes = 0;
     while (text[end - 1 - slashes] === "\\") slashes++;

@@ -55,10 +55,15 @@ async function firstRows(file: string): Promise<{ rows: Entry[]; whole: boolean 
   return { rows, whole: problems.length === 0 };
 }
 
+/** A stray NUL does not make a file binary, but the header of a binary file has several. */
+function isBinary(start: Buffer): boolean {
+  return start[0] === 0 || start.subarray(0, 1024).filter((byte) => byte === 0).length > 3;
+}
+
 async function look(file: string): Promise<{ sample: Sample; entries?: Entry[] }> {
   if ((await magicOf(file)) === ZIP_MAGIC) return { sample: { text: "", values: [], zip: true }, entries: [] };
   const start = await readStart(file, SAMPLE_BYTES);
-  const text = start.subarray(0, 1024).includes(0) ? "" : start.toString("utf8", 0, SAMPLE_BYTES);
+  const text = isBinary(start) ? "" : start.toString("utf8", 0, SAMPLE_BYTES);
   const layout = layoutOf(text);
   const { rows, whole } =
     layout === "lines" ? await firstRows(file) : { rows: layout ? await documentIn(file) : [], whole: !!layout };

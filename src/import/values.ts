@@ -1,5 +1,5 @@
 import { BenchError } from "../base/errors.js";
-import { parseJson } from "../base/json.js";
+import { parsePythonJson } from "./python-json.js";
 
 // Transcripts vary from release to release, so their fields are read leniently: a wrong type counts as absent.
 
@@ -44,7 +44,7 @@ export function hasFields(value: unknown, ...keys: string[]): boolean {
 export function decoded(value: unknown): unknown {
   if (typeof value !== "string" || !/^\s*[[{]/.test(value)) return value;
   try {
-    return parseJson(value, "");
+    return parsePythonJson(value, "");
   } catch (error) {
     if (error instanceof BenchError) return value;
     throw error;

@@ -130,6 +130,12 @@ describe("Inspect", () => {
     expect(drafts[0]).toMatchObject({ micros: micros(3), source: { path: "samples/7_epoch_1.json.messages[0]" } });
   });
 
+  it("reads Python's NaN in a score, and leaves the word alone in text", async () => {
+    const sample = { ...inspectSample, attachments: { f00d: 'got "NaN"' }, score: "bare" };
+    const log = json({ ...inspectSpec, samples: [sample] }).replace('"bare"', "[NaN, -Infinity]");
+    expect((await read(log)).turns[0]?.output).toBe('got "NaN"');
+  });
+
   it("takes no exit code from another command, and gives a subagent its own calls", async () => {
     const events = [
       inspectSample.events[0],

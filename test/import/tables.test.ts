@@ -105,6 +105,8 @@ describe("CSV", () => {
       [5, 8],
     ],
     ["tabs, a repeated header and spare columns", 'id\texitCode\t\n1\t"a\nb"\t\nid\texitCode\n2\t\t\t\n', [2, 5]],
+    ["old Mac line ends", 'id,exit_code\r1,"a\nb"\r2,\r', [2, 4]],
+    ["a space after each comma", 'id, exit_code\n1, "a\nb"\n2, \n', [2, 4]],
   ])("reads %s, with each row's line", (_, text, [first, second]) => {
     expect(parseCsv(text, "f", { required: ["id", "exit_code"] }).rows).toEqual([
       { line: first, cells: { id: "1", exit_code: "a\nb" } },

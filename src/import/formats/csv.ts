@@ -40,7 +40,8 @@ export const csv: Format = {
     const tidy = (cell: unknown): unknown => stringOf(cell)?.trim();
     yield convertRows(entries, log, (row, source) => {
       const names = { session: tidy(row.session), tool: tidy(row.tool), exit_code: tidy(row.exit_code) };
-      return draftOf({ ...row, ...names, agent: row.agent ?? agent }, source, times);
+      const blank = [row.command, row.output, row.text].some(Boolean) ? {} : { command: undefined, text: undefined };
+      return draftOf({ ...row, ...names, ...blank, agent: row.agent ?? agent }, source, times);
     });
   },
 };

@@ -45,7 +45,7 @@ interface Line {
 }
 
 function linesOf(log: string): Line[] {
-  const texts = log.replace(/\r?\n$/, "").split("\n");
+  const texts = log.trimEnd().split("\n");
   const stamped = texts.slice(0, 20).filter((text) => STAMP.test(text)).length * 2 > Math.min(texts.length, 20);
   return texts.map((given) => {
     const stamp = stamped ? STAMP.exec(given) : null;
