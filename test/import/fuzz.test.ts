@@ -91,5 +91,5 @@ it("keeps any text in a row exactly, and accounts for every line", async () => {
     expect(result?.turns).toMatchObject(lines.map(([one]) => ({ ...one })));
     expect(result?.skips).toHaveLength(lines.filter(([, cut]) => cut).length);
   });
-  await fc.assert(property, { ...SETTINGS, numRuns: SETTINGS.numRuns / 6 });
+  await fc.assert(property, { ...SETTINGS, numRuns: Math.ceil(SETTINGS.numRuns / 6) });
 });
