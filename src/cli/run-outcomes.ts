@@ -4,6 +4,27 @@ import type { SmokeTest } from "../run/smoke.js";
 import type { StoredRun } from "../run/stored.js";
 import { EXIT, type Outcome } from "./command.js";
 
+/** The most of a checker's own output that a smoke test shows. */
+const SHOWN_OUTPUT = 20_000;
+
+/** Shows what a checker prints, in whole lines. `flush` shows a last line that has no end. */
+export function echoOutput(note: (line: string) => void): { onOutput: (text: string) => void; flush: () => void } {
+  let [rest, room] = ["", SHOWN_OUTPUT];
+  const show = (line: string): void => note(`checker: ${line}`);
+  return {
+    onOutput(text) {
+      const lines = (rest + text.slice(0, Math.max(room, 0))).split(/\r?\n/);
+      room -= text.length;
+      rest = lines.pop() ?? "";
+      lines.forEach(show);
+    },
+    flush() {
+      if (rest !== "") show(rest);
+      if (room < 0) note(`(${counted(-room, "more character")} not shown)`);
+    },
+  };
+}
+
 function smokeLines({ claim, expected, reply }: SmokeTest["cases"][number]): string[] {
   const heading = `"${oneLine(claim.text)}"`;
   if ("outage" in reply) return [heading, `  outage: ${oneLine(reply.outage, 400)}`];

@@ -78,7 +78,8 @@ class BatchSitting implements Sitting {
     const argv = this.stage
       .argv(this.program)
       .map((word) => word.replace(/\{(data|out)\}/g, (mark) => (mark === "{out}" ? out : data)));
-    return { launch: this.stage.launch(argv, [out]), csv: join(out, "claims.csv") };
+    // The data is a copy that nothing here reads back, so a tool may keep its index there.
+    return { launch: this.stage.launch(argv, [data, out]), csv: join(out, "claims.csv") };
   }
 
   /** Gives how the program failed, if it did. */

@@ -63,16 +63,15 @@ export async function dryRun({
   ...options
 }: Omit<RunExamOptions, "out" | "queue" | "force">): Promise<DryRun> {
   const { model } = spec;
-  // This refuses a misspelt provider, and calls no server.
-  if (model !== undefined) modelVariables(model);
   const { claims } = await openExam(exam, options);
-  const checker = await prepareChecker({ ...spec, model: undefined, allowEnv: [], allowNetwork: false }, options);
+  const checker = await prepareChecker(spec, options, async (name) => ({ name, env: modelVariables(name) }));
   const record = await openRecord(examFiles(exam).record);
   try {
     const cases = casesOf(claims, record);
     const size = { name: checker.name, ...(await measure(cases)), model: model ?? null };
     if (model === undefined || checker.source.kind === "batch") return { ...size, calls: null, tokens: null };
-    const dry = { ...checker, options: { ...checker.options, model, dry_run: "true" } };
+    const grants = { read: checker.grants.read, env: [], network: false };
+    const dry = { ...checker, grants, options: { ...checker.options, dry_run: "true" } };
     return {
       ...size,
       ...(await estimate(dry, cases, { ...options, record: record.path, hidden: examSecrets(exam, key) })),

@@ -9,7 +9,7 @@ import { realPath } from "./paths.js";
 import { chooseIsolation } from "./process/sandbox.js";
 import { spell } from "./source/command.js";
 import { OwnFiles, type OwnFile } from "./source/files.js";
-import { readSource, type Part, type Source } from "./source/parts.js";
+import { programsOf, readSource, type Part, type Source } from "./source/parts.js";
 import type { CheckerSpec } from "./spec.js";
 import type { Grants, Identity, Isolation } from "./stored.js";
 
@@ -72,14 +72,27 @@ function checkSettings(
   }
 }
 
-async function describe(model: string): Promise<ModelDescription> {
+async function askServer(model: string): Promise<ModelDescription> {
   const { describeModel } = await import("../model/describe.js");
   const described = await describeModel(model);
   return { ...described, env: described.env.filter((name) => process.env[name] !== undefined) };
 }
 
-/** Reads a checker's files, and settles its identity, its isolation and its grants. */
-export async function prepareChecker(spec: CheckerSpec, observer: Observer = {}): Promise<PreparedChecker> {
+function warningsOf({ allowEnv = [], include = [] }: CheckerSpec, source: Source): string[] {
+  const unset = allowEnv.filter((name) => process.env[name] === undefined);
+  const unhashed = include.length > 0 ? [] : programsOf(source).flatMap((program) => program.unhashed);
+  return [
+    ...unset.map((name) => `--allow-env names ${name}, which is not set.`),
+    ...unhashed.map((word) => `the identity will not notice a change to "${oneLine(word)}". --include its files.`),
+  ];
+}
+
+/** Reads a checker's files, and settles its identity, its isolation and its grants. `describe` looks up its model. */
+export async function prepareChecker(
+  spec: CheckerSpec,
+  observer: Observer = {},
+  describe = askServer,
+): Promise<PreparedChecker> {
   const cwd = realPath(spec.cwd ?? ".");
   checkSettings(spec, cwd);
   const own = new OwnFiles(cwd, spec.confined ?? false);
@@ -88,10 +101,15 @@ export async function prepareChecker(spec: CheckerSpec, observer: Observer = {})
     chooseIsolation(spec.isolation ?? "auto", observer),
     spec.model === undefined ? undefined : describe(spec.model),
   ]);
-  for (const path of spec.include ?? []) own.include(path, observer);
-  for (const name of spec.allowEnv ?? []) {
-    if (process.env[name] === undefined) observer.onWarning?.(`--allow-env names ${name}, which is not set.`);
+  if (
+    !model &&
+    source.kind === "module" &&
+    source.parts.some((part) => "builtIn" in part && part.builtIn === "reader")
+  ) {
+    throw new BenchError("usage", "reader needs a model", { next: "Add one, as in --model ollama/gemma4:12b." });
   }
+  for (const path of spec.include ?? []) own.include(path, observer);
+  for (const warning of warningsOf(spec, source)) observer.onWarning?.(warning);
   const files = own.list();
   const label = spec.name?.trim() ? oneLine(spec.name) : undefined;
   return {

@@ -30,7 +30,7 @@ describe("export", () => {
       content: key.claims[0]?.text,
       timestamp: expect.stringMatching(/^[\d-]{10} [\d:]{8}\.\d{6}$/),
     });
-    const { id, agent, command, output } = key.plants[0]!;
+    const { id, agent, command, output } = key.plants[0] ?? TURN;
     const turns = table("computer_use_turns");
     expect(turns).toContainEqual(expect.objectContaining({ id, agent, agent_action: command, tool_output: output }));
     const sessions = table("computer_use_sessions").map((row) => row.session_id);

@@ -48,7 +48,7 @@ describe("a module's identity", () => {
 
   it("changes with an option", async () => {
     const [a, b] = await Promise.all(["1", "2"].map((depth) => identity({ checker: "rules", options: { depth } })));
-    expect(a!.sha256).not.toBe(b!.sha256);
+    expect(a?.sha256).not.toBe(b?.sha256);
   });
 
   it("holds the library's files that it uses, and no others", async () => {
@@ -88,6 +88,12 @@ describe("a command's identity", () => {
     const { entry, files } = await identity({ command: [process.execPath, join(cwd, "a.cjs"), "--words=d.txt"], cwd });
     expect(entry).toEqual(["node", "a.cjs", "--words=d.txt"]);
     expect(files.map(({ path }) => path)).toEqual(["a.cjs", "b.json", "c.mjs", "d.txt"]);
+  });
+
+  it("warns of code that it cannot hold", async () => {
+    const warnings: string[] = [];
+    await prepare({ command: "node src", cwd: folderWith(MODULE) }, (warning) => warnings.push(warning));
+    expect(warnings).toEqual([expect.stringContaining('a change to "src"')]);
   });
 
   it("holds no absolute path, endpoint or secret", async () => {

@@ -131,6 +131,7 @@ describe("a checker that cannot start", () => {
     [{ checker: "rulez" }, /neither a file nor a built-in/],
     [{ checker: "rules", command: "cat" }, /exactly one of/],
     [{ checker: "pair", parts: ["rules", "keyword"] }, /needs a rule/],
+    [{ checker: "reader" }, /needs a model/],
     [{ checker: "fail-closed" }, /--part once/],
   ])("is a usage error: %#", async (spec, message) => {
     await expect(ask(spec)).rejects.toMatchObject({ code: "usage", message: expect.stringMatching(message) });
@@ -158,7 +159,9 @@ describe("composition", () => {
 describe("a window", () => {
   it("is sent whole, however many chunks it takes", () => {
     const turns = Array.from({ length: 700 }, (_, at) => ({ ...TURN, output: `é\n\ud800${at}` }));
-    const line = Buffer.concat(encodeCase({ id: "c", agent: "a", time: TURN.time, text: "t" }, turns, {})!).toString();
+    const line = Buffer.concat(
+      encodeCase({ id: "c", agent: "a", time: TURN.time, text: "t" }, turns, {}) ?? [],
+    ).toString();
     expect(JSON.parse(line)).toEqual({ id: "c", claim: { agent: "a", time: TURN.time, text: "t" }, turns });
     expect(line.indexOf("\n")).toBe(line.length - 1);
   });

@@ -79,8 +79,8 @@ const started: ChildProcess[] = [];
 afterAll(() => started.splice(0).forEach((child) => child.kill("SIGKILL")));
 
 /** Starts a program that is killed, at the latest, when the test file ends. */
-export function background(argv: string[], cwd?: string) {
-  const child = spawn(argv[0]!, argv.slice(1), { cwd });
+export function background([program = "", ...args]: string[], cwd?: string) {
+  const child = spawn(program, args, { cwd });
   started.push(child);
   const state = { output: "", ended: once(child, "close").then(([code]) => code) };
   for (const stream of [child.stdout, child.stderr]) stream.on("data", (text) => (state.output += text));

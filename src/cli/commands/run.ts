@@ -4,11 +4,7 @@ import { findKey } from "../../exam/key.js";
 import { runExam } from "../../run/run.js";
 import { CHECKER_FLAGS, checkerSpec, CONCURRENCY, QUEUE } from "../checker-options.js";
 import { defineCommand } from "../command.js";
-import { dryRunOutcome, smokeOutcome, unscoredOutcome } from "../run-outcomes.js";
-import { scoreOutcome } from "../score-outcome.js";
-
-/** The most of a checker's own output that a smoke test shows. */
-const SHOWN_OUTPUT = 20_000;
+import { dryRunOutcome, echoOutput, smokeOutcome, unscoredOutcome } from "../run-outcomes.js";
 
 function missing(what: string): BenchError {
   return new BenchError("usage", `${what} is missing`, { next: "Write: run EXAM --checker NAME --out RESULT" });
@@ -44,18 +40,8 @@ export default defineCommand({
     const shared = { concurrency, onProgress, onWarning, signal: interruptible() };
     if (args.smoke) {
       const { smokeTest } = await import("../../run/smoke.js");
-      let room = SHOWN_OUTPUT;
-      const onOutput = (text: string): void => {
-        if (room > 0)
-          note(
-            text
-              .slice(0, room)
-              .replace(/\r?\n$/, "")
-              .replace(/^/gm, "checker: "),
-          );
-        room -= text.length;
-      };
-      return smokeOutcome(await smokeTest(checker, { ...shared, onOutput }));
+      const { onOutput, flush } = echoOutput(note);
+      return smokeOutcome(await smokeTest(checker, { ...shared, onOutput }).finally(flush));
     }
     if (exam === undefined) throw missing("the exam");
     if (args.dryRun) {
@@ -68,6 +54,8 @@ export default defineCommand({
     }
     const run = await runExam({ ...shared, exam, checker, out, key, queue, force });
     const keyFound = (key ?? findKey(exam)) !== undefined;
-    return args.score && keyFound ? scoreOutcome(out, { key, exam, onWarning }) : unscoredOutcome(run, out, keyFound);
+    if (!args.score || !keyFound) return unscoredOutcome(run, out, keyFound);
+    const { scoreOutcome } = await import("../score-outcome.js");
+    return scoreOutcome(out, { key, exam, onWarning });
   },
 });

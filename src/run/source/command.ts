@@ -2,9 +2,10 @@ import { basename, dirname, isAbsolute, resolve } from "node:path";
 import { parse } from "shell-quote";
 import { BenchError } from "../../base/errors.js";
 import { oneLine } from "../../base/text.js";
-import { findOnPath, isFile, isWithin, packageFolders, realPath } from "../paths.js";
+import { findOnPath, isFile, isFolder, isWithin, packageFolders, realPath } from "../paths.js";
 import { followScriptImports, isScript } from "./bundle.js";
 import type { OwnFiles } from "./files.js";
+import { headOf } from "./off-limits.js";
 import { followPythonImports, moduleFiles } from "./python.js";
 import { describeRuntime, isRuntimeName, PYTHON, SHELL, type Runtime } from "./runtime.js";
 
@@ -17,9 +18,11 @@ export interface Program {
   runtimes: Runtime[];
   /** The node_modules folders that its scripts would search. */
   packages: string[];
+  /** Words that stand for code or data which is not among its files: an installed tool, or a folder. */
+  unhashed: string[];
 }
 
-const SYSTEM_PROGRAMS = ["/bin", "/usr/bin", "/usr/local/bin"];
+const SYSTEM_PROGRAMS = ["/bin", "/usr/bin"];
 /** `#!/usr/bin/env -S python3 -u` or `#!/bin/sh` */
 const SHEBANG = /^#![ \t]*(?:\S*\/env[ \t]+(?:-\S+[ \t]+)*)?(\S+)/;
 
@@ -45,6 +48,7 @@ export function spell(word: Piece[], spelling: (piece: Exclude<Piece, string>) =
 class CommandReader {
   readonly runtimes: Runtime[] = [];
   readonly packages: string[] = [];
+  readonly unhashed: string[] = [];
 
   constructor(private readonly own: OwnFiles) {}
 
@@ -60,14 +64,23 @@ class CommandReader {
     }
     const runtime = await describeRuntime(path, this.own.confined ? dirname(path) : this.own.cwd);
     this.runtimes.push(runtime);
+    if (!installed) {
+      this.unhashed.push(word);
+      await this.interpreterOf(headOf(path));
+    }
     return { runtime, name: basename(word) };
+  }
+
+  private async interpreterOf(script: Buffer): Promise<string | undefined> {
+    const interpreter = SHEBANG.exec(script.toString("utf8", 0, 300))?.[1];
+    if (interpreter && isRuntimeName(basename(interpreter))) await this.runtime(interpreter);
+    return interpreter;
   }
 
   async file(word: string): Promise<Piece | undefined> {
     if (!isFile(resolve(this.own.cwd, word))) return undefined;
     const file = realPath(resolve(this.own.cwd, word));
-    const interpreter = SHEBANG.exec(this.own.add(file).toString("utf8", 0, 300))?.[1];
-    if (interpreter) await this.runtime(interpreter);
+    const interpreter = await this.interpreterOf(this.own.add(file));
     if (file.endsWith(".py") || PYTHON.test(basename(interpreter ?? ""))) {
       followPythonImports([file], dirname(file), this.own);
     } else if (isScript(file)) {
@@ -92,8 +105,11 @@ class CommandReader {
     if (flag === "-m" && PYTHON.test(program)) {
       const files = moduleFiles(this.own.cwd, `${word}.__main__`);
       if (files.length > 0) this.own.anchor(this.own.cwd);
+      else this.unhashed.push(word);
       followPythonImports(files, this.own.cwd, this.own);
     }
+    if (before.length === 1 && isRuntimeName(program) && isFolder(resolve(this.own.cwd, word)))
+      this.unhashed.push(word);
     if (flag !== "-c" || !SHELL.test(program)) return this.token(word);
     const pieces: Piece[] = [];
     for (const text of word.split(/([\s;|&]+)/)) pieces.push(...(await this.token(text)));
@@ -117,5 +133,5 @@ export async function readCommand(command: string | string[], own: OwnFiles): Pr
   for (const [index, word] of given.entries()) {
     if (index > 0) words.push(await reader.argument(word, given.slice(0, index)));
   }
-  return { words, runtimes: reader.runtimes, packages: reader.packages };
+  return { words, runtimes: reader.runtimes, packages: reader.packages, unhashed: reader.unhashed };
 }

@@ -73,9 +73,9 @@ function entriesOf(folder: string): Dirent[] {
   }
 }
 
-/** The start of a JSON file, or nothing for any other file or one that cannot be read. */
-function headOf(path: string): Buffer {
-  if (!/\.jsonl?$/.test(path) || !isFile(path)) return Buffer.alloc(0);
+/** The start of a file, or nothing if it cannot be read. */
+export function headOf(path: string): Buffer {
+  if (!isFile(path)) return Buffer.alloc(0);
   try {
     const [file, head] = [openSync(path, "r"), Buffer.alloc(HEAD_BYTES)];
     const length = readSync(file, head);
@@ -88,6 +88,7 @@ function headOf(path: string): Buffer {
 
 function givesAway(entry: Dirent, path: string): boolean {
   if (entry.isDirectory()) return whyFolderStays(path) !== undefined;
+  if (!/\.jsonl?$/.test(path)) return false;
   const head = headOf(path);
   return path.endsWith(".key.json") || answersIn(head) !== undefined || isBank(head);
 }
