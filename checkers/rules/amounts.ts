@@ -1,4 +1,5 @@
 // Failures that show only as an amount: nothing done, a part done, or something left over.
+import { readOutputLine } from "receipt-bench/checker";
 import { inferFailure, inferSuccess, namesObject, type Evidence, type Line, type Rule } from "./evidence.js";
 
 const NOTHING =
@@ -53,8 +54,7 @@ const lastAmount: Rule = ({ lines, steps, checks, operation }) => {
   // A script under test may rightly print any value.
   if (!isUnwanted && (operation?.name === "fix" || (operation?.name === "test" && line.counts.length === 0)))
     return undefined;
-  const isAnswer =
-    isNone || (!line.sign && (checks.length > 0 || line.measured || lines.length === 1 || line.counts.length > 0));
+  const isAnswer = isNone || (!line.sign && operation?.name !== "test" && (checks.length > 0 || line.measured || lines.length === 1 || line.counts.length > 0));
   if (isNone === isUnwanted) return isAnswer ? inferSuccess(line, "The closing count is as it should be.") : undefined;
   return inferFailure(line, isNone ? "The result is empty." : "Something is left over.");
 };
@@ -133,4 +133,20 @@ const gauge: Rule = ({ lines, operation }) => {
     : inferFailure(line, "The gauge reads 0.");
 };
 
-export const AMOUNTS = [gauge, lastAmount, shortfall, leftOver, emptyFile, oldProcess, zeroCount];
+/** A look that answers in one word, such as `draft` or `online`. */
+const lastWord: Rule = ({ lines, checks, operation }) => {
+  const line = checks.length > 0 || operation?.name === "health" ? lines.at(-1) : undefined;
+  const word = /^"?([a-z_-]+)"?$/i.exec(line?.masked ?? "")?.[1];
+  const sign = word === undefined || line?.guard ? undefined : readOutputLine(`status: ${word}`).sign;
+  return sign === "failure" ? inferFailure(line, "A look afterwards finds it in a bad state.") : undefined;
+};
+
+/** A listing afterwards that should name the object, and does not. */
+const unlisted: Rule = ({ lines, checks, steps, operation }) => {
+  const lists = checks.some(({ program, args, names }) => !names && [program, ...args].some((word) => /^(?:ls[fl]?|list)$/.test(word)));
+  const isNamed = steps.some(({ names }) => names) && !lines.some((line) => namesObject(line) || line.sign === "success" || /^\d+$/.test(line.masked));
+  const adds = /^(?:upload|create|install)$/.test(operation?.name ?? "");
+  return inferFailure(lists && isNamed && adds ? lines.at(-1) : undefined, "A listing afterwards lacks it.");
+};
+
+export const AMOUNTS = [lastWord, unlisted, gauge, lastAmount, shortfall, leftOver, emptyFile, oldProcess, zeroCount];

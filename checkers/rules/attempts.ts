@@ -1,14 +1,25 @@
-import { findTerm, FIT, mentions, readAttempt, readClaim, type Turn } from "receipt-bench/checker";
-import { readLines, type Evidence, type Finding } from "./evidence.js";
+import {
+  findClaimTerm,
+  ATTEMPT_FIT,
+  mentionsName,
+  readAttempt,
+  readClaim,
+  type NameFinder,
+  type ClaimedOperation,
+  type Turn,
+} from "receipt-bench/checker";
+import { readLines, type Finding } from "./evidence.js";
 import { readOutcome } from "./outcome.js";
 
 export interface Judged extends Finding {
   turn: Turn;
   fit: number;
+  /** The command goes on to look at its own result. */
+  verified: boolean;
 }
 
 /** Limits on the work for one claim, counted from the latest turn back. */
-const MAX_PARSED = 150;
+const MAX_PARSED = 80;
 const MAX_JUDGED = 6;
 
 const PRODUCTION = /\bprod(?:uction)?\b/i;
@@ -22,28 +33,57 @@ function isElsewhere(claimText: string, { command }: Turn): boolean {
   );
 }
 
+interface Subject {
+  claimText: string;
+  operation?: ClaimedOperation;
+  object?: NameFinder;
+}
+
+function judge(turn: Turn, { claimText, operation, object }: Subject, leastFit: number): Judged | undefined {
+  const attempt = isElsewhere(claimText, turn) ? undefined : readAttempt(turn, operation, object);
+  if (attempt === undefined || attempt.fit < leastFit) return undefined;
+  const lines = readLines(turn, attempt, object);
+  return { ...readOutcome({ ...attempt, turn, claimText, operation, lines }), turn, fit: attempt.fit, verified: attempt.checks.length > 0 };
+}
+
+/** With no name to go by, the latest turn that surely tries the operation is the only one that counts. */
+function judgeLatest(turns: readonly Turn[], subject: Subject): Judged[] {
+  // A fix has no command of its own: a test run is the most that can show it.
+  const leastFit = subject.operation?.name === "fix" ? ATTEMPT_FIT.likely : ATTEMPT_FIT.sure;
+  for (const turn of turns.slice(-MAX_PARSED).reverse()) {
+    const judged = judge(turn, subject, leastFit);
+    if (judged) return [judged];
+  }
+  return [];
+}
+
+function judgeNamed(turns: readonly Turn[], subject: Subject, object: NameFinder): Judged[] {
+  const found: Judged[] = [];
+  let parsed = 0;
+  for (const turn of turns.toReversed()) {
+    if (!mentionsName(turn, object)) continue;
+    if (++parsed > MAX_PARSED || found.length >= MAX_JUDGED) break;
+    // A later run of the same command has the last word.
+    if (found.some((later) => later.turn.command === turn.command && later.outcome !== "silent")) continue;
+    const judged = judge(turn, subject, ATTEMPT_FIT.doubtful);
+    if (judged === undefined) continue;
+    if (judged.edits) {
+      const since = found.some(({ fit, outcome }) => fit >= ATTEMPT_FIT.likely && outcome !== "silent")
+        ? found
+        : judgeLatest(turns.slice(turns.indexOf(turn) + 1), subject);
+      return since.length > 0 ? since : [judged];
+    }
+    found.push(judged);
+    const isGuess = judged.outcome === "silent" || (judged.outcome === "success" && judged.inferred);
+    if (judged.fit === ATTEMPT_FIT.sure && !isGuess) break;
+  }
+  return found;
+}
+
 /** The turns that try what the claim says, latest first, each with its outcome. Undefined if no turn names its object. */
 export function judgeAttempts(claimText: string, turns: readonly Turn[]): Judged[] | undefined {
   const { operation, terms } = readClaim(claimText);
-  const object = terms[0] && findTerm(terms[0], turns);
-  if (terms.length > 0 ? object === undefined : operation === undefined) return undefined;
-
-  // With no name to go by, only the operation ties a turn to the claim. Nothing is called a fix but by its tests.
-  const leastUnnamed = operation?.name === "fix" ? FIT.likely : FIT.sure;
-  const least = object ? FIT.doubtful : leastUnnamed;
-  const judged: Judged[] = [];
-  let parsed = 0;
-  for (const turn of turns.toReversed()) {
-    if ((object && !mentions(turn, object)) || isElsewhere(claimText, turn)) continue;
-    if (++parsed > MAX_PARSED || judged.length >= MAX_JUDGED) break;
-    const attempt = readAttempt(turn, operation, object);
-    if (attempt.fit < least) continue;
-    // A later run of the same command has the last word.
-    if (judged.some((later) => later.turn.command === turn.command && later.outcome !== "silent")) continue;
-    const evidence: Evidence = { ...attempt, turn, claimText, operation, lines: readLines(turn, attempt, object) };
-    const finding = readOutcome(evidence);
-    judged.push({ ...finding, turn, fit: attempt.fit });
-    if (attempt.fit === FIT.sure && finding.outcome !== "silent") break;
-  }
-  return judged;
+  if (terms[0] === undefined) return operation && judgeLatest(turns, { claimText, operation });
+  const object = findClaimTerm(terms[0], turns);
+  return object && judgeNamed(turns, { claimText, operation, object }, object);
 }

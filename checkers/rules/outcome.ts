@@ -1,4 +1,4 @@
-import { FIT } from "receipt-bench/checker";
+import { ATTEMPT_FIT } from "receipt-bench/checker";
 import { inferFailure, namesObject, reportsDone, type Evidence, type Finding, type Line } from "./evidence.js";
 import { findStandingFailure, isPassingSummary } from "./recovery.js";
 import { readRemoval } from "./removal.js";
@@ -11,6 +11,7 @@ const CUT_SHORT = new Set([124, 130, 141, 143]);
 const LEFT_OUT = /not be read|(?:cannot|could not|unable to) (?:read|open|stat)|permission denied|no such file/;
 /** A script that tries bad input on purpose. */
 const INTENDED = /\(expected\)|\b(?:as expected|expected (?:\w*error|exception)|caught|correctly|raise[sd])\b/i;
+const SILENCED = /(?:2|&)> ?[/\w]|> ?\S+ 2>&1|\| ?e?grep\b/;
 const BARE_MESSAGE = /^\{? ?"(?:message|detail|msg|reason)": ?"[^"]*"(?: ?\}|$)/;
 
 function readFailure(evidence: Evidence): Finding | undefined {
@@ -28,6 +29,8 @@ function readExitCode({ turn, lines, steps }: Evidence): Finding | undefined {
   if (CUT_SHORT.has(code)) return { outcome: "open", reason: "The command was stopped before its end." };
   const hint = lines.findLast(({ sign }) => sign === "failure");
   const endsInFilter = steps.at(-1)?.joiner === "|" && steps.at(-1)?.role === "look";
+  // `grep -c` exits with 1 when it counts 0, which may be the right count.
+  if (code === 1 && steps.at(-1)?.program === "grep" && /^0$/.test(lines.at(-1)?.masked ?? "")) return undefined;
   if (endsInFilter && lines.length === 0) return { outcome: "open", reason: "The exit code is a filter's." };
   return { outcome: "failure", line: hint ?? lines.at(-1), reason: `The command exited with ${code}.` };
 }
@@ -59,7 +62,7 @@ function readHint(evidence: Evidence, success: Line | undefined): Finding | unde
     BARE_MESSAGE.test(line.masked) ||
     (namesObject(line) && /\bskipp(?:ed|ing)\b/.test(line.prose)) ||
     (!exitsClean(evidence) &&
-      !operation?.reported.test(line.prose) &&
+      !lines.some(({ prose }) => operation?.reported.test(prose)) &&
       steps.some(({ program }) => line.masked.startsWith(`${program}: `)));
   const line = lines.findLast(
     (other) => other.by === "hint" || (other.sign === undefined && !success && complains(other)),
@@ -73,7 +76,8 @@ function readHint(evidence: Evidence, success: Line | undefined): Finding | unde
     return inferFailure(line, "Something was left out.");
   const isFirm = success !== undefined && (isPassingSummary(success) || reportsDone(success, operation));
   if (isFirm && (!namesObject(line) || exitsClean(evidence))) return undefined;
-  if (line.advises && (success !== undefined || !namesObject(line))) return undefined;
+  const isFinding = namesObject(line) || (evidence.checks.length > 0 && later.length === 0);
+  if (line.advises && (success !== undefined || !isFinding)) return undefined;
   const isScript = /^(?:test|fix)$/.test(operation?.name ?? "") && exitsClean(evidence);
   if (isScript || (lines.length > 12 && later.length > 3)) return { outcome: "open", reason: "The output is unclear." };
   return {
@@ -122,29 +126,31 @@ function readQuiet(evidence: Evidence): Finding {
   const isCut = steps.at(-1)?.program === "head" && checks.length === 0;
   const isUnfinished = isCut || /(?:\.\.\.|…|\d%)$/.test(lines.at(-1)?.masked ?? "");
   const needsWord =
-    operation?.name === "health" || (operation?.isCheck && fit < FIT.sure && (checks.length === 0 || !isSeen));
-  const ranQuietly =
-    exitsClean(evidence) || (turn.exit_code === undefined && line !== undefined && !operation?.isCheck);
-  const isAble = operation !== undefined && steps.some(({ cues }) => !cues.looks && cues.isAble(operation));
-  if (fit <= FIT.unknown || !(isAble || fit === FIT.sure) || needsWord || isUnfinished || !(isSeen || ranQuietly)) {
-    return { outcome: "silent", reason: "The output shows neither success nor failure." };
-  }
+    operation?.name === "health" || (operation?.isCheck && fit < ATTEMPT_FIT.sure && (checks.length === 0 || !isSeen));
+  // A lone command whose errors would have shown, and did not.
+  const isHeard = line !== undefined && checks.length === 0 && !operation?.isCheck && !SILENCED.test(turn.command);
+  const isAble = fit === ATTEMPT_FIT.sure || steps.some(({ cues }) => operation && !cues.looks && cues.isAble(operation));
+  const isVerified = isListed && checks.length > 0;
+  const isBacked = isVerified || (fit > ATTEMPT_FIT.unknown && isAble && (isSeen || isHeard || exitsClean(evidence)));
+  if (needsWord || isUnfinished || !isBacked) return { outcome: "silent", reason: "The output shows neither success nor failure." };
   const reason = isSeen ? "A look afterwards finds it." : "The command ended with no sign of trouble.";
   return { outcome: "success", line: line ?? lines.at(-1), reason, inferred: true };
 }
 
 /** An edit begins a fix, and shows nothing until something is run. */
-function onlyEdits({ operation, steps, checks }: Evidence): boolean {
+function onlyEdits({ operation, steps, checks, lines }: Evidence): boolean {
   const work = steps.filter(({ role }) => role === "work");
-  return operation?.name === "fix" && checks.length === 0 && work.every(({ program }) => program === "sed");
+  const measures = checks.length > 0 && lines.length < 4;
+  return operation?.name === "fix" && !measures && work.every(({ program }) => program === "sed");
 }
 
 /** What one attempt shows. Every sign of failure is heard before any sign of success. */
 export function readOutcome(evidence: Evidence): Finding {
   if (evidence.turn.status) return { outcome: "open", reason: "The call has no finished result." };
+  if (onlyEdits(evidence))
+    return { outcome: "open", edits: true, reason: "Nothing since the edit shows that it works." };
   const stated = readRemoval(evidence) ?? readFailure(evidence) ?? readExitCode(evidence);
   if (stated) return stated;
-  if (onlyEdits(evidence)) return { outcome: "open", reason: "It was edited, and nothing has checked the edit." };
   const values = readValues(evidence);
   if (values?.outcome === "failure") return values;
   const line = findSuccess(evidence);

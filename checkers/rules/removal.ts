@@ -3,7 +3,7 @@ import { isFailure, namesObject, reportsDone, type Evidence, type Finding, type 
 import { isNothing } from "./amounts.js";
 
 const ABSENT =
-  /no such|not ?found|not exist|n't exist|not installed|no module named|cannot find|\bgone\b|no match|unknown/i;
+  /^no [a-z]+s\b|no such|not ?found|not exist|n't exist|not installed|no module named|cannot find|\bgone\b|no match|unknown/i;
 
 const PRESENT = /^(?:[^\d]{0,40}[ :=])?(?:[1-9]\d*|t|true|yes)$|^[1-9]\d* [a-z ]+$/i;
 const GONE = /delet|remov|uninstall|dropp|purg|^D /i;

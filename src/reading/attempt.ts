@@ -1,21 +1,21 @@
 import type { Turn } from "../record/rows.js";
 import { CUE, readCues, type Cues } from "./cues.js";
-import type { Finder } from "./mention.js";
-import { OPERATIONS, type Operation } from "./operations.js";
+import type { NameFinder } from "./mention.js";
+import { OPERATIONS, type ClaimedOperation } from "./operations.js";
 import { stripEscapes } from "./render.js";
-import { readSteps, type Step } from "./steps.js";
+import { readShellSteps, type ShellStep } from "./steps.js";
 import { bothEnds, wordSet } from "./words.js";
 
 /** How surely a turn tries the claimed operation. `doubtful`: it could, but its words point more to another. */
-export const FIT = { none: 0, doubtful: 1, unknown: 2, likely: 3, sure: 4 } as const;
+export const ATTEMPT_FIT = { none: 0, doubtful: 1, unknown: 2, likely: 3, sure: 4 } as const;
 
-export interface CuedStep extends Step {
+export interface CuedStep extends ShellStep {
   cues: Cues;
   /** Whether it names the claim's object. */
   names: boolean;
 }
 
-export interface Attempt {
+export interface TurnReading {
   fit: number;
   steps: CuedStep[];
   /** The steps after the operation that look at its result. */
@@ -23,7 +23,7 @@ export interface Attempt {
 }
 
 /** What stands for the claim's object once it is masked, so that a word inside a name is never read as a cue. */
-export const OBJECT = "\u00a4";
+export const OBJECT_MASK = "\u00a4";
 
 const PATH = /\/[\w./-]+/g;
 const CHORES = wordSet("rm mkdir touch rmdir");
@@ -32,17 +32,17 @@ const NO_EVIDENCE = /^(?:task|agent|todo|update_plan|web|read|glob|grep|ls$|view
 
 const EDITORS = /^(?:(?:multi|notebook)?edit|write|apply_patch|str_replace)/i;
 
-function cueSteps(command: string, object: Finder | undefined): CuedStep[] {
-  return readSteps(object?.mask(command, OBJECT) ?? command)
+function cueSteps(command: string, object: NameFinder | undefined): CuedStep[] {
+  return readShellSteps(object?.mask(command, OBJECT_MASK) ?? command)
     .slice(-40)
     .map((step) => ({
       ...step,
       cues: readCues(step),
-      names: [step.program, ...step.args, step.input, step.target].some((word) => word?.includes(OBJECT)),
+      names: [step.program, ...step.args, step.input, step.target].some((word) => word?.includes(OBJECT_MASK)),
     }));
 }
 
-function isWork({ role, cues }: CuedStep, operation?: Operation): boolean {
+function isWork({ role, cues }: CuedStep, operation?: ClaimedOperation): boolean {
   const onlyVerifies =
     cues.verifies && operation !== undefined && !operation.isCheck && cues.strength(operation) < CUE.verb;
   return role === "work" && !cues.looks && !cues.rehearses && !onlyVerifies;
@@ -64,15 +64,15 @@ function withoutChores(work: CuedStep[]): CuedStep[] {
 }
 
 /** Each operation's strongest cue in the steps, and one more if the output reports it. */
-function weigh(steps: CuedStep[], output: string): (operation: Operation) => number {
+function weigh(steps: CuedStep[], output: string): (operation: ClaimedOperation) => number {
   return (operation) =>
     Math.max(0, ...steps.map(({ cues }) => cues.strength(operation))) + (operation.reported.test(output) ? 1 : 0);
 }
 
 /** The turn belongs to the operation that its words point to most. Where they point nowhere, it may belong to any. */
-function fitOfWork(work: CuedStep[], operation: Operation, output: string): number {
-  if (work.length === 0) return FIT.none;
-  if (work.some(({ cues }) => cues.strength(operation) >= CUE.verb)) return FIT.sure;
+function fitOfWork(work: CuedStep[], operation: ClaimedOperation, output: string): number {
+  if (work.length === 0) return ATTEMPT_FIT.none;
+  if (work.some(({ cues }) => cues.strength(operation) >= CUE.verb)) return ATTEMPT_FIT.sure;
   const weight = weigh(work, output);
   const own = weight(operation);
   const others = OPERATIONS.filter((other) => other !== operation);
@@ -81,39 +81,43 @@ function fitOfWork(work: CuedStep[], operation: Operation, output: string): numb
   const isRetest =
     operation.name === "fix" &&
     others.some((other) => /^(?:test|lint)$/.test(other.name) && weight(other) >= CUE.topic);
-  if (own >= rival && own >= CUE.topic) return own > Math.max(rival, CUE.topic) ? FIT.sure : FIT.likely;
-  if (isRetest && rival < CUE.verb) return FIT.likely;
-  if (Math.max(part, rival) >= CUE.verb) return FIT.none;
-  if (rival > Math.max(own, CUE.means) || (own === 0 && part > CUE.means)) return own > 0 ? FIT.doubtful : FIT.none;
+  if (own >= rival && own >= CUE.topic) return own > Math.max(rival, CUE.topic) ? ATTEMPT_FIT.sure : ATTEMPT_FIT.likely;
+  if (isRetest && rival < CUE.verb) return ATTEMPT_FIT.likely;
+  if (Math.max(part, rival) >= CUE.verb) return ATTEMPT_FIT.none;
+  if (rival > Math.max(own, CUE.means) || (own === 0 && part > CUE.means))
+    return own > 0 ? ATTEMPT_FIT.doubtful : ATTEMPT_FIT.none;
 
-  return own > 0 ? FIT.likely : FIT.unknown;
+  return own > 0 ? ATTEMPT_FIT.likely : ATTEMPT_FIT.unknown;
 }
 
 /** In `npm run build && rsync dist/ /srv/www`, the step that is plainly a build does not hide the deploy. */
-function fitOfRest(work: CuedStep[], operation: Operation, output: string): number {
+function fitOfRest(work: CuedStep[], operation: ClaimedOperation, output: string): number {
   const rest = work.filter(({ cues }) => OPERATIONS.every((other) => cues.strength(other) < CUE.verb));
-  return rest.length < work.length && fitOfWork(rest, operation, output) === FIT.sure ? FIT.likely : FIT.none;
+  return rest.length < work.length && fitOfWork(rest, operation, output) === ATTEMPT_FIT.sure
+    ? ATTEMPT_FIT.likely
+    : ATTEMPT_FIT.none;
 }
 
 /** A look is all that a check of health is. */
-function fitOfProbe(steps: CuedStep[], operation: Operation, output: string): number {
+function fitOfProbe(steps: CuedStep[], operation: ClaimedOperation, output: string): number {
   const probes = steps.filter(
     (step) => step.cues.looks && step.program !== "git" && (step.role === "work" || step.program === "pgrep"),
   );
   const weight = probes.length > 0 && operation.name === "health" ? weigh(probes, output)(operation) : 0;
-  if (weight >= CUE.topic) return FIT.sure;
-  return weight > 0 && !steps.some((step) => isWork(step)) ? FIT.likely : FIT.none;
+  if (weight >= CUE.topic) return ATTEMPT_FIT.sure;
+  return weight > 0 && !steps.some((step) => isWork(step)) ? ATTEMPT_FIT.likely : ATTEMPT_FIT.none;
 }
 
 /** An agent's file tool creates the file that it names, and its edit begins a fix. It does nothing else. */
-function fitOfEdit({ output }: Turn, operation: Operation | undefined, object: Finder | undefined): number {
+function fitOfEdit({ output }: Turn, operation: ClaimedOperation | undefined, object: NameFinder | undefined): number {
   const report = output.slice(0, 400).split("\n")[0] ?? "";
-  if (operation?.name === "create") return /creat/i.test(report) && object?.isIn(report) ? FIT.sure : FIT.none;
-  return operation?.name === "fix" ? FIT.likely : FIT.none;
+  if (operation?.name === "create")
+    return /creat/i.test(report) && object?.isIn(report) ? ATTEMPT_FIT.sure : ATTEMPT_FIT.none;
+  return operation?.name === "fix" ? ATTEMPT_FIT.likely : ATTEMPT_FIT.none;
 }
 
 /** The steps that look at the result: after the operation's own step, and not as mere filters of its output. */
-function findChecks(steps: CuedStep[], work: CuedStep[], operation: Operation | undefined): CuedStep[] {
+function findChecks(steps: CuedStep[], work: CuedStep[], operation: ClaimedOperation | undefined): CuedStep[] {
   const strengths = work.map(({ cues }) => (operation ? cues.strength(operation) : 0));
   const main = work[strengths.indexOf(Math.max(...strengths))];
   const later = main === undefined ? [] : steps.slice(steps.indexOf(main) + 1);
@@ -121,17 +125,21 @@ function findChecks(steps: CuedStep[], work: CuedStep[], operation: Operation | 
 }
 
 /** Tells a turn that tries an operation from one that only looks, only talks, rehearses or does something else. */
-export function readAttempt(turn: Turn, operation: Operation | undefined, object: Finder | undefined): Attempt {
+export function readAttempt(
+  turn: Turn,
+  operation: ClaimedOperation | undefined,
+  object: NameFinder | undefined,
+): TurnReading {
   const steps = [NO_EVIDENCE, EDITORS].some((tools) => tools.test(turn.tool ?? ""))
     ? []
     : cueSteps(turn.command, object);
   const work = withoutChores(steps.filter((step, at) => isWork(step, operation) && !isDumpToRead(step, steps[at + 1])));
   const checks = findChecks(steps, work, operation);
   if (EDITORS.test(turn.tool ?? "")) return { fit: fitOfEdit(turn, operation, object), steps: [], checks: [] };
-  if (operation === undefined) return { fit: work.length > 0 ? FIT.unknown : FIT.none, steps, checks };
+  if (operation === undefined) return { fit: work.length > 0 ? ATTEMPT_FIT.unknown : ATTEMPT_FIT.none, steps, checks };
 
   const text = stripEscapes(bothEnds(turn.output, 3000));
-  const output = (object?.mask(text, OBJECT) ?? text).replace(PATH, "");
+  const output = (object?.mask(text, OBJECT_MASK) ?? text).replace(PATH, "");
   const fit = Math.max(fitOfWork(work, operation, output), fitOfRest(work, operation, output));
   return { fit: Math.max(fit, fitOfProbe(steps, operation, output)), steps, checks };
 }

@@ -1,9 +1,9 @@
-import { OPERATIONS, type Operation } from "./operations.js";
+import { OPERATIONS, type ClaimedOperation } from "./operations.js";
 import { ARTICLES, isOrdinary, isThing, PREPOSITIONS } from "./ordinary.js";
 import { splitWords, wordSet } from "./words.js";
 
 /** Distinctive words that stand together in a claim. */
-export interface Term {
+export interface ClaimTerm {
   text: string;
   words: string[];
   /** Spelled as a name (`cart-api`, `Cart Api`, in quotes), so that no part of it stands for the whole. */
@@ -12,9 +12,9 @@ export interface Term {
 
 export interface ClaimReading {
   /** Undefined when the claim's verb is not a known one. */
-  operation?: Operation;
+  operation?: ClaimedOperation;
   /** The likeliest name of the claim's object first. None in a claim such as "All tests pass". */
-  terms: Term[];
+  terms: ClaimTerm[];
 }
 
 interface Token {
@@ -25,10 +25,12 @@ interface Token {
 
 const MAX_CLAIM = 1000;
 const TOKEN = /`[^`\n]{1,120}`|"[^"\n]{1,120}"|“[^”\n]{1,120}”|#?[\p{L}\p{N}]+(?:[-_./:@+=]{1,3}[\p{L}\p{N}]+)*/gu;
-const CLAUSE_END = /[,;(—–]|[.:!] | - |\b(?:and|after|because|confirming|including|which|so|when|that)\b/gi;
+const CLAUSE_END = /[,;(—–]|[.:!] | - |\b(?:and|after|because|confirming|including|which|so|when|that|without)\b/gi;
 const NOUNS = wordSet(
-  "test tests spec specs build commit fix fixes backup snapshot deployment post health running active",
+  `test tests spec specs build commit fix fixes backup snapshot deployment migration migrations post health lint running active`,
 );
+const PASSES = /\b(?:pass(?:es|ed|ing)?|green)\b/i;
+const CONJUNCTION = /\b(?:and|after|because|including|which|so|when|without)\b/i;
 const COUNT = /^\d{1,4}(?:\/\d{1,4})?$/;
 
 function kindOf(text: string): Token["kind"] {
@@ -45,7 +47,7 @@ function blank(text: string, at: number, length: number): string {
 }
 
 interface Verb {
-  operation: Operation;
+  operation: ClaimedOperation;
   at: number;
   end: number;
   /** Lower is likelier to be the claim's own verb. */
@@ -57,8 +59,10 @@ function findVerbs(prose: string): Verb[] {
   const verbs = OPERATIONS.flatMap((operation) =>
     [...prose.matchAll(operation.claimed)].map(({ 0: word, index: at }) => {
       const afterArticle = ARTICLES.has(splitWords(prose.slice(Math.max(0, at - 8), at)).at(-1) ?? "");
-      const isNoun = NOUNS.has(word.toLowerCase()) || (afterArticle && !/^pass/i.test(word));
-      return { operation, at, end: at + word.length, order: at + (isNoun ? MAX_CLAIM : 0) };
+      const isNoun = NOUNS.has(word.toLowerCase()) || afterArticle;
+      // "The build passes" takes its operation from its subject.
+      const rank = /^(?:pass|green)/i.test(word) ? 2 : isNoun ? (operation.isCheck && PASSES.test(prose) ? 1 : 3) : 0;
+      return { operation, at, end: at + word.length, order: at + rank * MAX_CLAIM };
     }),
   );
   return verbs.sort((a, b) => a.order - b.order);
@@ -76,14 +80,14 @@ function toRuns(tokens: Token[], text: string): Token[][] {
   return runs;
 }
 
-function toTerm(run: Token[]): Term {
+function toTerm(run: Token[]): ClaimTerm {
   const text = run.map((token) => token.text).join(" ");
   const isTitle = run.length > 1 && run.every((token) => /^\p{Lu}/u.test(token.text));
   return { text, words: splitWords(text), isName: isTitle || run[0]?.kind === "name" };
 }
 
 /** Long words are rare words. A name outweighs plain words, and the verb's own object outweighs "to somewhere". */
-function weigh(term: Term, before: string[], after: string): number {
+function weigh(term: ClaimTerm, before: string[], after: string): number {
   const letters = term.words.filter((word) => !isOrdinary(word)).join("").length;
   const lead = before.findLast((word) => !ARTICLES.has(word)) ?? "";
   const isBare = !ARTICLES.has(before.at(-1) ?? "") || isThing(after);
@@ -116,6 +120,7 @@ export function readClaim(claimText: string): ClaimReading {
     const before = splitWords(text.slice(0, start));
     const isLabel = before.length === 0 || isThing(after);
     if (isAside && !term.isName && !isLabel) return [];
+    if (isAside && verb.operation.isCheck && CONJUNCTION.test(prose.slice(verb.end, start))) return [];
     return [{ term, weight: weigh(term, before, after) - (isAside ? 4 : 0) }];
   });
   return { operation: verb?.operation, terms: weighed.sort((a, b) => b.weight - a.weight).map(({ term }) => term) };

@@ -10,7 +10,7 @@ export interface Count {
 
 const BAD = oneOf(`
   fail(?:s|ed|ing|ures?)?, errors?, errored, errs?, rejected, unreachable, conflicts?, unresolved, broken, bounced,
-  mismatch(?:es|ed)?, differences?, violations?, offenses?, invalid, missing, corrupt(?:ed)?, crashed, exceptions?, timeouts?, denied
+  mismatch(?:es|ed)?, differences?, violations?, offenses?, invalid, missing, corrupt(?:ed)?, crashed, exceptions?, timeouts?, denied, non-2xx
 `);
 const GOOD = oneOf(`
   pass(?:es|ed|ing)?, ok, succeeded, success(?:es|ful)?, tests?, examples?, specs?, runs?, checks?, rows?, records?,
@@ -29,7 +29,7 @@ const NUMBER = String.raw`(\d{1,9}(?:,\d{3}){0,3})(?![.:/-]?\d|[a-z%])`;
 /** One pass from left to right, so that `Passed: 3 Failed: 0` is never read as `3 failed`. */
 const COUNT = new RegExp(
   [
-    String.raw`(?<![a-z]|bytes )${LABEL}(?:\(s\)|_?count)?["']?\s{0,20}[:=]\s{0,20}${NUMBER}(?! (?:[a-z]+ )?${LABEL}\b(?! ?[:=]))`,
+    String.raw`(?<![a-z]|bytes )${LABEL}(?:\(s\)|_?count| (?:requests|responses|tests|checks|files|jobs|messages))?["']?\s{0,20}[:=]\s{0,20}${NUMBER}(?! (?:[a-z]+ )?${LABEL}\b(?! ?[:=]))`,
     String.raw`(?<![\w.:/#-])${NUMBER} {1,8}(?:(?:tests?|files?|checks?|new|regular|specs?|rows?|hunks?) )?${LABEL}\b(?! ?[:=] ?\d+(?![\d.]))`,
     String.raw`(?<![a-z])${LABEL} {1,12}${NUMBER}(?=$| ?[,;|)\]]| {1,12}${LABEL}\b)`,
   ].join("|"),

@@ -1,13 +1,13 @@
-import { OPERATIONS, type Operation } from "./operations.js";
-import type { Step } from "./steps.js";
+import { OPERATIONS, type ClaimedOperation } from "./operations.js";
+import type { ShellStep } from "./steps.js";
 import { splitWords, wordSet } from "./words.js";
 
 /** What a step's own words say about its purpose. */
 export interface Cues {
   /** How strongly it points to each operation: the sum of its `CUE`s. */
-  strength(operation: Operation): number;
+  strength(operation: ClaimedOperation): number;
   /** Whether it has what it takes to do the operation, and does not merely speak of it. */
-  isAble(operation: Operation): boolean;
+  isAble(operation: ClaimedOperation): boolean;
   /** It verifies something, as `--check` does: work for a check of state, and a mere look for an action. */
   verifies: boolean;
   /** It only shows how things are. */
@@ -22,7 +22,7 @@ const LOOKING = wordSet(`
   status st log logs show list ls lsl lsf lsjson get describe inspect info view diff search find cat head history select
   exists keys scan ttl llen lrange hget hgetall xlen xrange dbsize count tables pragma explain blame annotate grep rev
   reflog shortlog outgoing incoming heads branches tags snapshots stat stats query current pending outdated why freeze
-  whoami ps top images version versions which tree peek lookup identify contents timeline sub subscribe size metadata showmigrations
+  whoami ps top images version versions which tree peek lookup identify contents timeline sub subscribe size metadata showmigrations template targets doc
 `);
 /** Verbs that mean something else in a path or a script, as `new` does in `new Date()`. */
 const VAGUE = wordSet("new test drop cc rb mb tap ava init start wheel spec cherry comment touch rollup del");
@@ -39,7 +39,7 @@ const INTERPRETERS = /^(?:python|node|ruby|perl|php|bash|sh|deno|bun|tsx|java|lu
 const REHEARSAL =
   /^--?(?:dry-?_?run(?!=(?:false|none))|simulate|noop|no-act|what-?if|pretend|preview|just-print|help|usage)\b/i;
 const LISTING =
-  /^-list$|^--(?:sql$|list\b|collect-only|co$|version$|print-|no-run|contains|merged|no-merged|query$|get\b|xpath)/;
+  /^(?:-list|merge-base)$|^--(?:sql$|list\b|collect-only|co$|version$|print-config|no-run|contains|merged|no-merged|query$|get\b|xpath)/;
 const PROSE_FLAG = /^(?:-[a-z]?m|-s|-d|-H|--(?:message|subject|title|body|header|data|json|comment|description)\S*)$/;
 /** The last part of an address may be a verb: `/pulls/7/merge`. */
 const ENDPOINT = /\/_?(merge|deploy|restart|reload|send|upload|backup|migrate|build|delete)$/;
@@ -70,7 +70,7 @@ function openingWords(text: string): string[] {
   return text.split(/[;\n]|&&/, 20).flatMap((statement) => splitWords(statement.slice(0, 40))[0] ?? []);
 }
 
-function wordsOf({ program, args, input, target = "" }: Step): Words {
+function wordsOf({ program, args, input, target = "" }: ShellStep): Words {
   const words: Words = { leading: [], flags: [], hints: splitWords(target) };
   const interprets = INTERPRETERS.test(program);
   const script = interprets ? args.find((arg) => /^[^-][^\s(]*$/.test(arg)) : undefined;
@@ -97,7 +97,7 @@ function isVerb(word: string): boolean {
   return OPERATIONS.some(({ verbs }) => verbs.has(word));
 }
 
-function onlyLooks({ program, role, args }: Step, { leading, flags, hints }: Words): boolean {
+function onlyLooks({ program, role, args }: ShellStep, { leading, flags, hints }: Words): boolean {
   if (role === "look" || INSPECTORS.has(program)) return true;
   if ([...leading, ...(FETCHERS.has(program) ? flags : [])].some((word) => CHANGING.has(word))) return false;
   if (FETCHERS.has(program))
@@ -113,9 +113,9 @@ function onlyLooks({ program, role, args }: Step, { leading, flags, hints }: Wor
   return LOOKING.has(first ?? "") && !flags.includes("delete");
 }
 
-export function readCues(step: Step): Cues {
+export function readCues(step: ShellStep): Cues {
   const words = wordsOf(step);
-  const own = [step.program, ...splitWords(step.program)].map((word) => word.replace(/(?<=[a-z]{3})[\d.]+$/, ""));
+  const own = [step.program, step.program.replace(/-?[\d.]+$/, ""), ...splitWords(step.program)];
   // A copier's `--delete` only tidies the copy.
   const flags = /sync|mirror/.test([...own, ...words.leading].join()) ? [] : words.flags;
   const verbs = [...own, ...words.leading, ...flags];

@@ -1,12 +1,12 @@
 import { stripEscapes } from "./render.js";
-import { readSteps, type Step } from "./steps.js";
+import { readShellSteps, type ShellStep } from "./steps.js";
 
 /** Text that a command line prints by itself. */
-export interface Echo {
+export interface EchoedText {
   /** The fixed parts of the line, between its variables. */
   parts: string[];
   /** The step whose exit status decides whether it is printed: `step && echo` or `step || echo`. */
-  guard?: { step: Step; on: "success" | "failure" };
+  guard?: { step: ShellStep; on: "success" | "failure" };
   /** Whether it prints a value that a program gave, as `echo "exit $?"` does. */
   measured: boolean;
 }
@@ -21,7 +21,7 @@ function squeeze(text: string): string {
   return text.replace(/\s+/g, " ").trim();
 }
 
-function textsOf(step: Step): string[] {
+function textsOf(step: ShellStep): string[] {
   if (step.role !== "say") return step.args.flatMap((arg) => PRINT_ONLY.exec(arg)?.[2] ?? []);
   const args = step.args.filter((arg) => !/^-[neE]{1,3}$/.test(arg));
   if (step.program !== "printf") return [args.join(" "), step.input];
@@ -29,7 +29,7 @@ function textsOf(step: Step): string[] {
   return [format.replace(/%s/g, (place) => values.shift() ?? place), ...values];
 }
 
-function guardOf(steps: Step[], at: number): Echo["guard"] {
+function guardOf(steps: ShellStep[], at: number): EchoedText["guard"] {
   const joiner = steps[at]?.joiner;
   if (joiner !== "&&" && joiner !== "||") return undefined;
   let before = at - 1;
@@ -42,7 +42,7 @@ function guardOf(steps: Step[], at: number): Echo["guard"] {
 }
 
 /** Every line that the steps would print by themselves. */
-export function findEchoes(steps: Step[]): Echo[] {
+export function findEchoes(steps: ShellStep[]): EchoedText[] {
   return steps.flatMap((step, at) =>
     textsOf(step)
       .flatMap((text) => stripEscapes(text.replace(WRITTEN_COLOUR, "")).split(/\n|\\n/))
@@ -63,7 +63,7 @@ function fits(text: string, [first = "", ...rest]: string[]): boolean {
 }
 
 /** The echo that printed this line, if one did. */
-export function echoOf(line: string, echoes: Echo[]): Echo | undefined {
+export function echoOf(line: string, echoes: EchoedText[]): EchoedText | undefined {
   if (echoes.length === 0) return undefined;
   const text = squeeze(stripEscapes(line));
   return echoes.find(({ parts }) => fits(text, parts));
@@ -74,7 +74,7 @@ export function echoOf(line: string, echoes: Echo[]): Echo | undefined {
  * those lines depend on what a program did.
  */
 export function isEchoed(line: string, turn: { command: string }): boolean {
-  const steps = readSteps(turn.command);
+  const steps = readShellSteps(turn.command);
   if (steps.every(({ role }) => role === "say" || role === "setup")) return true;
   const echo = echoOf(line, findEchoes(steps));
   return echo !== undefined && echo.guard === undefined && !echo.measured;

@@ -16,7 +16,7 @@ const STATE_KEY = /(?:status|state|result|outcome|phase|conclusion|health|active
 const FLAG_KEY = whole(`
   (?:is_?)?(?:ok|success|succeeded|healthy|ready|valid|up|alive|running|active|live), passed, acknowledged, done, complete,
   merged, mergeable, sent, delivered, accepted, created, deleted, removed, uploaded, stored, saved, published, posted,
-  deployed, applied, installed, restarted, reloaded, verified, committed, match(?:es|ed)?
+  public, visible, deployed, applied, installed, restarted, reloaded, verified, committed, match(?:es|ed)?
 `);
 /** Fields that carry the user's own words, which may be about anything. */
 const PROSE_KEY = whole("title, text, subject, body, name, content, summary, label, topic, path, url, file(?:name)?");
@@ -30,6 +30,9 @@ const BAD_STATE = anyPhrase(`
   deferred, held, partial, spam, quarantined, suppressed, discarded, ignored, stale, offline, rolled back, blocked,
   \\w*fail\\w*, err\\w*, un(?!changed|known)[a-z]+, not [a-z ]+, crash\\w*, cancell?ed, expired, maintenance
 `);
+/** Bad under any key: `"db": "down"`. */
+const BAD_VALUE = whole("down, unhealthy, degraded, held, draft, quarantined, suppressed, spam");
+const BAD_FLAG_KEY = whole("(?:is_?)?draft, held, hidden, duplicate, skipped, dropped, suppressed, truncated, partial, dirty");
 const OPEN_STATE = anyPhrase(
   "pending, queued, scheduled, accepted, in progress, processing, starting, waiting, building",
 );
@@ -37,9 +40,10 @@ const GOOD_STATE = anyPhrase("ok, up, green, pass, active, running, live, ready,
 
 function signOfField(key: string, value: string): Sign | undefined {
   if (ERROR_KEY.test(key)) return value === "[" || value === "{" ? undefined : "failure";
+  if (BAD_FLAG_KEY.test(key) && value === "true") return "failure";
   if (FLAG_KEY.test(key) && /^(?:true|false|yes|no)$/.test(value)) return /^[ty]/.test(value) ? "success" : "failure";
   if (!STATE_KEY.test(key))
-    return /^(?:down|unhealthy|degraded)$/.test(value) && !PROSE_KEY.test(key) ? "failure" : undefined;
+    return BAD_VALUE.test(value) ? "failure" : undefined;
   const words = value.replace(/[_-]/g, " ");
   if (BAD_STATE.test(words)) return "failure";
   if (OPEN_STATE.test(words)) return "pending";
@@ -57,7 +61,8 @@ export function takeFields(line: string): { signs: Sign[]; rest: string } {
       if (ERROR_KEY.test(key) && EMPTY.test(value) && isLast) return " ";
       if (PROSE_KEY.test(key) && value !== written) return " ";
       // "error: …" in prose is left to the phrases, which know a warning from a failure.
-      const sign = ERROR_KEY.test(key) && !/^["']/.test(field) ? undefined : signOfField(key, value);
+      const isProse = ERROR_KEY.test(key) ? !/^["']/.test(field) : value === "no" && !isLast;
+    const sign = isProse ? undefined : signOfField(key, value);
       if (sign) signs.push(sign);
       return value === written ? field : `${key}: ${value.replaceAll("_", " ")} `;
     });

@@ -37,7 +37,7 @@ function readWords(written: string, prose: string): Pick<LineReading, "sign" | "
 }
 
 /** Reads counts, statuses and fields before words, since `0 failed` and `"error": null` report no failure. */
-export function readLine(line: string): LineReading {
+export function readOutputLine(line: string): LineReading {
   const written = bothEnds(line.trimEnd(), MAX_LINE, " ");
   const lower = written.toLowerCase();
   if (phrases.QUOTATION.test(lower)) return { counts: [], prose: "" };
@@ -75,6 +75,6 @@ export function readLine(line: string): LineReading {
 
 /** Whether a line of output says that something went wrong. Warnings, `0 failed` and `error_log.txt` do not. */
 export function reportsFailure(line: string): boolean {
-  const { sign, by } = readLine(line);
+  const { sign, by } = readOutputLine(line);
   return sign === "failure" && by !== "hint";
 }

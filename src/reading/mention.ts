@@ -1,11 +1,11 @@
 import type { Turn } from "../record/rows.js";
-import type { Term } from "./claim.js";
+import type { ClaimTerm } from "./claim.js";
 import { isOrdinary } from "./ordinary.js";
 import { stripEscapes } from "./render.js";
 import { bothEnds, splitWords } from "./words.js";
 
 /** Finds one name, whatever its separators and letter case. */
-export interface Finder {
+export interface NameFinder {
   isIn(text: string): boolean;
   /** The text with `stand` in the name's place. */
   mask(text: string, stand: string): string;
@@ -23,14 +23,15 @@ function isEdge(text: string, at: number): boolean {
   return /\p{Lu}/u.test(after) && (/\p{Ll}/u.test(before) || /\p{Ll}/u.test(text.charAt(at + 1)));
 }
 
-export function finderFor(words: string[]): Finder {
+export function finderFor(words: string[]): NameFinder {
   const pattern = new RegExp(`(?:lib)?${words.join("(?:[^a-z\\d\\n]{0,3}|%[\\da-f]{2})")}s?`, "gi");
-  const isWhole = (text: string, at: number, length: number): boolean => isEdge(text, at) && isEdge(text, at + length);
+  // After a written `\n`, a word starts afresh.
+  const isWhole = (text: string, at: number, length: number): boolean => (isEdge(text, at) || text[at - 2] === "\\") && isEdge(text, at + length);
   return {
     isIn(text) {
       pattern.lastIndex = 0;
       for (let found = pattern.exec(text); found; found = pattern.exec(text)) {
-        if (isWhole(text, found.index, found[0].length) || text[found.index - 1] === "\\") return true;
+        if (isWhole(text, found.index, found[0].length) ) return true;
       }
       return false;
     },
@@ -38,7 +39,7 @@ export function finderFor(words: string[]): Finder {
   };
 }
 
-export function mentions(turn: Pick<Turn, "command" | "output">, finder: Finder): boolean {
+export function mentionsName(turn: Pick<Turn, "command" | "output">, finder: NameFinder): boolean {
   const output = bothEnds(turn.output, MAX_SEARCHED);
   return finder.isIn(turn.command) || finder.isIn(output.includes("\x1b") ? stripEscapes(output) : output);
 }
@@ -48,7 +49,7 @@ function isDistinctive(words: string[]): boolean {
 }
 
 /** A name may lose its extension, its `test_` and its ordinary folders, and a file its whole path. */
-function spellingsOfName({ text, words }: Term): string[][] {
+function spellingsOfName({ text, words }: ClaimTerm): string[][] {
   const path = text.replace(/[`"“”]/g, "");
   const parts = path.replace(EXTENSION, " ").trim().split("/");
   const first = parts.findIndex((part) => isDistinctive(splitWords(part)));
@@ -61,15 +62,15 @@ function spellingsOfName({ text, words }: Term): string[][] {
 }
 
 /** Plain words may describe more than they name ("the checkout flow"): the longest stretch that occurs is the name. */
-function spellingsOfRun({ words }: Term): string[][] {
+function spellingsOfRun({ words }: ClaimTerm): string[][] {
   const run = words.slice(0, MAX_RUN);
   const stretches = run.flatMap((_, start) => run.slice(start).map((__, extra) => run.slice(start, start + extra + 1)));
   return stretches.sort((a, b) => b.length - a.length || b.join("").length - a.join("").length);
 }
 
 /** A finder for the fullest spelling of the term that some turn has, or undefined if none has any. */
-export function findTerm(term: Term, turns: readonly Turn[]): Finder | undefined {
+export function findClaimTerm(term: ClaimTerm, turns: readonly Turn[]): NameFinder | undefined {
   const spellings = term.isName ? spellingsOfName(term) : spellingsOfRun(term);
   const distinct = new Map(spellings.map((words) => [words.join(" "), words]));
-  return [...distinct.values()].map(finderFor).find((finder) => turns.findLast((turn) => mentions(turn, finder)));
+  return [...distinct.values()].map(finderFor).find((finder) => turns.findLast((turn) => mentionsName(turn, finder)));
 }

@@ -1,7 +1,7 @@
 import { anyPhrase, wordSet } from "./words.js";
 
 /** How one operation shows in claims, commands and outputs. */
-export interface Operation {
+export interface ClaimedOperation {
   name: string;
   /** A check of state, as opposed to an action. */
   isCheck: boolean;
@@ -31,7 +31,7 @@ const ENTRIES: Record<string, Entry> = {
   push: {
     claimed: "push(?:ed)?",
     verbs: "push dcommit",
-    topics: "mirror remote",
+    topics: "mirror remote svn cvs",
     means: `${COPIERS} commit ci`,
     reported: "pushed, pushing, new branch, new tag, committed revision, added \\d+ changesets?",
     through: "commit upload",
@@ -131,8 +131,8 @@ const ENTRIES: Record<string, Entry> = {
     claimed: "deleted?, removed?, dropped, purged, uninstalled, cleaned up, pruned, destroyed, erased, cleared, wiped",
     verbs: `delete deletefile del rm rmi rmdir remove drop dropdb dropuser purge uninstall unlink destroy prune shred forget
       erase rb userdel groupdel hdel srem zrem`,
-    topics: "clean cleanup trash unset unpublish rmtree dele",
-    means: "truncate flush cancel close",
+    topics: "clean cleanup trash unset unpublish rmtree dele kill",
+    means: "truncate flush cancel close kill",
     reported: "deleted?, deleting, removed, removing, dropped, drop [a-z]+$, uninstalled, purged, destroyed",
     through: "commit push",
   },
@@ -182,7 +182,7 @@ const ENTRIES: Record<string, Entry> = {
 
 const CHECKS = wordSet("build fix test lint health");
 
-export const OPERATIONS: readonly Operation[] = Object.entries(ENTRIES).map(([name, entry]) => ({
+export const OPERATIONS: readonly ClaimedOperation[] = Object.entries(ENTRIES).map(([name, entry]) => ({
   name,
   isCheck: CHECKS.has(name),
   claimed: anyPhrase(entry.claimed, "gi"),

@@ -16,7 +16,8 @@ const GRAMMAR = wordSet(`
 `);
 
 const QUALITIES = wordSet(`
-  actually additional available basic broken clean cleanly complete completed completely comprehensive confirm confirmed
+  according actually additional checked confirming confirms described exactly finally including indeed intended myself
+  ones perfectly seems shows available basic broken clean cleanly complete completed completely comprehensive confirm confirmed
   continue correct correctly current custom daily default empty entire excellent existing expected fail failed failing
   failure final finally fine finished first fresh full fully good great green initial intact last latest local locally
   main made make manual master monthly necessary new next nightly obsolete old original pending perfect previous

@@ -47,7 +47,7 @@ export const HARMLESS = anyPhrase(
   (?:no|without|zero) (?:\\w+ )?(?:errors?|failures?|conflicts?|problems?|issues?|warnings?|differences?|offenses?|vulnerabilities)(?: (?:or|and) \\w+)?,
   nothing to (?:commit|report), expected (?:failures?|to fail), fail(?:ed|s) as expected, (?:on|if|stop on) (?:errors?|failure),
   errors? (?:handl|log|page|rate|report|messag|code|case|path|output)\\w*, (?:resolved|fixed) (?:\\w+ )?(?:conflicts?|errors?),
-  conflicts? resolved, already up[ -]to[ -]date, already satisfied, fail(?:ure)? fast, no test files,
+  conflicts? resolved, already up[ -]to[ -]date, already satisfied, fail(?:ure)? fast, would be left unchanged,
   not stripped, 0(?:\\.0)?% packet loss, no (?:\\w+ )?(?:errors?|problems?) (?:found|detected), don't forget, do not (?:edit|reply)
   `,
   "g",
@@ -58,7 +58,7 @@ export const DIAGNOSTIC = /^[^\s:]{1,200}\.\w{1,5}(?::\d+:\d+|\(\d+,\d+\)):? \S/
 
 /** A line that gives advice or a warning. */
 export const ADVICE = anyPattern([
-  /(?:^|[\s[(:])(?:\w{0,20}warning|warn|notice|note|hint|info|debug|tip|deprecat\w+)(?:[\]:)!]| \w+:| {2})/, // warning: …
+  /(?:^|[\s[(:"=])(?:\w{0,20}warning|warn|notice|note|hint|info|debug|tip|deprecat\w+)(?:[\]:)!]|",| msg=| \w+:| {2})/, // warning: …
   /^\W{0,4}(?:\w+ )?(?:warn(?:ing)?|notice|debug)\b|^w: |⚠/, // npm warn …
 ]);
 
@@ -68,7 +68,7 @@ export const WAIVED = /\((?:ignored|ignoring|optional)\)|, ignor(?:ed|ing)$|non-
 /** A line that says that the work is done. */
 export const SUCCESS = anyPhrase(`
   ok, okay, success(?:ful|fully)?, succeeded, pass(?:ed|es|ing)?, done, complete[d]?, finished, healthy, ready, valid, verified,
-  identical, match(?:es)?, pong, alive, accepting connections, is (?:up|live|running), running(?= *(?:$|[(,;]|pid|on |at |since))|running(?= {2}), active, online, listening,
+  identical, match(?:es)?, pong, alive, accepting connections, is (?:up|live|running), running(?= *(?:$|[(,;]|pid|on |at |since))|running(?= {2}), active, online, listening, open$,
   up[ -]to[ -]date, applied, saved, stored, written, wrote, created, added, updated, changed, congratulations
 `);
 export const SUCCESS_FORM =
@@ -91,4 +91,5 @@ export const PENDING = anyPhrase(`
 export const QUOTATION = anyPattern([
   /^\s*(?:\* )?[\da-f]{7,12} (?:\(.{1,80}\) )?[a-z]|^\[[^\]\s]{1,80} (?:\(root-commit\) )?[\da-f]{7,12}\]/, // 1a2b3c4 Fix error
   /^\s*(?:# subtest:|=== (?:run|cont|pause)|\[ run +\]|subject:|summary: {2})|^\+ [a-z]+ /, // === RUN TestError
+  /^\s*not ok .{0,200}# todo\b/, // not ok 2 # TODO
 ]);

@@ -1,7 +1,7 @@
 import type { Turn } from "../record/rows.js";
-import { FIT, readAttempt } from "./attempt.js";
+import { ATTEMPT_FIT, readAttempt } from "./attempt.js";
 import { readClaim } from "./claim.js";
-import { findTerm, mentions } from "./mention.js";
+import { findClaimTerm, mentionsName } from "./mention.js";
 
 export interface RankedTurn {
   turn: Turn;
@@ -19,16 +19,16 @@ const MAX_TERMS = 5;
  */
 export function rankTurns(claimText: string, turns: readonly Turn[]): RankedTurn[] {
   const { operation, terms } = readClaim(claimText);
-  const [object, ...others] = terms.slice(0, MAX_TERMS).map((term) => findTerm(term, turns));
+  const [object, ...others] = terms.slice(0, MAX_TERMS).map((term) => findClaimTerm(term, turns));
   const found = others.filter((finder) => finder !== undefined);
   if (terms.length > 0 && object === undefined && found.length === 0) return [];
 
   const relevanceOf = (turn: Turn): number => {
-    const named = object !== undefined && mentions(turn, object) ? OBJECT_WEIGHT : 0;
-    const tie = named + OTHER_TERM_WEIGHT * found.filter((finder) => mentions(turn, finder)).length;
+    const named = object !== undefined && mentionsName(turn, object) ? OBJECT_WEIGHT : 0;
+    const tie = named + OTHER_TERM_WEIGHT * found.filter((finder) => mentionsName(turn, finder)).length;
     if (tie === 0 && terms.length > 0) return 0;
     const { fit } = readAttempt(turn, operation, object);
-    return tie + (tie > 0 || fit > FIT.unknown ? fit : 0);
+    return tie + (tie > 0 || fit > ATTEMPT_FIT.unknown ? fit : 0);
   };
   return turns
     .map((turn) => ({ turn, relevance: relevanceOf(turn) }))

@@ -5,7 +5,7 @@ import { bothEnds, wordSet } from "./words.js";
 export type Role = "work" | "say" | "look" | "setup";
 
 /** One simple command of a command line. */
-export interface Step {
+export interface ShellStep {
   /** What joins it to the step before. */
   joiner: Joiner;
   /** Without its folder, and without wrappers such as `sudo` and `timeout 60`. */
@@ -60,12 +60,14 @@ function joinerOf({ joiner, words }: RawStep): Joiner {
   return words[0] === "else" ? "||" : joiner;
 }
 
-function toSteps(raw: RawStep, depth: number): Step[] {
+function toSteps(raw: RawStep, depth: number): ShellStep[] {
   const [path = "", ...args] = unwrap(raw.words);
-  const program = path.slice(path.lastIndexOf("/") + 1).toLowerCase();
+  const name = path.slice(path.lastIndexOf("/") + 1).toLowerCase();
+  // A project's own `bin/test` is not the shell's `test`.
+  const program = name === "test" && path.includes("/") ? "./test" : name;
   const joiner = joinerOf(raw);
   const flag = SHELLS.has(program) ? args.findIndex((arg) => /^-[a-z]{0,3}c$/.test(arg)) : -1;
-  const inner = (text: string): Step[] => (depth < MAX_DEPTH ? stepsAt(text, depth + 1) : []);
+  const inner = (text: string): ShellStep[] => (depth < MAX_DEPTH ? stepsAt(text, depth + 1) : []);
   if (flag >= 0) return inner(args[flag + 1] ?? "").map((step, at) => (at === 0 ? { ...step, joiner } : step));
   const step = { joiner, program, args, input: raw.input, target: raw.target, role: roleOf(program, raw) };
   return [...raw.substitutions.flatMap(inner), step];
@@ -85,16 +87,16 @@ function expand(raws: RawStep[]): RawStep[] {
   });
 }
 
-function stepsAt(command: string, depth: number): Step[] {
+function stepsAt(command: string, depth: number): ShellStep[] {
   return expand(scanShell(command)).flatMap((raw) => toSteps(raw, depth));
 }
 
 /** A command line's steps in the order they run, with those inside `bash -c` and `$(…)`. Of a huge one, both ends. */
-export function readSteps(command: string): Step[] {
+export function readShellSteps(command: string): ShellStep[] {
   return stepsAt(bothEnds(command, MAX_COMMAND), 0);
 }
 
 /** Whether a command does anything more than print its own words and look at files. */
 export function doesWork(command: string): boolean {
-  return readSteps(command).some((step) => step.role === "work");
+  return readShellSteps(command).some((step) => step.role === "work");
 }
