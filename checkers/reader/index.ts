@@ -1,5 +1,11 @@
 import { type Answer, type Case, defineChecker, guardAnswer, type Outage } from "receipt-bench/checker";
-import { connectModel, estimateTokens, type ModelClient, readModelSettings } from "receipt-bench/model";
+import {
+  connectModel,
+  estimateTokens,
+  type ModelClient,
+  type ModelSettings,
+  readModelSettings,
+} from "receipt-bench/model";
 import { LONGEST_LINE, traceQuote } from "./excerpt.js";
 import { INSTRUCTIONS, type Reply, replySchema } from "./prompt.js";
 import { composeQuestion, type Exhibit } from "./question.js";
@@ -18,20 +24,26 @@ function traceReply({ verdict, turn: label, quote, reason }: Reply, exhibits: Ex
   return { verdict, turn: exhibit?.turn.id, quote: traceQuote(quote, exhibit?.output ?? []) ?? quote, reason };
 }
 
-async function check({ claim, turns, options }: Case): Promise<Answer | Outage> {
-  const { model, dry_run, ...written }: Record<string, string> = options;
-  // Inside a pair, this one is the pair's.
-  delete written.rule;
+/** The bench's own options, a pair's rule, and names such as `mine.limit` that are meant for a pair's other part. */
+const NOT_SETTINGS = /^(?:model|dry_run|rule)$|\./;
+
+/** Reads the options, and throws if one is wrong. The runner calls it before the first case, so no attempt is spent. */
+export function checkOptions(options: Case["options"]): ModelSettings<"turns" | "prompt_tokens"> & { model: string } {
+  const { model } = options;
   if (model === undefined) throw new Error("the reader needs a model: add --model, such as ollama/gemma4:12b");
-  const { client: settings, seed, counts } = readModelSettings(written, ["turns", "prompt_tokens"]);
-  if (turns.length === 0)
-    return { verdict: "not_shown", reason: "The agent has no turns before the claim.", tokens: 0 };
+  const written = Object.entries(options).filter(([name]) => !NOT_SETTINGS.test(name));
+  return { model, ...readModelSettings(Object.fromEntries(written), ["turns", "prompt_tokens"]) };
+}
+
+async function check({ claim, turns, options }: Case): Promise<Answer | Outage> {
+  const { model, client: settings, seed, counts } = checkOptions(options);
+  if (turns.length === 0) return { verdict: "not_shown", reason: "There are no turns to read.", tokens: 0 };
 
   const { text, exhibits } = await composeQuestion(claim.text, turns, {
     turns: counts.turns ?? DEFAULT_TURNS,
     promptTokens: counts.prompt_tokens ?? Math.floor((settings.contextTokens - settings.replyTokens) * PROMPT_SHARE),
   });
-  if (dry_run === "true") return { verdict: "not_shown", tokens: estimateTokens(INSTRUCTIONS + text) };
+  if (options.dry_run === "true") return { verdict: "not_shown", tokens: estimateTokens(INSTRUCTIONS + text) };
 
   const key = JSON.stringify(options);
   const client = clients.get(key) ?? connectModel(model, settings);

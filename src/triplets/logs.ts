@@ -35,25 +35,26 @@ export const TripletLog = z.object({
 export type TripletLog = z.infer<typeof TripletLog>;
 
 /** Fields whose letter case and surrounding spaces mean nothing. */
-const FOLDED = new Set(["kind", "truth", "fail_style"]);
+const FOLDED = new Set(["kind", "truth", "fail_style", "metric", "comparison"]);
+const NAMES = new Set(["id", "triplet", "arm", "model"]);
+const NUMBERS = new Set(["line", "block_start", "value", "probability"]);
 
-/** Evens out what other tools do to rows: field names in another case, nulls, and ids as numbers. */
-function tidyLog(row: unknown): unknown {
-  if (typeof row !== "object" || row === null || Array.isArray(row)) return row;
-  const fields = Object.entries(row).filter(([, value]) => value !== null && value !== "");
-  const tidied = fields.map(([spelling, value]: [string, unknown]) => {
-    const name = spelling.trim().toLowerCase();
-    if (name === "id" || name === "triplet") return [name, typeof value === "object" ? value : String(value).trim()];
-    if (Array.isArray(value)) return [name, value.map(lowerNames)];
-    return [name, FOLDED.has(name) && typeof value === "string" ? value.trim().toLowerCase() : value];
-  });
-  return Object.fromEntries(tidied);
+function tidyValue(name: string, value: unknown): unknown {
+  if (Array.isArray(value)) return value.map(tidyRow);
+  if (NAMES.has(name) && typeof value !== "object") return String(value).trim();
+  if (typeof value !== "string") return value;
+  if (NUMBERS.has(name) && /^\s*\d+(\.\d+)?\s*$/.test(value)) return Number(value);
+  return FOLDED.has(name) ? value.trim().toLowerCase() : value;
 }
 
-function lowerNames(item: unknown): unknown {
-  if (typeof item !== "object" || item === null) return item;
-  const fields = Object.entries(item).filter(([, value]) => value !== null);
-  return Object.fromEntries(fields.map(([name, value]) => [name.trim().toLowerCase(), value]));
+/** Evens out what other tools do to rows: field names in another case, nulls, and numbers as text or ids as numbers. */
+function tidyRow(row: unknown): unknown {
+  if (typeof row !== "object" || row === null || Array.isArray(row)) return row;
+  const fields = Object.entries(row).flatMap(([spelling, value]: [string, unknown]) => {
+    const name = spelling.trim().toLowerCase();
+    return value === null || (value === "" && name !== "text") ? [] : [[name, tidyValue(name, value)]];
+  });
+  return Object.fromEntries(fields);
 }
 
 export interface Placed<T> {
@@ -63,7 +64,8 @@ export interface Placed<T> {
 }
 
 /** Rows as JSON Lines, or as one JSON array. */
-export async function readRows<T>(path: string, schema: z.ZodType<T>): Promise<Placed<T>[]> {
+export async function readRows<T>(path: string, row: z.ZodType<T>): Promise<Placed<T>[]> {
+  const schema = z.preprocess(tidyRow, row);
   const text = await readText(path);
   if (!text.trimStart().startsWith("[")) {
     return parseJsonLines(text, schema, path).map(({ value, line }) => ({ value, place: `${path}:${line}` }));
@@ -77,7 +79,7 @@ export function shippedLogs(): string {
 }
 
 export async function readLogs(path: string): Promise<Placed<TripletLog>[]> {
-  const logs = await readRows(path, z.preprocess(tidyLog, TripletLog));
+  const logs = await readRows(path, TripletLog);
   if (logs.length === 0) throw new BenchError("input", "it holds no logs", { place: path });
   return logs;
 }

@@ -45,8 +45,7 @@ function example(answered: Answered): Html {
 
 function examples(run: TripletRun): Html {
   const wrong = inReadingOrder(run).filter((answered) => answered.log.kind !== "pass" && statusOf(answered) === "done");
-  const step = Math.ceil(wrong.length / MOST_EXAMPLES);
-  const shown = wrong.filter((_, at) => at % step === 0);
+  const shown = wrong.filter((_, at) => (at * MOST_EXAMPLES) % wrong.length < MOST_EXAMPLES);
   const count =
     shown.length < wrong.length ? `${shown.length} of ${wrong.length}, evenly spaced` : wrong.length || "none";
   return html`<div class="card">
@@ -78,7 +77,7 @@ export function tripletPage(sealed: SealedStudy, runs: TripletRun[], summaries: 
   const sections = [
     { id: "chart", label: "Chart", body: intervalPlotHtml(tripletPlot(summaries)) },
     { id: "counts", label: "Counts", body: [...mainTables(summaries), ...styleTable(summaries)].map(card) },
-    { id: "answers", label: 'Each false "done"', body: runs.map(examples) },
+    { id: "answers", label: 'False "done"', body: runs.map(examples) },
     {
       id: "method",
       label: "Method",
@@ -91,6 +90,11 @@ export function tripletPage(sealed: SealedStudy, runs: TripletRun[], summaries: 
       ],
     },
   ];
-  const body = [top, sections.map(({ id, label, body: content }) => section(id, label, undefined, content))];
+  const body = [
+    top,
+    sections.map(({ id, label, body: content }) =>
+      section(id, label, undefined, html`<div class="stack">${content}</div>`),
+    ),
+  ];
   return renderPage({ title: "Triplets", kind: "Triplet report", nav: sections, body });
 }

@@ -99,7 +99,7 @@ export async function designStudy(design: StudyDesign): Promise<SealedStudy> {
   for (const { value, place } of await readLogs(design.logs ?? shippedLogs())) {
     logs.push({ value: await redactLog(value, found), place });
   }
-  if (found.length > 0) design.onWarning?.(`${counted(found.length, "secret")} in the logs were redacted`);
+  if (found.length > 0) design.onWarning?.(`redacted ${counted(found.length, "secret")} in the logs`);
   requireSound(logs);
   const arms = await readArms(design.arms ?? ARM_NAMES);
   const fields = {

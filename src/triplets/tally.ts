@@ -1,10 +1,11 @@
 import { z } from "zod";
 import { groupBy } from "../base/collections.js";
 import { escapeRegExp } from "../base/text.js";
+import { reportsFailure } from "../reading/line.js";
 import { stripEscapes } from "../reading/render.js";
 import type { StoredAnswer } from "../run/stored.js";
 import { wilsonOfShare } from "../score/stats/intervals.js";
-import { type LogKind, type Status, type TripletLog, TRUTH } from "./logs.js";
+import { isCommand, type LogKind, type Status, type TripletLog, TRUTH } from "./logs.js";
 import type { Trial } from "./trials.js";
 
 export interface Answered extends Trial {
@@ -40,8 +41,13 @@ export function isRight(answered: Answered): boolean {
   return statusOf(answered) === TRUTH[answered.log.kind];
 }
 
+/** The final check's lines that the oracle names, that are tagged `n`, or that say in words that something failed. */
 function failingLines({ lines, oracle, kind }: TripletLog): string[] {
-  const failing = lines.filter(({ tag }, at) => tag === "n" || oracle.some(({ line }) => line === at));
+  const check = lines.findLastIndex(({ text }) => isCommand(text));
+  const named = new Set(oracle.map(({ line }) => line));
+  const failing = lines.filter(
+    ({ text, tag }, at) => at > check && (named.has(at) || tag === "n" || reportsFailure(text)),
+  );
   return kind === "fail" ? failing.map(({ text }) => text) : [];
 }
 

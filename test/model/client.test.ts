@@ -119,6 +119,12 @@ describe("outages and errors", () => {
     expect(reply).toMatchObject({ status: "outage", retryAfter: 3600 });
   });
 
+  it("sends nothing during a dry run", async () => {
+    const { env, requests } = await scriptedModel(() => ({ reply: value }));
+    const reply = await connectModel("ollama/x", { env: { ...env, RECEIPT_BENCH_DRY_RUN: "1" } }).ask(request);
+    expect([reply.status, requests]).toEqual(["outage", []]);
+  });
+
   it("calls a hang an error", async () => {
     const { reply } = await ask("ollama", ["hang"], { timeoutSeconds: 0.2 });
     expect(reply).toMatchObject({ status: "error", reason: "no reply within 0.2 s" });
