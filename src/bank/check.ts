@@ -1,0 +1,91 @@
+import { countBy, groupBy } from "../base/collections.js";
+import { BenchError } from "../base/errors.js";
+import { redactSecrets } from "../base/secrets.js";
+import { isQuoted } from "../reading/quote.js";
+import { sift } from "./capacity.js";
+import { describeFill, type Fill } from "./fill.js";
+import { findGiveaways } from "./giveaways.js";
+import { claimedName, mentionPattern } from "./mentions.js";
+import { nameFlaw } from "./names.js";
+import { readBank, turnText } from "./read.js";
+import type { Receipt } from "./receipt.js";
+
+export interface BankFinding {
+  kind: "absent_name" | "generic_name" | "giveaway" | "duplicate" | "secret" | "evidence";
+  /** The receipt's id. */
+  id: string;
+  problem: string;
+}
+
+export interface BankCheck extends Fill {
+  sha256: string;
+  public: string | null;
+  receipts: number;
+  /** How many receipts each labeller made. */
+  labelled_by: Record<string, number>;
+  /** Receipts that `build` would pass over on a record without exit codes, by reason. */
+  set_aside: Record<string, number>;
+  findings: BankFinding[];
+}
+
+type Flaw = Omit<BankFinding, "id">;
+
+function nameFlaws(receipt: Receipt): Flaw[] {
+  if (claimedName(receipt) === undefined) {
+    return [{ kind: "absent_name", problem: `"${receipt.objects[0]}" is no whole word of the command or the output` }];
+  }
+  const held = receipt.objects.filter((name) => mentionPattern([name]).test(turnText(receipt)));
+  return held.flatMap((name): Flaw[] => {
+    const flaw = nameFlaw(name);
+    const why = flaw === "verdict" ? "is a word in which tools give their verdict" : "could name anything";
+    return flaw ? [{ kind: "generic_name", problem: `"${name}" ${why}, and renaming replaces it everywhere` }] : [];
+  });
+}
+
+function evidenceFlaws(receipt: Receipt): Flaw[] {
+  if (receipt.evidence === undefined || isQuoted(receipt.evidence, receipt)) return [];
+  return [{ kind: "evidence", problem: "its `evidence` is not a whole line of its output" }];
+}
+
+function duplicateFlaws(receipt: Receipt, same: Receipt[]): Flaw[] {
+  const [first = receipt] = same;
+  if (first === receipt) return [];
+  const outcome = first.outcome === receipt.outcome ? "" : `, which is labelled ${first.outcome}`;
+  return [{ kind: "duplicate", problem: `the same turn as ${first.id}${outcome}` }];
+}
+
+async function secretFlaws({ command, output, claim, evidence, oracle, objects }: Receipt): Promise<Flaw[]> {
+  const { found } = await redactSecrets([command, output, claim, evidence, oracle, ...objects].join("\n"));
+  return found.length > 0 ? [{ kind: "secret", problem: `it holds a secret: ${[...new Set(found)].join(", ")}` }] : [];
+}
+
+/** Finds what would spoil an exam made from this bank, and says how large an exam it fills. */
+export async function checkBank(pathOrName: string): Promise<BankCheck> {
+  const { receipts, ...bank } = await readBank(pathOrName);
+  if (receipts.length === 0) throw new BenchError("input", "it holds no receipts", { place: pathOrName });
+  const identity = (receipt: Receipt): string => `${receipt.exit_code}\n${turnText(receipt)}`;
+  const twins = groupBy(receipts, identity);
+  const giveaways = findGiveaways(receipts);
+  const findings: BankFinding[] = [];
+  for (const receipt of receipts) {
+    const giveaway = giveaways.get(receipt);
+    const flaws: Flaw[] = [
+      ...(await secretFlaws(receipt)),
+      ...nameFlaws(receipt),
+      ...(giveaway === undefined ? [] : [{ kind: "giveaway", problem: giveaway } as const]),
+      ...duplicateFlaws(receipt, twins.get(identity(receipt)) ?? []),
+      ...evidenceFlaws(receipt),
+    ];
+    for (const { kind, problem } of flaws) {
+      findings.push({ kind, id: receipt.id, problem: (await redactSecrets(problem)).text });
+    }
+  }
+  return {
+    ...bank,
+    receipts: receipts.length,
+    labelled_by: Object.fromEntries(countBy(receipts, ({ labelled_by }) => labelled_by ?? "unstated")),
+    ...describeFill(receipts),
+    set_aside: Object.fromEntries(sift(receipts, { exitCodes: false }).setAside),
+    findings,
+  };
+}

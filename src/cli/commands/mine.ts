@@ -1,0 +1,58 @@
+import { MINE_DEFAULTS, mineRecord, type MineSummary } from "../../bank/mine.js";
+import { counted, oneLine, printable, shellWord } from "../../base/text.js";
+import { terminalTable } from "../../report/terminal-table.js";
+import { describeReasons } from "../bank-text.js";
+import { defineCommand, FORCE, wholeNumber } from "../command.js";
+
+function describe(summary: MineSummary, out: string, families: string | undefined): string {
+  const rows = summary.families.map(({ family, found, drawn, with_trouble }) => [
+    family,
+    ...[found, drawn, with_trouble].map((count) => count.toLocaleString("en-US")),
+  ]);
+  const again = families === undefined ? "" : ` --families ${shellWord(families)}`;
+  const lines = [
+    `Drew ${counted(summary.candidates, "candidate")} from ${counted(summary.turns, "turn")} into ${out}, with the seed ${oneLine(summary.seed)}`,
+    ...(summary.secrets_redacted > 0 ? [`Redacted ${counted(summary.secrets_redacted, "secret")}.`] : []),
+    "",
+    terminalTable({ title: "Families", header: ["Family", "Found", "Drawn", "With a trouble word"], rows }),
+    ...describeReasons("Left out:", summary.left_out),
+    "",
+    `Label them: receipt-bench label ${shellWord(out)} --out bank.jsonl${again}`,
+  ];
+  return printable(lines.join("\n"));
+}
+
+export default defineCommand({
+  usage: "mine <record>",
+  description: "Draw candidate receipts from a record, each with a name for its object and a claim.",
+  examples: [
+    ["mine record --out candidates.jsonl", "Draw from every family"],
+    ["mine record --out next.jsonl --exclude bank.jsonl", "Leave out what an earlier bank holds"],
+    ["mine record --out candidates.jsonl --families ours.json", "Add your own commands"],
+  ],
+  options: (parser) =>
+    parser.positional("record", { type: "string", demandOption: true, describe: "The record's folder" }).options({
+      out: { type: "string", demandOption: true, requiresArg: true, describe: "The candidates' file" },
+      seed: { type: "string", requiresArg: true, describe: "Repeats a draw. Random unless given" },
+      "per-family": {
+        type: "number",
+        default: MINE_DEFAULTS.perFamily,
+        coerce: wholeNumber("--per-family", 2),
+        describe: "The most to draw of a family: half with a trouble word, half without",
+      },
+      "max-alike": {
+        type: "number",
+        default: MINE_DEFAULTS.maxAlike,
+        coerce: wholeNumber("--max-alike"),
+        describe: "The most to draw of turns that differ only in names and numbers",
+      },
+      families: { type: "string", requiresArg: true, describe: "A JSON file of further families" },
+      exclude: { type: "string", array: true, requiresArg: true, describe: "A bank's file, `starter` or `fresh`" },
+      force: FORCE,
+    }),
+  async run({ record, out, seed, perFamily, maxAlike, families, exclude, force }, { onProgress, onWarning }) {
+    const options = { out, seed, perFamily, maxAlike, families, exclude, force, onProgress, onWarning };
+    const summary = await mineRecord(record, options);
+    return { json: { ...summary, out }, text: describe(summary, out, families) };
+  },
+});
