@@ -9,6 +9,7 @@ const GENERIC = wordSet(`
   src source lib libs app apps cmd cli pkg internal core common base util utils bin build dist out output doc docs html
   tmp temp var usr opt home root users work workspace repo project code data file files folder index init config setup
   script scripts package packages module modules localhost api server service run discover python node git new old the
+  redacted
 `);
 
 /** Words in which tools give their verdicts. Renaming one would erase the outcome. */

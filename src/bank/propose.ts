@@ -1,5 +1,5 @@
 import { renderOutput } from "../reading/render.js";
-import { readSteps, type Step } from "../reading/steps.js";
+import { readShellSteps, type ShellStep } from "../reading/steps.js";
 import { mentionPattern } from "./mentions.js";
 import { namesOf } from "./names.js";
 import type { Operation, Subject } from "./operations/operation.js";
@@ -18,10 +18,8 @@ const INNER_SPACE = "\u2423";
 const LONGEST_LINE = 1000;
 
 /** A step as one line, from the program that does the work. */
-export function stepLine({ program, args }: Step, command: string): string {
-  // A step's program has lost its folder, and `test` alone is the shell's own.
-  const name = program === "test" && /\bbin\/test\b/.test(command) ? "bin/test" : program;
-  const words = [name, ...args].map((word) => word.slice(0, LONGEST_LINE / 4).replace(/\s/g, INNER_SPACE));
+export function stepLine({ program, args }: ShellStep): string {
+  const words = [program, ...args].map((word) => word.slice(0, LONGEST_LINE / 4).replace(/\s/g, INNER_SPACE));
   const line = words.join(" ").slice(0, LONGEST_LINE);
   return LAUNCHERS.reduce((rest, launcher) => rest.replace(launcher, ""), line).replace(GIT_OPTIONS, "git ");
 }
@@ -29,7 +27,7 @@ export function stepLine({ program, args }: Step, command: string): string {
 /** A step of a command that does an operation of the table. */
 export interface Match {
   operation: Operation;
-  steps: Step[];
+  steps: ShellStep[];
   at: number;
   line: string;
   found: RegExpExecArray;
@@ -37,10 +35,10 @@ export interface Match {
 
 /** The command's last such step. An earlier one is seldom what the turn is about. */
 export function matchOperation(command: string, operations: readonly Operation[]): Match | undefined {
-  const steps = readSteps(command);
+  const steps = readShellSteps(command);
   const matches = steps.flatMap((step, at) => {
     if (step.role === "say" || step.role === "setup") return [];
-    const line = stepLine(step, command);
+    const line = stepLine(step);
     for (const operation of operations) {
       const found = operation.command.exec(line);
       if (found) return [{ operation, steps, at, line, found }];

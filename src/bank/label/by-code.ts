@@ -1,5 +1,5 @@
 import { renderOutput } from "../../reading/render.js";
-import type { Step } from "../../reading/steps.js";
+import type { ShellStep } from "../../reading/steps.js";
 import { codeOf, type Candidate } from "../candidate.js";
 import { mentionPattern } from "../mentions.js";
 import { opening, type Operation, type Verdicts } from "../operations/operation.js";
@@ -34,9 +34,9 @@ function wasKilled(code: number): boolean {
   return code < 0 || code === 124 || (code > 128 && code < 160);
 }
 
-function isHarmless(step: Step, command: string): boolean {
+function isHarmless(step: ShellStep): boolean {
   if (step.role === "setup") return step.program !== "trap";
-  if (step.role === "work") return PREPARES.test(stepLine(step, command));
+  if (step.role === "work") return PREPARES.test(stepLine(step));
   return step.target !== undefined;
 }
 
@@ -46,8 +46,9 @@ function commandFlaw({ steps, at, operation }: Match, command: string): string |
   const diverted = steps.some(({ joiner }) => joiner === "|" || joiner === "||");
   if (diverted || at < steps.length - 1 || NEGATED.test(command)) return REASONS.masked;
   // A commit's message often comes from `$(cat <<EOF …)`, which prints nothing.
-  const isMessage = ({ role, input }: Step): boolean => operation.family === "commit" && role === "say" && input !== "";
-  return steps.slice(0, at).every((step) => isMessage(step) || isHarmless(step, command)) ? undefined : REASONS.shared;
+  const isMessage = ({ role, input }: ShellStep): boolean =>
+    operation.family === "commit" && role === "say" && input !== "";
+  return steps.slice(0, at).every((step) => isMessage(step) || isHarmless(step)) ? undefined : REASONS.shared;
 }
 
 /** Reads the output with the tool's own words, and not with those of any checker, which would favour that checker. */
@@ -68,7 +69,8 @@ function confirm(
 
   const agreeing = (outcome === "success" ? successes : failures).filter((line) => own === undefined || line === own);
   const names = mentionPattern(objects);
-  const evidence = agreeing.findLast((line) => line.search(names) >= 0) ?? agreeing.at(-1);
+  const mustName = outcome === "success" && verdicts.naming;
+  const evidence = agreeing.findLast((line) => line.search(names) >= 0) ?? (mustName ? undefined : agreeing.at(-1));
   if (evidence === undefined) {
     return outcome === "success" && verdicts.quiet && text.trim() === "" ? { outcome } : { leftOut: REASONS.silent };
   }

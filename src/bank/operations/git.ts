@@ -48,6 +48,7 @@ export const GIT: Operation[] = [
       success: /^ [ *+] (?:\[new (?:branch|tag)\]|[0-9a-f]+\.{2,3}[0-9a-f]+) +\S+ -> /,
       failure: /^ ! \[(?:remote )?rejected\]|^error: failed to push|^fatal: /,
       idle: /^Everything up-to-date/m,
+      naming: true,
     },
   },
   {

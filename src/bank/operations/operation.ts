@@ -24,6 +24,8 @@ export interface Verdicts {
   failure: RegExp;
   /** Tried on the whole output: the work never started, or there was none to do. */
   idle?: RegExp;
+  /** A line of success counts only if it names the object, since such lines are also written of other things. */
+  naming?: boolean;
   /** It prints nothing when all is well. */
   quiet?: boolean;
 }

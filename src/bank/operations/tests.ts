@@ -114,7 +114,7 @@ export const TESTS: Operation[] = [
     dottedLabel(DJANGO_FLAGS),
     UNITTEST,
   ),
-  runner("bin/test", "bin/test sympy/core/tests/test_power.py", soleOperand({ selecting: "-k" }), SYMPY),
+  runner("(?:bin|\\.)/test", "bin/test sympy/core/tests/test_power.py", soleOperand({ selecting: "-k" }), SYMPY),
   runner("go test", "go test ./billing -run TestRefund", goSubject, GO),
   runner(
     "jest|vitest(?: run)?|mocha|node --test",

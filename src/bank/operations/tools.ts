@@ -108,9 +108,10 @@ const PIP_FLAGS: Flags = { valued: "-i --index-url", switches: "-U --upgrade --u
 
 const INSTALLS = [
   tool("install", "(?:uv )?pip3? install", "pip install tabulate", packageOf(PIP_FLAGS), {
-    success: /^Successfully installed |^Installed \d+ packages? in /,
+    success: /^Successfully installed |^ \+ \S+==/,
     failure: /^ERROR: (?:No matching distribution|Could not|Failed|Cannot install)|^error: [\w-]+$/,
     idle: /^Audited \d+ packages?/m,
+    naming: true,
   }),
   tool(
     "install",
@@ -127,6 +128,7 @@ const INSTALLS = [
     success: /^Setting up \S+ \(/,
     failure: /^E: /,
     idle: /is already the newest version/,
+    naming: true,
   }),
 ];
 
