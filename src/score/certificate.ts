@@ -10,7 +10,7 @@ import { cautionsOf, marginWords } from "./wording.js";
 
 const LEAST_PER_GROUP = 50;
 
-const HOW_TO_EARN =
+export const HOW_TO_EARN =
   `To earn a certificate, the checker must pass its first attempt at an unrevealed exam of at least ${LEAST_PER_GROUP} cases a group: ` +
   "`receipt-bench build`, then `receipt-bench run` with the same checker flags. Give that result to --certificate.";
 

@@ -1,0 +1,16 @@
+import type { InferredOptionTypes, Options } from "yargs";
+import type { JudgeOptions } from "../desk/admit.js";
+import { CHECKER_FLAGS, checkerSpec } from "./checker-options.js";
+
+/** The flags of `audit`, `ask` and `hook`: a checker, and its right to judge. */
+export const JUDGE_FLAGS = {
+  ...CHECKER_FLAGS,
+  certificate: { type: "string", requiresArg: true, group: "Checker:", describe: "The result with which it passed" },
+  uncertified: { type: "boolean", group: "Checker:", describe: "Go ahead without a certificate, and mark every output" },
+} as const satisfies Record<string, Options>;
+
+export type JudgeArgs = Partial<InferredOptionTypes<typeof JUDGE_FLAGS>>;
+
+export function judgeOptions(args: JudgeArgs): JudgeOptions {
+  return { checker: checkerSpec(args), certificate: args.certificate, uncertified: args.uncertified };
+}

@@ -1,0 +1,148 @@
+import { mkdtemp, rm } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { parseTime } from "../../base/dates.js";
+import { BenchError, required } from "../../base/errors.js";
+import { compareText, counted, oneLine } from "../../base/text.js";
+import { statNamed } from "../../import/files.js";
+import type { ReadLogOptions } from "../../import/format.js";
+import { importRecord } from "../../import/import.js";
+import { readLog } from "../../import/read.js";
+import { isRecord, openRecord } from "../../record/open.js";
+import type { RecordReader } from "../../record/reader.js";
+import type { Claim } from "../../record/rows.js";
+import { DAY, formatTime, microsOf } from "../../record/time.js";
+import { writeRecord } from "../../record/write.js";
+import { collectReplies } from "../../run/ask-few.js";
+import { casesOf } from "../../run/ask.js";
+import type { StoredAnswer } from "../../run/stored.js";
+import { admitChecker, type Admitted, type JudgeOptions, type Standing } from "../admit.js";
+import { findAgent, endsOfWork } from "../agents.js";
+import { evidenceFrom, sourceLink, type Evidence } from "../evidence.js";
+import { withOutputLine } from "./output-line.js";
+import { claimOfQuestion } from "./question.js";
+
+const MAX_AGENTS = 500;
+const ANSWER_OF = { shown: "done", contradicted: "failed", not_shown: "not_shown", error: "error" } as const;
+
+export interface AskQuestionOptions extends JudgeOptions, Pick<ReadLogOptions, "format" | "map" | "dateOrder"> {
+  question: string;
+  /** A log, a folder of logs or a record. */
+  path: string;
+  /** Whose turns to read: a name, or a part of one that only one agent has. The default is every agent's. */
+  agent?: string;
+  /** The moment that the question is about. The default is just after each agent's last turn. */
+  at?: string;
+  signal?: AbortSignal;
+}
+
+export interface AgentStatus {
+  agent: string;
+  answer: (typeof ANSWER_OF)[StoredAnswer["verdict"]];
+  verdict: StoredAnswer["verdict"];
+  reason?: string;
+  evidence?: Evidence;
+}
+
+export interface StatusAnswer extends Omit<AgentStatus, "agent">, Standing {
+  question: string;
+  /** What the checker was given in the question's place. */
+  claim: string;
+  /** Whose turn decides. */
+  agent?: string;
+  link?: string;
+  /** The agents whose turns show it done or failed, if there are several. */
+  agents?: AgentStatus[];
+  record_sha256: string;
+}
+
+/** A log goes through a record of its own, so that it is read exactly as `import` and `audit` would read it. */
+async function withRecord<T>(options: AskQuestionOptions, work: (record: RecordReader) => Promise<T>): Promise<T> {
+  const { path } = options;
+  const open = async (folder: string): Promise<T> => {
+    const record = await openRecord(folder);
+    return work(record).finally(() => record.close());
+  };
+  if (isRecord(path)) return open(path);
+  const { folder } = await statNamed(path);
+  const scratch = await mkdtemp(join(tmpdir(), "receipt-bench-ask-"));
+  const out = join(scratch, "record");
+  try {
+    const { skipped = 0 } = folder
+      ? await importRecord([path], { ...options, out })
+      : await writeRecord(out, readLog(path, options)).then(() => ({ skipped: 0 }));
+    if (skipped > 0) options.onWarning?.(`${path}: skipped ${counted(skipped, "place")}. \`import\` lists them.`);
+    return await open(out);
+  } finally {
+    await rm(scratch, { recursive: true, force: true });
+  }
+}
+
+function claimsFor(record: RecordReader, text: string, options: AskQuestionOptions): Claim[] {
+  const { path, agent, at, dateOrder, onWarning } = options;
+  const ends = endsOfWork(record);
+  const agents = agent === undefined ? [...ends.keys()] : [findAgent([...ends.keys()], agent, path)];
+  if (agents.length === 0) {
+    throw new BenchError("input", "it holds no turns", { place: path, next: "Only commands and their outputs count." });
+  }
+  if (agents.length > MAX_AGENTS) {
+    const next = "Name one with --agent. `receipt-bench inspect` lists them.";
+    throw new BenchError("limit", `it holds more than ${MAX_AGENTS} agents`, { place: path, next });
+  }
+  const micros = parseTime(at, { dateOrder, place: "--at" });
+  const times = new Map(agents.map((name) => [name, micros === undefined ? ends.get(name) : formatTime(micros)]));
+  const isOld = ({ agent: name, first }: { agent: string; first: string }): boolean =>
+    microsOf(first) < microsOf(times.get(name) ?? first) - DAY;
+  if (record.chunks().some(isOld)) onWarning?.("only the last 24 hours of turns are read. --at moves that window.");
+  return [...times].map(([name, time], place) => ({ id: `q${place}`, agent: name, time: required(time, "time"), text }));
+}
+
+async function askEachAgent(
+  record: RecordReader,
+  claims: Claim[],
+  { checker }: Admitted,
+  { signal, certificate }: AskQuestionOptions,
+): Promise<AgentStatus[]> {
+  const settings = { record: record.path, signal, hidden: certificate === undefined ? [] : [certificate] };
+  const { replies } = await collectReplies(checker, casesOf(claims, record), settings);
+  const statuses: AgentStatus[] = [];
+  for (const [at, claim] of claims.entries()) {
+    const reply = required(replies[at], "reply");
+    if ("outage" in reply) {
+      const problem = `the checker could not be asked: ${oneLine(reply.outage, 400)}`;
+      throw new BenchError("incomplete", problem, { next: "Run the same command again." });
+    }
+    const { verdict, reason } = reply;
+    const evidence = await evidenceFrom(record, claim, reply);
+    statuses.push({ agent: claim.agent, answer: ANSWER_OF[verdict], verdict, reason, evidence });
+  }
+  return statuses;
+}
+
+/** The latest verdict, unless agents disagree: their clocks and their checkouts may have nothing in common. */
+function settle(statuses: AgentStatus[]): Omit<StatusAnswer, keyof Standing | "question" | "claim" | "record_sha256"> {
+  const crashed = statuses.find(({ verdict }) => verdict === "error");
+  const decided = statuses
+    .filter(({ verdict }) => verdict !== "not_shown")
+    .sort((a, b) => compareText(a.evidence?.time ?? "", b.evidence?.time ?? ""));
+  if (crashed || statuses.length === 1) return crashed ?? required(statuses[0], "status");
+  const agents = decided.length > 1 ? decided : undefined;
+  const latest = decided.at(-1);
+  if (latest && decided.every(({ verdict }) => verdict === latest.verdict)) return { ...latest, agents };
+  const reason = latest ? "The agents' turns disagree. Name one with --agent." : "No agent's turns show how it went.";
+  return { answer: "not_shown", verdict: "not_shown", reason, agents };
+}
+
+/** Answers one question, such as "did the checkout tests pass?", from the turns of a log or a record. */
+export async function askQuestion(options: AskQuestionOptions): Promise<StatusAnswer> {
+  const { question, path } = options;
+  const claim = claimOfQuestion(question);
+  const admitted = await admitChecker(options);
+  return withRecord(options, async (record) => {
+    const settled = settle(await askEachAgent(record, claimsFor(record, claim, options), admitted, options));
+    const isTerminalLog = !isRecord(path) && settled.agent?.startsWith("terminal#");
+    const evidence = settled.evidence && isTerminalLog ? await withOutputLine(settled.evidence) : settled.evidence;
+    const link = evidence?.source && sourceLink(evidence.source);
+    return { question, claim, ...settled, evidence, link, ...admitted.standing, record_sha256: record.summary.sha256 };
+  });
+}
