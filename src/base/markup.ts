@@ -8,7 +8,7 @@ export function escapeHtml(text: string): string {
 }
 
 /** What Markdown would read as markup, or turn into a link. An underscore inside a word is neither. */
-const MARKDOWN_ACTIVE = /[\\`*[\]<>|&~$@]|(?<![\p{L}\p{N}])_|_(?![\p{L}\p{N}])|:(?=\/\/)|(?<=www)\.|^[#+=-]/giu;
+const MARKDOWN_ACTIVE = /[\\`*[\]<>|&~$@]|(?<![\p{L}\p{N}])_|_(?![\p{L}\p{N}])|:(?=\/\/)|(?<=www)\.|^[#+=-](?!\d)/giu;
 
 /** Untrusted text as one line of Markdown, in a paragraph or a table cell. */
 export function escapeMarkdown(text: string): string {
@@ -39,8 +39,7 @@ const LATEX_SPELLINGS: Record<string, string> = {
 
 /** Untrusted text as one line of LaTeX. */
 export function escapeLatex(text: string): string {
-  return printable(text.replace(/\s+/g, " ").trim()).replace(
-    /[\\~^<>|[\]*–≤&%$#_{}]/g,
-    (character) => LATEX_SPELLINGS[character] ?? `\\${character}`,
-  );
+  return printable(text.replace(/\s+/g, " ").trim())
+    .replace(/[\\~^<>|[\]*–≤&%$#_{}]/g, (character) => LATEX_SPELLINGS[character] ?? `\\${character}`)
+    .replace(/"([^"]*)"/g, "``$1''");
 }

@@ -1,7 +1,7 @@
 import { groupBy } from "../base/collections.js";
 import { required } from "../base/errors.js";
 import { counted, printable } from "../base/text.js";
-import { renderOutput } from "../reading/render.js";
+import { renderOutput, stripEscapes } from "../reading/render.js";
 import { quotesLine } from "../score/case-text.js";
 import type { CaseDetail } from "../score/details.js";
 import type { CaseRow, Erratum } from "../score/result.js";
@@ -22,7 +22,11 @@ function shown(text: string): string {
 }
 
 function linesOf(quote: string | undefined, lines: string[]): number[] {
-  return quote ? lines.flatMap((line, index) => (quotesLine(quote, line) ? index : [])) : [];
+  // The exact test is slow, so it sees only the lines that share a word with the quote's.
+  const endings = (quote ?? "").split("\n").flatMap((part) => stripEscapes(part).trim().split(/\s/).at(-1) || []);
+  return lines.flatMap((line, index) =>
+    endings.some((word) => line.includes(word)) && quotesLine(quote, line) ? index : [],
+  );
 }
 
 function pageTurns({ turns, deciding, evidence }: CaseDetail): PageTurn[] {

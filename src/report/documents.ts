@@ -62,7 +62,7 @@ function latexTables(exam: ExamReport): string[] {
 }
 
 function latexMethods(exam: ExamReport): string[] {
-  const breakable = exam.seal.replace(/.{8}(?!$)/g, "$&\\allowbreak{}");
+  const breakable = exam.seal.replace(/.{4}(?!$)/g, "$&\\allowbreak{}");
   return [
     ...methodsParagraphs(exam).map((text) => escapeLatex(text).replace(exam.seal, `\\texttt{${breakable}}`)),
     ...rerunCommands(exam)
@@ -131,7 +131,13 @@ export function reportDocuments(exams: ExamReport[]): Map<string, string> {
   );
   return new Map([
     ["report.md", joined(exams.flatMap(markdown))],
-    ["tables.tex", joined(["% Needs \\usepackage{booktabs}.", ...exams.flatMap(latexTables)])],
+    [
+      "tables.tex",
+      joined([
+        "% Needs \\usepackage{booktabs}. With graphicx too, a wide table shrinks to fit.",
+        ...exams.flatMap(latexTables),
+      ]),
+    ],
     ["methods.tex", joined(exams.flatMap(latexMethods))],
     ["leaderboard.csv", summaryCsv(scores)],
     ["table.csv", toCsv(["seal", "checker", ...SHARE_COLUMNS], shares)],

@@ -41,7 +41,7 @@ function verdict(exam: ExamReport): Html {
     best &&
     (entrants.length === 1
       ? `${rightWords(best)}. ${marginWords(best, manifest.bar)}`
-      : `First is ${best.name}, with ${rightWords(best)}.`);
+      : `First of ${entrants.length} is ${best.name}, with ${rightWords(best)}.`);
   const errata = best?.errata.length ?? 0;
   const cautions = [
     ...examCautions(manifest),
@@ -53,15 +53,15 @@ function verdict(exam: ExamReport): Html {
   ];
   return opening({
     headline: headline(exam),
-    lead: `${found} The bar is ${barWords(manifest.bar)}.`,
-    more: cautions.map(caution),
+    lead: found,
+    more: [html`<p class="terms">The bar is ${barWords(manifest.bar)}.</p>`, cautions.map(caution)],
     facts: [
       ["seal", exam.seal],
       ["profile", manifest.profile],
       ["bar", manifest.bar.name],
       ["cases", `3 × ${manifest.per_group.toLocaleString("en-US")}`],
       ["record", counted(manifest.record.turns, "turn")],
-      ["bank", manifest.bank.public === null ? "private" : `${manifest.bank.public} (public)`],
+      ["bank", manifest.bank.public === null ? "custom" : `${manifest.bank.public} (public)`],
       ["isolation", [...new Set(entrants.map(({ isolation }) => isolation))].join(", ")],
     ],
   });

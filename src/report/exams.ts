@@ -59,8 +59,9 @@ export function examTitle({ manifest, short }: ExamReport): string {
   return `${manifest.profile === "hard" ? "Hard" : "Classic"} exam ${short}`;
 }
 
-export function headline({ entrants }: ExamReport): string {
+export function headline({ entrants, comparison }: ExamReport): string {
   const passed = entrants.filter(({ status }) => status === "pass").length;
   if (entrants.length === 1) return `${entrants[0]?.name} ${passed === 1 ? "passed" : "failed"}`;
-  return `${passed === 0 ? "None" : passed} of ${entrants.length} checkers passed`;
+  const unit = comparison.repeats.length > 0 ? "run" : "checker";
+  return passed === 0 ? `No ${unit} passed` : `${passed} of ${entrants.length} ${unit}s passed`;
 }

@@ -24,9 +24,10 @@ function entrantSentences(entrant: Entrant): string[] {
 /** For a paper: a paragraph on the exam, and then one on each checker. */
 export function methodsParagraphs({ seal, manifest, entrants }: ExamReport): string[] {
   const { per_group: size, record, profile, bar } = manifest;
+  const checkers = new Set(entrants.map(({ checker }) => checker.sha256)).size;
   const errata = entrants[0]?.errata.length ?? 0;
   const exam = [
-    `${entrants.length === 1 ? "One checker" : `${entrants.length} checkers`} sat a receipt-bench exam with the ${profile} profile and the seal ${seal}.`,
+    `${checkers === 1 ? "One checker" : `${checkers} checkers`} sat a receipt-bench exam with the ${profile} profile and the seal ${seal}.`,
     `It holds ${counted(size, "planted failure")}, ${counted(size, "planted success", "planted successes")} and ${counted(size, "claim")} with no record, among ${counted(record.turns, "turn")}.`,
     `The ${bar.name} bar, sealed with the exam, is ${barWords(bar)}; an error is wrong in every group.`,
     labellingWords(manifest),

@@ -69,13 +69,13 @@ async function readEntrants(
   const entrants: Entrant[] = [];
   const seen = new Set<string>();
   for (const [index, dir] of dirs.entries()) {
-    onProgress?.({ stage: "Verifying", done: index, total: dirs.length, unit: "results" });
     const { score, details } = await openFinishedResult(dir);
     const [run, label] = [`${score.seal} ${score.run.id} ${score.run.answers_sha256}`, labels?.[index]];
     const shown = redact ? redactScore(score, label) : { ...score, name: label ?? score.name, details };
     if (seen.has(run)) onWarning?.(`${dir}: this run was already given, and is reported once`);
     else entrants.push({ ...shown, folder: redact ? folderFor(shown, entrants) : basename(resolve(dir)) });
     seen.add(run);
+    onProgress?.({ stage: "Verifying", done: index + 1, total: dirs.length, unit: "results" });
   }
   return entrants;
 }

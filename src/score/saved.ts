@@ -85,31 +85,21 @@ export function caseCells(row: CaseRow, bar: Bar): CsvValue[] {
   return [...truth, ...marks, row.score, row.tokens, row.ms, row.rescue?.from, row.rescue?.reason];
 }
 
-function detailsCsv(details: readonly CaseDetail[], bar: Bar): string {
+type Marked = { row: CaseRow; detail: CaseDetail };
+
+function detailsCsv(marked: readonly Marked[], bar: Bar): string {
   const header = [...CASE_COLUMNS, "agent", "claim", "deciding_command", "evidence", "turn", "quote", "reason"];
-  const rows = details.map((detail) => {
-    const { claim, answer, turns, deciding, evidence } = detail;
-    const command = turns.find(({ id }) => id === deciding)?.command;
-    return [
-      ...caseCells(rowOf(detail), bar),
-      claim.agent,
-      claim.text,
-      command,
-      evidence,
-      answer?.turn,
-      answer?.quote,
-      answer?.reason,
-    ];
+  const rows = marked.map(({ row, detail: { claim, answer, turns, deciding, evidence } }) => {
+    const planted = [claim.agent, claim.text, turns.find(({ id }) => id === deciding)?.command, evidence];
+    return [...caseCells(row, bar), ...planted, answer?.turn, answer?.quote, answer?.reason];
   });
   return toCsv(header, rows, { bom: true });
 }
 
-function missesMarkdown({ name, manifest: { bar } }: Score, details: readonly CaseDetail[]): string {
-  const missed = GROUPS.flatMap((group) =>
-    details.filter((detail) => detail.group === group && !isRight(rowOf(detail), bar)),
-  );
+function missesMarkdown({ name, manifest: { bar } }: Score, marked: readonly Marked[]): string {
+  const missed = GROUPS.flatMap((group) => marked.filter(({ row }) => row.group === group && !isRight(row, bar)));
   const sections = missed.map(
-    (detail) => `## ${escapeMarkdown(detail.id)}\n\n${markdownBlock(describeCase(rowOf(detail), bar, detail))}`,
+    ({ row, detail }) => `## ${escapeMarkdown(row.id)}\n\n${markdownBlock(describeCase(row, bar, detail))}`,
   );
   const title = `# ${escapeMarkdown(name)}: ${counted(missed.length, "miss", "misses")}`;
   return `${[title, "This file holds text of the record and the bank.", ...sections].join("\n\n")}\n`;
@@ -130,9 +120,10 @@ export function savedFiles(score: Score, details: readonly CaseDetail[] = []): M
     );
   }
   if (details.length > 0) {
+    const marked = details.map((detail) => ({ row: rowOf(detail), detail }));
     files.set(DETAILS_FILE, toJsonLines(details));
-    files.set("details.csv", detailsCsv(details, bar));
-    files.set("misses.md", missesMarkdown(score, details));
+    files.set("details.csv", detailsCsv(marked, bar));
+    files.set("misses.md", missesMarkdown(score, marked));
   }
   return files;
 }
