@@ -44,14 +44,14 @@ async function whileRunning<T>(cwd: string, programs: string[][], ready: string,
 }
 
 async function sit(folder: string, out: string, flags: string) {
-  const run = await stage(folder, `run exam-50 --checker ${CHECKER} --out ${out} ${flags}`);
-  expectEqual("errors", errorsIn(run, 150), 0);
+  const run = await stage(folder, `run exam-50 --checker ${CHECKER} --out ${out} --no-score ${flags}`);
+  expectEqual("errors", errorsIn(await stage(folder, `score ${out}`), 150), 0);
   const { answers } = await readRun(join(folder, out));
   const said = [...answers.values()].map(({ id, verdict, turn, reason }) => `${id} ${verdict} ${turn} ${reason}`);
   return { seconds: run.seconds, answers: said.sort().join("\n") };
 }
 
-/** The whole `run` command, scoring included, with workers that are already waiting. */
+/** The whole `run --no-score` command, with workers that are already waiting. */
 export async function measureQueue(parent: string): Promise<Part> {
   say("A 200 ms checker, on one worker and on four");
   const folder = join(parent, "queue");
