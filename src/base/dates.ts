@@ -28,11 +28,16 @@ const DATE_SPELLINGS = ["y M d", "yyyyMMdd", "d MMM yy", "d MMMM yy", "MMM d yy"
 const SPREADSHEET_DAYS = { of1970: 25_569, of2100: 73_051 };
 const LATEST = Date.UTC(2200, 0, 1) * 1000;
 
-let lastDay = { text: "", millis: Number.NaN };
+/** Shuffled rows seldom share a day with the row before, but a log has few days in all. */
+const knownDays = new Map<string, number>();
 
 function dayMillis(text: string): number {
-  if (text !== lastDay.text) lastDay = { text, millis: DateTime.fromISO(text, { zone: "utc" }).toMillis() };
-  return lastDay.millis;
+  let millis = knownDays.get(text);
+  if (millis === undefined) {
+    if (knownDays.size > 10_000) knownDays.clear();
+    knownDays.set(text, (millis = DateTime.fromISO(text, { zone: "utc" }).toMillis()));
+  }
+  return millis;
 }
 
 function fractionMicros(digits: string | undefined): number {

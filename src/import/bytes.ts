@@ -110,7 +110,13 @@ export interface Lines {
   undecodable: Set<number>;
 }
 
-function splitLines(bytes: Buffer, first: number): Lines {
+/** Whole lines, not yet decoded. `first` is the number of the first. */
+export interface LineBlock {
+  bytes: Buffer;
+  first: number;
+}
+
+function splitLines({ bytes, first }: LineBlock): Lines {
   const lines: Lines = { first, texts: [], undecodable: new Set() };
   const valid = isUtf8(bytes);
   for (let start = 0; start < bytes.length;) {
@@ -124,7 +130,7 @@ function splitLines(bytes: Buffer, first: number): Lines {
 }
 
 /** A file's lines, a block at a time. */
-export async function* readLines(path: string, onBytes?: OnBytes): AsyncGenerator<Lines> {
+export async function* readLineBlocks(path: string, onBytes?: OnBytes): AsyncGenerator<LineBlock> {
   let held: Buffer[] = [];
   let heldBytes = 0;
   let line = 1;
@@ -137,13 +143,17 @@ export async function* readLines(path: string, onBytes?: OnBytes): AsyncGenerato
       throw overLimit("the line", MAX_LINE_BYTES, `${path}:${line}`);
     }
     if (end > 0) {
-      const lines = splitLines(Buffer.concat([...held, block.subarray(0, end)]), line);
-      line += lines.texts.length;
+      const lines = { bytes: Buffer.concat([...held, block.subarray(0, end)]), first: line };
+      for (let at = block.indexOf(LF); at >= 0; at = block.indexOf(LF, at + 1)) line++;
       [held, heldBytes] = [[], 0];
       yield lines;
     }
     held.push(block.subarray(end));
     heldBytes += block.length - end;
   }
-  if (heldBytes > 0) yield splitLines(Buffer.concat(held), line);
+  if (heldBytes > 0) yield { bytes: Buffer.concat(held), first: line };
+}
+
+export async function* readLines(path: string, onBytes?: OnBytes): AsyncGenerator<Lines> {
+  for await (const block of readLineBlocks(path, onBytes)) yield splitLines(block);
 }

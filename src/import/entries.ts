@@ -73,10 +73,12 @@ export async function readDocument(file: string, onBytes?: OnBytes): Promise<Ent
   }
 }
 
+export const NOT_TEXT = "not UTF-8 text";
+
 export type OnCorrupt = (source: Source, reason: string) => void;
 
 /** The line's entry, or what is wrong with it. */
-function parseRow(text: string, source: Source): Entry | string {
+export function parseRow(text: string, source: Source): Entry | string {
   try {
     return { value: parsePythonJson(text, ""), source };
   } catch (error) {
@@ -96,7 +98,7 @@ export async function* readJsonRows(file: string, onCorrupt: OnCorrupt, onBytes?
       if (!text) continue;
       rows++;
       const source = { file, line: first + index };
-      const row = undecodable.has(source.line) ? "not UTF-8 text" : parseRow(text, source);
+      const row = undecodable.has(source.line) ? NOT_TEXT : parseRow(text, source);
       if (typeof row !== "string") batch.push(row);
       else {
         // The rows before it go first, so that problems are reported in the order of their lines.

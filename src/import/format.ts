@@ -4,6 +4,7 @@ import type { Draft, Source } from "../record/rows.js";
 import type { OnBytes } from "./bytes.js";
 import type { Entry } from "./entries.js";
 import type { Seen } from "./seen.js";
+import type { Fields } from "./values.js";
 
 export const MAPPED_FIELDS = [
   "agent",
@@ -55,6 +56,8 @@ export interface Log {
   readonly options: ReadLogOptions;
   readonly seen: Seen;
   readonly onBytes: OnBytes | undefined;
+  /** It is JSON Lines, with more of them than were read for the sample. */
+  readonly hasLines: boolean;
   entries(): AsyncIterable<Entry[]>;
   /** Reports a row that cannot be read. With `strict` it throws. */
   corrupt(source: Source, reason: string): void;
@@ -64,10 +67,17 @@ export interface Log {
   time(value: unknown, source: Source): number | undefined;
 }
 
+export type Convert = (row: Fields, source: Source) => Draft | undefined;
+
 export interface Format {
   name: string;
   detect(sample: Sample, options: ReadLogOptions): boolean;
   read(log: Log): AsyncIterable<Draft[]>;
+  /**
+   * What `read` does with each line, where lines stand alone. A large file is then read on several threads.
+   * It may add to a row's `output`, but must not depend on what that holds.
+   */
+  lineConverter?(log: Log): Promise<Convert | undefined>;
 }
 
 export async function* eachEntry(log: Log): AsyncGenerator<Entry> {

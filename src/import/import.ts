@@ -1,7 +1,9 @@
+import { join } from "node:path";
 import { sum } from "../base/collections.js";
 import { BenchError, explain } from "../base/errors.js";
 import type { Overwrite } from "../base/output.js";
 import { counted } from "../base/text.js";
+import type { Batch } from "../record/intake/packed.js";
 import type { RecordSummary } from "../record/reader.js";
 import type { Draft } from "../record/rows.js";
 import { writeRecord } from "../record/write.js";
@@ -9,10 +11,11 @@ import { placeOf } from "./entries.js";
 import { Copies, findInputs, type Input } from "./files.js";
 import type { ReadLogOptions, Skip } from "./format.js";
 import { openLog, Unreadable } from "./log.js";
+import { readInParallel } from "./parallel/read.js";
 import { formatNamed, formatOf } from "./read.js";
 import { redactDrafts } from "./redact.js";
 import { Seen } from "./seen.js";
-import { SkipList } from "./skipped.js";
+import { SkipList, SKIPPED_FILE } from "./skipped.js";
 
 export interface ImportOptions extends ReadLogOptions, Overwrite {
   out: string;
@@ -37,6 +40,9 @@ export interface ImportSummary extends RecordSummary {
   secrets_redacted: number;
 }
 
+/** From this size on disk, a file repays the start of more threads. */
+const LARGE_FILE_BYTES = 2 ** 21;
+
 /** What reading has met so far. */
 class Tally {
   readonly skips = new SkipList();
@@ -45,7 +51,7 @@ class Tally {
   readonly formats: Record<string, number> = {};
   duplicateFiles = 0;
   secrets = 0;
-  rows = 0;
+  hasRows = false;
 }
 
 function nothingFound(paths: readonly string[], skips: SkipList): BenchError {
@@ -58,11 +64,11 @@ function nothingFound(paths: readonly string[], skips: SkipList): BenchError {
 }
 
 async function* readInput(
-  { paths, named }: Input,
-  options: ReadLogOptions,
+  { paths, named, bytes }: Input,
+  options: ImportOptions,
   tally: Tally,
   onBytes: (bytes: number) => void,
-): AsyncGenerator<Draft[]> {
+): AsyncGenerator<Draft[] | Batch> {
   try {
     const log = await openLog(paths, options, tally.seen, onBytes);
     const format = formatOf(log, named);
@@ -70,7 +76,8 @@ async function* readInput(
       tally.duplicateFiles += paths.length;
       return;
     }
-    yield* format.read(log);
+    const isLarge = bytes >= LARGE_FILE_BYTES && paths.length === 1;
+    yield* isLarge && !options.redactSecrets ? readInParallel(log, format) : format.read(log);
     tally.formats[format.name] = (tally.formats[format.name] ?? 0) + paths.length;
   } catch (error) {
     const skippable = error instanceof Unreadable && !named && !(error.corrupt && options.strict);
@@ -81,7 +88,7 @@ async function* readInput(
   }
 }
 
-async function* readInputs(inputs: Input[], options: ReadLogOptions, tally: Tally): AsyncGenerator<Draft[]> {
+async function* readInputs(inputs: Input[], options: ImportOptions, tally: Tally): AsyncGenerator<Draft[] | Batch> {
   const total = sum(inputs.map(({ bytes }) => bytes));
   let done = 0;
   const report = (bytes: number): void =>
@@ -104,34 +111,32 @@ export async function importRecord(paths: readonly string[], given: ImportOption
     skips.add(skip);
     given.onSkip?.(skip);
   };
-  async function* drafts(inputs: Input[]): AsyncGenerator<Draft[]> {
+  const inputs = await findInputs(paths, out, onSkip);
+  async function* drafts(folder: string): AsyncGenerator<Draft[] | Batch> {
+    skips.writeInto(folder, out);
     for await (const batch of readInputs(inputs, { ...given, onSkip }, tally)) {
-      tally.rows += batch.length;
-      if (redactSecrets) tally.secrets += await redactDrafts(batch);
+      tally.hasRows ||= (Array.isArray(batch) ? batch : batch.bytes).length > 0;
+      if (redactSecrets && Array.isArray(batch)) tally.secrets += await redactDrafts(batch);
       yield batch;
     }
-    if (tally.rows === 0) throw nothingFound(paths, skips);
+    if (!tally.hasRows) throw nothingFound(paths, skips);
+    skips.flush();
   }
-  try {
-    const inputs = await findInputs(paths, out, onSkip);
-    const { duplicates, ...summary } = await writeRecord(out, drafts(inputs), {
-      force,
-      redacted: redactSecrets,
-      onProgress: given.onProgress,
-    });
-    return {
-      ...summary,
-      formats: tally.formats,
-      skipped: skips.total,
-      skipped_rows: skips.counts.row,
-      skipped_files: skips.counts.file,
-      skipped_places: skips.first,
-      skipped_list: await skips.save(out),
-      duplicate_files: tally.duplicateFiles,
-      duplicate_rows: duplicates + tally.seen.repeats,
-      secrets_redacted: tally.secrets,
-    };
-  } finally {
-    skips.discard();
-  }
+  const { duplicates, ...summary } = await writeRecord(out, drafts, {
+    force,
+    redacted: redactSecrets,
+    onProgress: given.onProgress,
+  });
+  return {
+    ...summary,
+    formats: tally.formats,
+    skipped: skips.total,
+    skipped_rows: skips.counts.row,
+    skipped_files: skips.counts.file,
+    skipped_places: skips.first,
+    skipped_list: skips.total > 0 ? join(out, SKIPPED_FILE) : undefined,
+    duplicate_files: tally.duplicateFiles,
+    duplicate_rows: duplicates + tally.seen.repeats,
+    secrets_redacted: tally.secrets,
+  };
 }

@@ -60,7 +60,7 @@ function isBinary(start: Buffer): boolean {
   return start[0] === 0 || start.subarray(0, 1024).filter((byte) => byte === 0).length > 3;
 }
 
-async function look(file: string): Promise<{ sample: Sample; entries?: Entry[] }> {
+async function look(file: string): Promise<{ sample: Sample; entries?: Entry[]; hasLines?: boolean }> {
   if ((await magicOf(file)) === ZIP_MAGIC) return { sample: { text: "", values: [], zip: true }, entries: [] };
   const start = await readStart(file, SAMPLE_BYTES);
   const text = isBinary(start) ? "" : start.toString("utf8", 0, SAMPLE_BYTES);
@@ -68,16 +68,17 @@ async function look(file: string): Promise<{ sample: Sample; entries?: Entry[] }
   const { rows, whole } =
     layout === "lines" ? await firstRows(file) : { rows: layout ? await documentIn(file) : [], whole: !!layout };
   const values = rows.slice(0, SAMPLE_VALUES).map(({ value }) => value);
-  return { sample: { text, values, zip: false }, entries: whole ? rows : undefined };
+  const hasLines = !whole && rows.length > 1 && rows[0]?.source.path === undefined;
+  return { sample: { text, values, zip: false }, entries: whole ? rows : undefined, hasLines };
 }
 
 /** Looks at the start of a file. A small file or a document is parsed here, once. */
 export async function openLog(paths: Paths, options: ReadLogOptions, seen: Seen, onBytes?: OnBytes): Promise<Log> {
   const [path, ...others] = paths;
-  const { sample, entries } = await look(path);
+  const { sample, entries, hasLines = false } = await look(path);
   let warned = false;
   const log: Log = {
-    ...{ path, sample, options, seen, onBytes },
+    ...{ path, sample, options, seen, onBytes, hasLines },
     async *entries() {
       if (entries) yield entries;
       else yield* readJsonRows(path, log.corrupt, onBytes);

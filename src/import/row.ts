@@ -2,7 +2,7 @@ import { AmbiguousDate, parseTime, type TimeOptions } from "../base/dates.js";
 import { BenchError } from "../base/errors.js";
 import { TurnStatus, type Draft, type Source } from "../record/rows.js";
 import { placeOf, type Entry } from "./entries.js";
-import type { Log } from "./format.js";
+import type { Convert, Log } from "./format.js";
 import { idOf, integerOf, isFields, type Fields } from "./values.js";
 
 function bad(problem: string): never {
@@ -40,11 +40,7 @@ export function draftOf(row: Fields, source: Source, times: TimeOptions): Draft 
 }
 
 /** Converts each entry of a batch, and reports those that `convert` refuses with a `BenchError`. */
-export function convertRows(
-  entries: readonly Entry[],
-  log: Log,
-  convert: (row: Fields, source: Source) => Draft | undefined,
-): Draft[] {
+export function convertRows(entries: readonly Entry[], log: Log, convert: Convert): Draft[] {
   const drafts: Draft[] = [];
   for (const { value, source } of entries) {
     try {

@@ -1,9 +1,8 @@
-import { appendFileSync, createReadStream, mkdtempSync, rmSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { appendFileSync } from "node:fs";
 import { join } from "node:path";
 import { z } from "zod";
+import { explain } from "../base/errors.js";
 import { formatFields, toJsonLines } from "../base/json.js";
-import { writeWhole } from "../base/output.js";
 import type { Skip } from "./format.js";
 
 /** In a record's folder: a header, then every skipped place. It is outside the record's hash. */
@@ -18,8 +17,8 @@ const BATCH = 10_000;
 export class SkipList {
   readonly counts = { row: 0, file: 0 };
   readonly first: Skip[] = [];
-  private pending: unknown[] = [HEADER];
-  private folder: string | undefined;
+  private readonly pending: unknown[] = [HEADER];
+  private target: { folder: string; out: string } | undefined;
 
   readonly add = (skip: Skip): void => {
     this.counts[skip.what]++;
@@ -31,22 +30,18 @@ export class SkipList {
     return this.counts.row + this.counts.file;
   }
 
-  /** Writes the list into a record's folder, and gives its path. */
-  async save(record: string): Promise<string | undefined> {
-    if (this.total === 0) return undefined;
-    const path = join(record, SKIPPED_FILE);
-    await writeWhole(path, this.folder ? createReadStream(this.flush()) : toJsonLines(this.pending));
-    return path;
+  /** `folder` is the unfinished record that will become `out`. Until it is given, the list waits in memory. */
+  writeInto(folder: string, out: string): void {
+    this.target = { folder, out };
   }
 
-  discard(): void {
-    if (this.folder) rmSync(this.folder, { recursive: true, force: true });
-  }
-
-  private flush(): string {
-    const path = join((this.folder ??= mkdtempSync(join(tmpdir(), "receipt-bench-"))), SKIPPED_FILE);
-    appendFileSync(path, toJsonLines(this.pending));
-    this.pending = [];
-    return path;
+  /** Writes what is pending. With nothing skipped, there is no file. */
+  flush(): void {
+    if (this.total === 0 || !this.target) return;
+    try {
+      appendFileSync(join(this.target.folder, SKIPPED_FILE), toJsonLines(this.pending.splice(0)));
+    } catch (error) {
+      throw explain(error, this.target.out) ?? error;
+    }
   }
 }

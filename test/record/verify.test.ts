@@ -5,8 +5,9 @@ import { gunzipSync } from "node:zlib";
 import { describe, expect, it } from "vitest";
 import { packageFile } from "../../src/base/package.js";
 import { verifyRecord } from "../../src/record/verify.js";
+import { writeRecord } from "../../src/record/write.js";
 import { needProgram } from "../support/needs.js";
-import { HOUR, message, NOON, stored, turn } from "./drafts.js";
+import { HOUR, message, newPath, NOON, stored, turn } from "./drafts.js";
 import { forge, type Forged, memberOf } from "./forge.js";
 
 const DRAFTS = [turn("a", NOON), turn("é \0 \ud800 \\n", NOON + 5), message("c"), turn("d", NOON + 24 * HOUR)];
@@ -61,6 +62,14 @@ describe("verifying a record", () => {
     const { path } = await stored(DRAFTS);
     forge(path, ([chunk]) => chunk && Object.assign(chunk, change(chunk)));
     expect(await problemsOf(path)).toContain(problem);
+  });
+
+  it("covers the importer's own files too", async () => {
+    const path = newPath();
+    await writeRecord(path, (folder) => (writeFileSync(join(folder, "skipped.jsonl"), "1\n"), DRAFTS));
+    expect(await problemsOf(path)).toBe("");
+    writeFileSync(join(path, "skipped.jsonl"), "2\n");
+    expect(await problemsOf(path)).toContain("skipped.jsonl: it has been changed");
   });
 
   it("catches a chunk that was dropped from the data and the index", async () => {

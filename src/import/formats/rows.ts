@@ -1,6 +1,6 @@
 import { BenchError } from "../../base/errors.js";
 import { agentOfFile, applyMap, lookUp } from "../field-map.js";
-import { MAPPED_FIELDS, type FieldMap, type Format } from "../format.js";
+import { MAPPED_FIELDS, type Convert, type FieldMap, type Format, type Log } from "../format.js";
 import { convertRows, draftOf } from "../row.js";
 import type { Fields } from "../values.js";
 
@@ -16,19 +16,26 @@ function hasOnlyOwnKeys(row: Fields): boolean {
   return true;
 }
 
+function ownRows({ options }: Log): Convert {
+  const times = { dateOrder: options.dateOrder };
+  return (row, source) => draftOf(hasOnlyOwnKeys(row) ? row : applyMap(row, {}), source, times);
+}
+
 /** Our own turns and messages as JSON Lines, or any others through a field map. */
 export const rows: Format = {
   name: "rows",
   detect: ({ values }, { map }) => values.some((value) => isRow(value, map)),
+  lineConverter: async (log) => ownRows(log),
   async *read(log) {
     const { map, dateOrder } = log.options;
     const agent = await agentOfFile(log);
     const times = { dateOrder };
+    const convertOwn = ownRows(log);
     const unmet = new Map(Object.entries(map ?? {}));
     for await (const entries of log.entries()) {
       yield convertRows(entries, log, (row, source) => {
-        if (!map && hasOnlyOwnKeys(row)) return draftOf(row, source, times);
-        const mapped = applyMap(row, map ?? {});
+        if (!map) return convertOwn(row, source);
+        const mapped = applyMap(row, map);
         for (const field of unmet.keys()) if (mapped[field] !== undefined) unmet.delete(field);
         return draftOf({ ...mapped, agent: mapped.agent ?? agent }, source, times);
       });

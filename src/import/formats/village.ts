@@ -2,12 +2,11 @@ import { readdir } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { countBy } from "../../base/collections.js";
 import { BenchError } from "../../base/errors.js";
-import type { Draft, Source } from "../../record/rows.js";
-import { eachEntry, type Format, type Log } from "../format.js";
+import { eachEntry, type Convert, type Format, type Log } from "../format.js";
 import { openLog } from "../log.js";
 import { convertRows, draftOf } from "../row.js";
 import { spellCall } from "../tools.js";
-import { fieldsOf, hasFields, idOf, isFields, joinOutput, outputOf, stringOf, type Fields } from "../values.js";
+import { fieldsOf, hasFields, idOf, isFields, joinOutput, outputOf, stringOf } from "../values.js";
 
 /** Each table, and the fields that mark it as exported and as mapped. The first that fits a row wins. */
 const TABLES = [
@@ -68,8 +67,6 @@ function commandOf(action: unknown): string {
   return stringOf(action.command) || spellCall(stringOf(action.action) ?? "", { ...action, action: null });
 }
 
-type Convert = (row: Fields, source: Source) => Draft | undefined;
-
 async function turnReader(log: Log): Promise<Convert> {
   const exported = !log.sample.values.some((value) => hasFields(value, "agent"));
   const agentIds = exported ? await lookUpTable(log, "computer_use_sessions", "agent_id") : new Map<string, string>();
@@ -105,17 +102,23 @@ async function chatReader(log: Log): Promise<Convert> {
   };
 }
 
+async function lineConverter(log: Log): Promise<Convert | undefined> {
+  const table = tableOf(log.sample.values);
+  return table === "turns" ? turnReader(log) : table === "chat" ? chatReader(log) : undefined;
+}
+
 /** The AI Village tables, as exported by their publishers and as mapped for the published checker. */
 export const village: Format = {
   name: "village",
   detect: ({ values }) => tableOf(values) !== undefined,
+  lineConverter,
   async *read(log) {
     const table = tableOf(log.sample.values);
     if (table === "memories" || table === undefined) {
       const reason = table ? "an agent's memories are neither turns nor messages" : "not an AI Village table";
       return log.leaveOut({ file: log.path }, reason, "file");
     }
-    const convert = await (table === "turns" ? turnReader(log) : table === "chat" ? chatReader(log) : () => undefined);
+    const convert = (await lineConverter(log)) ?? (() => undefined);
     for await (const entries of log.entries()) yield convertRows(entries, log, convert);
   },
 };
