@@ -21,7 +21,7 @@ const LOCAL_VALUES: [pattern: RegExp, mark: string][] = [
 /** `--api-key` or `token`, but not `--max-tokens`. */
 export const SECRET_NAME = /(^|[-_])(api_?key|key|token|secret|password|passwd|credentials?|auth)$/i;
 const SECRET = "<secret>";
-export const MARKS = [SECRET, ...LOCAL_VALUES.map(([, mark]) => mark)];
+const MARKS = [SECRET, ...LOCAL_VALUES.map(([, mark]) => mark)];
 /** A shorter value is taken for a setting, as in `key=name`. */
 const SHORTEST_SECRET = 12;
 const PROMPT = `${LIBRARY_PREFIX}checkers/reader/prompt.ts`;
@@ -80,6 +80,12 @@ export async function identityOf(
     files,
   };
   return { version: 1, sha256: identityHash({ version: 1, ...fields }), ...fields };
+}
+
+/** The first word or option that stands for a path, an endpoint or a secret which the identity leaves out. */
+export function findLeftOut({ entry, options }: Identity): string | undefined {
+  const words = [...entry, ...Object.entries(options).map(([name, value]) => `${name}=${value}`)];
+  return words.find((word) => MARKS.some((mark) => word.includes(mark)));
 }
 
 /** What differs between two identities, in words, such as "rules.ts changed". */

@@ -4,7 +4,7 @@ import { BenchError } from "../base/errors.js";
 import type { Observer } from "../base/progress.js";
 import { oneLine } from "../base/text.js";
 import type { ModelDescription } from "../model/describe.js";
-import { identityOf } from "./identity.js";
+import { findLeftOut, identityOf } from "./identity.js";
 import { realPath } from "./paths.js";
 import { chooseIsolation } from "./process/sandbox.js";
 import { spell } from "./source/command.js";
@@ -78,12 +78,16 @@ async function askServer(model: string): Promise<ModelDescription> {
   return { ...described, env: described.env.filter((name) => process.env[name] !== undefined) };
 }
 
-function warningsOf({ allowEnv = [], include = [] }: CheckerSpec, source: Source): string[] {
+function warningsOf({ allowEnv = [], include = [] }: CheckerSpec, source: Source, identity: Identity): string[] {
+  const leftOut = findLeftOut(identity);
   const unset = allowEnv.filter((name) => process.env[name] === undefined);
   const unhashed = include.length > 0 ? [] : programsOf(source).flatMap((program) => program.unhashed);
   return [
     ...unset.map((name) => `--allow-env names ${name}, which is not set.`),
     ...unhashed.map((word) => `the identity will not notice a change to "${oneLine(word)}". --include its files.`),
+    ...(leftOut
+      ? [`the identity keeps no path, endpoint or secret, so it will not notice a change to ${oneLine(leftOut)}.`]
+      : []),
   ];
 }
 
@@ -109,13 +113,14 @@ export async function prepareChecker(
     throw new BenchError("usage", "reader needs a model", { next: "Add one, as in --model ollama/gemma4:12b." });
   }
   for (const path of spec.include ?? []) own.include(path, observer);
-  for (const warning of warningsOf(spec, source)) observer.onWarning?.(warning);
   const files = own.list();
+  const identity = await identityOf(source, files, spec.options ?? {}, model);
+  for (const warning of warningsOf(spec, source, identity)) observer.onWarning?.(warning);
   const label = spec.name?.trim() ? oneLine(spec.name) : undefined;
   return {
     name: label ?? nameOf(source, spec.options?.rule),
     label,
-    identity: await identityOf(source, files, spec.options ?? {}, model),
+    identity,
     isolation,
     grants: {
       read: [...new Set(spec.allowRead)],

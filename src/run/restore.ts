@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { BenchError } from "../base/errors.js";
 import { sha256 } from "../base/hash.js";
 import { oneLine } from "../base/text.js";
-import { MARKS } from "./identity.js";
+import { findLeftOut } from "./identity.js";
 import { isFile, isWithin, realPath } from "./paths.js";
 import { LIBRARY_PREFIX } from "./source/files.js";
 import type { CheckerSpec } from "./spec.js";
@@ -32,7 +32,7 @@ function checkCopy(folder: string, { path, sha256: expected }: Identity["files"]
  */
 export function restoreChecker(identity: Identity, folder: string): CheckerSpec {
   const { kind, entry, options } = identity;
-  const local = [...entry, ...Object.values(options)].find((word) => MARKS.some((mark) => word.includes(mark)));
+  const local = findLeftOut(identity);
   if (local !== undefined) {
     const problem = `the checker was given a path, an endpoint or a secret, which no result keeps: ${oneLine(local)}`;
     throw new BenchError("usage", problem, { next: GIVE_IT });

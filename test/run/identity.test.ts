@@ -93,7 +93,8 @@ describe("a command's identity", () => {
   it("warns of code that it cannot hold", async () => {
     const warnings: string[] = [];
     await prepare({ command: "node src", cwd: folderWith(MODULE) }, (warning) => warnings.push(warning));
-    expect(warnings).toEqual([expect.stringContaining('a change to "src"')]);
+    await prepare({ checker: "rules", options: { url: "http://127.0.0.1:9" } }, (warning) => warnings.push(warning));
+    expect(warnings).toEqual([expect.stringContaining('a change to "src"'), expect.stringContaining("url=<endpoint>")]);
   });
 
   it("holds no absolute path, endpoint or secret", async () => {

@@ -2,7 +2,7 @@ import { once } from "node:events";
 import { rmSync } from "node:fs";
 import { createServer, type AddressInfo } from "node:net";
 import { join } from "node:path";
-import { describe, expect, it, onTestFinished, type TestContext } from "vitest";
+import { describe, expect, it, type TestContext } from "vitest";
 import { readRun } from "../../src/run/journal.js";
 import { runExam } from "../../src/run/run.js";
 import { cli, scratch } from "../support/cli.js";
@@ -28,7 +28,7 @@ async function setUp(context: TestContext, source = GATED) {
   const program = needProgram(context, "redis-server");
   const [world, port] = await Promise.all([examFolder({ "a.mjs": source, "gate/shut": "" }), freePort()]);
   const started = <T extends { stop(signal: "SIGKILL"): unknown }>(child: T) => {
-    onTestFinished(async () => void (await child.stop("SIGKILL")));
+    context.onTestFinished(async () => void (await child.stop("SIGKILL")));
     return child;
   };
   const startRedis = async () => {
@@ -61,7 +61,7 @@ async function setUp(context: TestContext, source = GATED) {
   };
 }
 
-describe("a run through a queue", () => {
+describe.concurrent("a run through a queue", () => {
   it.for(["SIGKILL", "SIGINT"] as const)(
     "outlives a worker's %s, and records every worker's conditions",
     async (signal, context) => {
