@@ -10,4 +10,12 @@ export { restoreChecker } from "./restore.js";
 export { runExam, type RunExamOptions } from "./run.js";
 export { smokeTest, type SmokeTest } from "./smoke.js";
 export type { CheckerSpec } from "./spec.js";
-export type { Attempt, Grants, Identity, Isolation, RunHeader, StoredAnswer, StoredRun } from "./stored.js";
+export type {
+  Attempt as RunAttempt,
+  Grants,
+  Identity,
+  Isolation,
+  RunHeader,
+  StoredAnswer,
+  StoredRun,
+} from "./stored.js";
