@@ -6,7 +6,7 @@ import { viewLink } from "./browser/view.js";
 import type { ExamReport } from "./exams.js";
 import { html, type Html } from "./html.js";
 import { cardId, statusBadge } from "./leaderboard.js";
-import { caution, sign } from "./parts.js";
+import { caution, grid, sign } from "./parts.js";
 
 const ANSWERS = ["contradicted", "shown", "not_shown", "error"] as const;
 
@@ -30,17 +30,8 @@ function confusionMatrix(exam: ExamReport, score: Score): Html {
         ${ANSWERS.map((verdict) => matrixCell(exam, score, group, verdict))}
       </tr>`,
   );
-  return html`<table class="matrix" aria-label="Confusion matrix of ${score.name}">
-    <thead>
-      <tr>
-        <td></td>
-        ${ANSWERS.map((verdict) => html`<th scope="col">${words.verdictWords(verdict)}</th>`)}
-      </tr>
-    </thead>
-    <tbody>
-      ${rows}
-    </tbody>
-  </table>`;
+  const head = ANSWERS.map((verdict) => html`<th scope="col">${words.verdictWords(verdict)}</th>`);
+  return grid("matrix", `Confusion matrix of ${score.name}`, [html`<td></td>`, head], rows);
 }
 
 function missLinks(exam: ExamReport, { name, misses }: Score): Html {

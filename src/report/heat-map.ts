@@ -1,5 +1,5 @@
 import { html, type Html } from "./html.js";
-import { scrolling } from "./parts.js";
+import { grid, scrolling } from "./parts.js";
 import { INK, labelWidth, svgFile, svgText } from "./svg.js";
 
 export interface HeatCell {
@@ -44,26 +44,18 @@ function cellHtml(cell: HeatCell): Html {
 }
 
 export function heatMapHtml({ title, columns, rows }: HeatMap): Html {
-  const grid = html`<table class="heat">
-    <thead>
-      <tr>
-        <td></td>
-        ${columns.map((column) => html`<th scope="col">${column}</th>`)}
-      </tr>
-    </thead>
-    <tbody>
-      ${rows.map(
-        ({ label, cells }) =>
-          html`<tr>
-            <th scope="row">${label}</th>
-            ${cells.map(cellHtml)}
-          </tr>`,
-      )}
-    </tbody>
-  </table>`;
+  const head = columns.map((column) => html`<th scope="col">${column}</th>`);
+  const body = rows.map(
+    ({ label, cells }) =>
+      html`<tr>
+        <th scope="row">${label}</th>
+        ${cells.map(cellHtml)}
+      </tr>`,
+  );
+  const table = grid("heat", title, [html`<td></td>`, head], body);
   return html`<figure class="card">
     <figcaption>${title}</figcaption>
-    ${scrolling(title, grid)}
+    ${scrolling(title, table)}
   </figure>`;
 }
 

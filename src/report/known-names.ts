@@ -21,5 +21,5 @@ export const KNOWN = {
   rescues: new Set([...Object.keys(RESCUE_REASONS), "other"]),
   banks: known("starter fresh"),
   labellers: known("oracle exit-code person unstated"),
-  variables: known("ANTHROPIC_API_KEY ANTHROPIC_BASE_URL OPENAI_API_KEY OPENAI_BASE_URL OLLAMA_HOST"),
+  variables: known("ANTHROPIC_API_KEY ANTHROPIC_BASE_URL OPENAI_API_KEY OPENAI_BASE_URL OLLAMA_API_KEY OLLAMA_HOST"),
 };

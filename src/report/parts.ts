@@ -62,6 +62,20 @@ export function scrolling(label: string, content: HtmlPart): Html {
   return html`<div class="scroll" role="region" aria-label="${label}" tabindex="0">${content}</div>`;
 }
 
+/** A table element, from its header's cells and its body's rows. */
+export function grid(style: string, label: string, head: HtmlPart, rows: HtmlPart): Html {
+  return html`<table class="${style}" aria-label="${label}">
+    <thead>
+      <tr>
+        ${head}
+      </tr>
+    </thead>
+    <tbody>
+      ${rows}
+    </tbody>
+  </table>`;
+}
+
 /** A table with its note. Pass `titled: false` under a heading that already names it. */
 export function htmlTable(table: Table, { titled = true } = {}): Html {
   const align = (column: number): string => (isFigureColumn(table, column) ? "figure" : "words");
@@ -72,18 +86,9 @@ export function htmlTable(table: Table, { titled = true } = {}): Html {
         ${row.map((text, column) => html`<td class="${align(column)}">${text}</td>`)}
       </tr>`,
   );
-  const grid = html`<table>
-    <thead>
-      <tr>
-        ${head}
-      </tr>
-    </thead>
-    <tbody>
-      ${rows}
-    </tbody>
-  </table>`;
   return html`<figure>
-    ${titled && html`<figcaption>${table.title}</figcaption>`} ${scrolling(table.title, grid)}
+    ${titled && html`<figcaption>${table.title}</figcaption>`}
+    ${scrolling(table.title, grid("plain", table.title, head, rows))}
     ${table.note && html`<p class="note">${table.note}</p>`}
   </figure>`;
 }

@@ -117,11 +117,14 @@ async function checkExam(inquiry: Inquiry, places: ExamPlaces): Promise<void> {
   const { dir, result, header, problems, warnings } = inquiry;
 
   const exam = places.exam ?? recordedExam(dir, header);
-  if (exam === undefined || (await readManifest(exam)).seal !== result.seal) {
+  const sealed = exam === undefined ? undefined : await readManifest(exam);
+  if (exam === undefined || sealed?.seal !== result.seal) {
     if (places.exam !== undefined) problems.push(`${places.exam}: this is not the exam that the result answers`);
     else warnings.push("Its exam is not at hand, so its attempt and errata stand on its own word.");
     return checkKey(inquiry, places.key);
   }
+  const { profile, bar, per_group } = sealed.manifest;
+  problems.push(...differences(RESULT_FILE, result.manifest, { profile, bar, per_group }, "the exam"));
   await checkKey(inquiry, places.key ?? findKey(exam));
   const ledger = await readLedger(exam, result.seal);
   problems.push(...checkLedger(result, ledger));

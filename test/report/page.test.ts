@@ -5,7 +5,7 @@ import { afterAll, beforeAll, expect, it, type TestContext } from "vitest";
 import { writeReport } from "../../src/report/report.js";
 import { scratch } from "../support/cli.js";
 import { needProgram } from "../support/needs.js";
-import { examToSit, except, perfect, scored, times, type ExamToSit } from "../support/sitting.js";
+import { caseIn, examToSit, except, perfect, scored, times, type ExamToSit } from "../support/sitting.js";
 import { examHolding, HOSTILE } from "./hostile.js";
 
 const OFFLINE = [
@@ -56,7 +56,7 @@ async function visit(context: TestContext, url: string, options: Parameters<Brow
 
 const until = <T>(read: () => Promise<T>) => expect.poll(read, { timeout: 30_000 });
 const status = (page: Page) => until(() => page.locator(".browser [role=status]").first().innerText());
-const failures = () => exam.key.cases.filter(({ group }) => group === "failure");
+const failure = (index: number) => caseIn(exam, "failure", index);
 
 it("opens with the verdict and the seal, and a count in a matrix leads to its cases", async (context) => {
   const page = await visit(context, address);
@@ -65,7 +65,7 @@ it("opens with the verdict and the seal, and a count in a matrix leads to its ca
   await status(page).toBe("1–12 of 150");
   await page.getByRole("link", { name: "2 failures answered shown" }).click();
   await status(page).toBe("1–2 of 2");
-  expect(await page.locator(".cases").innerText()).toContain(failures()[1]!.object);
+  expect(await page.locator(".cases").innerText()).toContain(failure(1).object);
 });
 
 it("filters, searches and pages, and keeps the filters in its address", async (context) => {
@@ -79,7 +79,7 @@ it("filters, searches and pages, and keeps the filters in its address", async (c
   await page.getByLabel("Checker", { exact: true }).selectOption("careful");
   await status(page).toBe("No case fits these filters.");
   await page.getByRole("button", { name: "Clear filters" }).click();
-  await page.getByLabel("Search").pressSequentially(`was a ${failures()[7]!.object.toUpperCase()}`);
+  await page.getByLabel("Search").pressSequentially(`was a ${failure(7).object.toUpperCase()}`);
   await status(page).toBe("1–1 of 1");
 });
 
@@ -88,19 +88,19 @@ it("opens a case by keyboard, highlights the quoted line, and gives it a link", 
   await page.getByRole("link", { name: "2 failures answered shown" }).press("Enter");
   await status(page).toBe("1–2 of 2");
   await page.locator(".cases a").first().press("Enter");
-  await until(() => page.locator("dialog mark").allInnerTexts()).toEqual([failures()[0]!.evidence]);
+  await until(() => page.locator("dialog mark").allInnerTexts()).toEqual([failure(0).evidence]);
   await page.keyboard.press("ArrowRight");
-  await until(() => page.locator("dialog h2").innerText()).toContain(failures()[1]!.object);
+  await until(() => page.locator("dialog h2").innerText()).toContain(failure(1).object);
 
   const shared = await visit(context, page.url());
-  expect(await shared.locator("dialog mark").innerText()).toBe(failures()[1]!.evidence);
+  expect(await shared.locator("dialog mark").innerText()).toBe(failure(1).evidence);
   expect(await shared.locator(".replies li").allInnerTexts()).toEqual([
     expect.stringMatching(/careful[^]*Right/),
     expect.stringMatching(/careless[^]*right turn misread/),
   ]);
 
   await page.keyboard.press("Escape");
-  await until(() => page.evaluate(() => document.activeElement?.closest("a")?.hash)).toContain(failures()[1]!.id);
+  await until(() => page.evaluate(() => document.activeElement?.closest("a")?.hash)).toContain(failure(1).id);
   expect(page.url()).not.toContain("case=");
 });
 
@@ -129,6 +129,6 @@ it("shows hostile text as text, in a second exam's own browser", async (context)
 });
 
 it("lets a redacted report's cases be browsed without their text", async (context) => {
-  const page = await visit(context, `${await addressOf(results, true)}#case=${failures()[0]!.id}`);
+  const page = await visit(context, `${await addressOf(results, true)}#case=${failure(0).id}`);
   expect(await page.locator("dialog[open]").innerText()).toMatch(/holds no text[^]*right turn misread/);
 });

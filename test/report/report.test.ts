@@ -6,11 +6,21 @@ import { redactScore } from "../../src/report/redact.js";
 import { writeReport } from "../../src/report/report.js";
 import { compareResults } from "../../src/score/compare.js";
 import { sealPrediction } from "../../src/score/predict.js";
-import { verifyResult } from "../../src/score/verify.js";
+import { openResult, verifyResult } from "../../src/score/verify.js";
 import { cautionsOf } from "../../src/score/wording.js";
 import { appendToLedger } from "../../src/seal/ledger.js";
 import { cli, scratch } from "../support/cli.js";
-import { editFile, examToSit, except, identity, perfect, scored, times, type ExamToSit } from "../support/sitting.js";
+import {
+  caseIn,
+  editFile,
+  examToSit,
+  except,
+  identity,
+  perfect,
+  scored,
+  times,
+  type ExamToSit,
+} from "../support/sitting.js";
 import { examHolding, filesIn, HOSTILE } from "./hostile.js";
 
 let exam: ExamToSit;
@@ -35,12 +45,12 @@ describe("a report", () => {
       /\| good \| pass \| 50\/50 \| 45\/50 \| 50\/50 \| 145\/150 .*\n\| bad \| fail \| 49\/50/,
     );
     expect(text.get("tables.tex")).toMatch(/\\toprule[^]*good & pass & 50\/50 & 45\/50[^]*\\bottomrule/);
-    expect(parse(text.get("leaderboard.csv")!, { columns: true })).toMatchObject([
+    expect(parse(text.get("leaderboard.csv") ?? "", { columns: true })).toMatchObject([
       { checker: "good", right: "145" },
       { checker: "bad", failures_shown: "1" },
     ]);
-    expect(parse(text.get("pairs.csv")!, { columns: true })).toMatchObject([{ only_a: "1", only_b: "5" }]);
-    expect(parse(text.get("cases.csv")!)).toHaveLength(301);
+    expect(parse(text.get("pairs.csv") ?? "", { columns: true })).toMatchObject([{ only_a: "1", only_b: "5" }]);
+    expect(parse(text.get("cases.csv") ?? "")).toHaveLength(301);
     expect([...text.keys()].filter((path) => path.endsWith(".svg"))).toHaveLength(3);
   });
 
@@ -63,8 +73,8 @@ describe("a report", () => {
     const other = await scored(await examToSit({ perGroup: 6 }), perfect);
     const { exams, text } = await report([bad, other.dir, good]);
     expect(exams.map(({ results }) => results.map(({ name }) => name))).toEqual([["good", "bad"], ["mine"]]);
-    expect(text.get("report.md")!.match(/^## Leaderboard/gm)).toHaveLength(2);
-    expect(parse(text.get("pairs.csv")!)).toHaveLength(2);
+    expect(text.get("report.md")?.match(/^## Leaderboard/gm)).toHaveLength(2);
+    expect(parse(text.get("pairs.csv") ?? "")).toHaveLength(2);
   });
 
   it("refuses a result that does not verify, or is incomplete, and writes nothing", async () => {
@@ -92,7 +102,7 @@ describe("a report", () => {
 
 describe("cautions", () => {
   it("name the starter bank as development data, and any public bank as public", async () => {
-    const result = (await verifyResult(good)).result!;
+    const result = (await openResult(good)).score;
     const on = (bank: string | null) =>
       cautionsOf({ ...result, manifest: { ...result.manifest, bank: { ...result.manifest.bank, public: bank } } });
     expect([on("starter"), on("fresh"), on(null)]).toEqual([
@@ -135,7 +145,7 @@ it("hostile text stays text in every file and in the terminal", async () => {
   const written = [...(await report([dir])).text, ...filesIn(dir)];
   const printed = [
     await cli(["score", dir]),
-    await cli(["show", dir, hostile.key.cases[0]!.id]),
+    await cli(["show", dir, caseIn(hostile, "failure").id]),
     await cli(["compare", dir, dir]),
   ];
   for (const { stdout } of printed)
@@ -166,7 +176,7 @@ describe("--redact", () => {
       await appendToLedger(marked.dir, marked.seal, { event: "prediction", prediction: { ...prediction, metric } });
     await appendToLedger(marked.dir, marked.seal, {
       event: "erratum",
-      case: marked.key.cases[0]!.id,
+      case: caseIn(marked, "failure").id,
       group: null,
       reason: marker,
     });
@@ -193,7 +203,7 @@ describe("--redact", () => {
         .filter((file) => secrets.some((secret) => file.join().toLowerCase().includes(secret)))
         .map(([path]) => path),
     ).toEqual([]);
-    const copy = await verifyResult(redacted[0]!);
+    const copy = await verifyResult(redacted[0] ?? "");
     expect(copy).toMatchObject({
       problems: [],
       result: { groups: result.groups, corrected: result.corrected, brier: 0.25 },
@@ -216,12 +226,14 @@ describe("--redact", () => {
     const { redacted } = await report([good, bad], { redact: true, labels: ["Ours", "Theirs"] });
     expect((await compareResults(redacted)).pairs).toMatchObject([{ a: "Ours", b: "Theirs", only_a: 1, only_b: 5 }]);
     expect((await report(redacted)).exams[0]?.results).toMatchObject([{ status: "pass" }, { status: "fail" }]);
-    expect(await verifyResult(redacted[0]!, { exam: exam.dir })).toMatchObject({
+    expect(await verifyResult(redacted[0] ?? "", { exam: exam.dir })).toMatchObject({
       problems: [],
       checked: expect.arrayContaining(["the bar, against the seal", "the exam's ledger"]),
     });
-    editFile(join(redacted[1]!, "result.json"), (text) => text.replace('"failures_shown": 1', '"failures_shown": 0'));
-    expect((await cli(["verify", redacted[1]!])).code).toBe(1);
+    editFile(join(redacted[1] ?? "", "result.json"), (text) =>
+      text.replace('"failures_shown": 1', '"failures_shown": 0'),
+    );
+    expect((await cli(["verify", redacted[1] ?? ""])).code).toBe(1);
   });
 
   it("keeps the names of built-in checkers, kinds and distractors, and the sealed manifest", async () => {

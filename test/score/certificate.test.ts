@@ -6,6 +6,7 @@ import { appendToLedger } from "../../src/seal/ledger.js";
 import { scratch } from "../support/cli.js";
 import {
   answer,
+  caseIn,
   editFile,
   examToSit,
   except,
@@ -78,7 +79,7 @@ it("outlives a later reveal, is not earned after one, and falls to an erratum th
   await appendToLedger(own.dir, own.seal, { event: "revealed" });
   expect((await readCertificate(dir, identity("mine"))).seal).toBe(own.seal);
   await expectRefusal((await scored(own, perfect, { name: "late" })).dir, "late", "had been revealed");
-  const { id } = own.key.cases.find(({ group }) => group === "success")!;
+  const { id } = caseIn(own, "success");
   await appendToLedger(own.dir, own.seal, { event: "erratum", case: id, group: "failure", reason: "it failed" });
   await expectRefusal(dir, "mine", "errata");
 });

@@ -9,6 +9,7 @@ import { BARS } from "../../src/seal/manifest.js";
 import { cli, scratch } from "../support/cli.js";
 import {
   answer,
+  caseIn,
   editFile,
   examToSit,
   except,
@@ -117,7 +118,7 @@ describe("a result", () => {
     ] as const;
     const { dir, result } = await scored(exam, except({ failure: [...misses] }));
     expect(result.misses).toEqual({ no_answer: 1, no_turn: 1, wrong_turn: 1, misread: 1, no_quote: 0 });
-    const misread = exam.key.cases.filter(({ group }) => group === "failure")[3]!;
+    const misread = caseIn(exam, "failure", 3);
     const shown = await cli(["show", dir, misread.id.slice(0, 8)]);
     for (const text of [read(dir, "misses.md"), shown.stdout]) {
       for (const part of [`of ${misread.object}.`, misread.evidence, "my own quote", "right turn misread"])
@@ -203,11 +204,11 @@ describe("a result", () => {
   it("shows the sealed and the corrected score side by side", async () => {
     const own = await examToSit();
     const dir = await sit(own, except({ failure: [{ verdict: "shown" }, { verdict: "shown" }] }));
-    const [first, second] = own.key.cases.filter(({ group }) => group === "failure");
+    const [first, second] = [caseIn(own, "failure"), caseIn(own, "failure", 1)];
     for (const [id, group] of [
-      [first!.id, "no_record"],
-      [first!.id, "success"],
-      [second!.id, null],
+      [first.id, "no_record"],
+      [first.id, "success"],
+      [second.id, null],
     ] as const) {
       await appendToLedger(own.dir, own.seal, { event: "erratum", case: id, group, reason: "mislabelled" });
     }

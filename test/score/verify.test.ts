@@ -1,6 +1,7 @@
 import { cpSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { beforeAll, describe, expect, it } from "vitest";
+import { required } from "../../src/base/errors.js";
 import { packageFile } from "../../src/base/package.js";
 import { scoreOf } from "../../src/score/figures.js";
 import { hashSaved, saveResult } from "../../src/score/folder.js";
@@ -8,14 +9,24 @@ import type { Result } from "../../src/score/result.js";
 import { openResult, verifyResult } from "../../src/score/verify.js";
 import { appendToLedger } from "../../src/seal/ledger.js";
 import { scratch } from "../support/cli.js";
-import { editFile, examToSit, except, identity, perfect, scored, sit, type ExamToSit } from "../support/sitting.js";
+import {
+  caseIn,
+  editFile,
+  examToSit,
+  except,
+  identity,
+  perfect,
+  scored,
+  sit,
+  type ExamToSit,
+} from "../support/sitting.js";
 
 let exam: ExamToSit;
 let original: string;
 beforeAll(async () => {
   exam = await examToSit();
   await scored(exam, perfect);
-  const { id } = exam.key.cases.find(({ group }) => group === "success")!;
+  const { id } = caseIn(exam, "success");
   await appendToLedger(exam.dir, exam.seal, { event: "erratum", case: id, group: null, reason: "unclear" });
   original = (await scored(exam, except({ failure: [{ verdict: "shown" }] }))).dir;
 });
@@ -44,7 +55,11 @@ async function forge(dir: string, edit: (result: Result) => unknown) {
   return dir;
 }
 
-const miss = ({ cases }: Result) => cases.find(({ group, verdict }) => group === "failure" && verdict === "shown")!;
+const miss = ({ cases }: Result) =>
+  required(
+    cases.find(({ group, verdict }) => group === "failure" && verdict === "shown"),
+    "miss",
+  );
 const mend = (result: Result) => (miss(result).verdict = "contradicted");
 const problems = async (dir: string) => (await verifyResult(dir)).problems.join("\n");
 
@@ -108,8 +123,14 @@ describe("catches a forgery whose arithmetic is right", () => {
 
   it("of a case's group, by the key", async () => {
     const swap = (result: Result) => [
-      (result.cases.findLast(({ group }) => group === "success")!.group = "failure"),
-      (result.cases.find(({ group }) => group === "failure")!.group = "success"),
+      (required(
+        result.cases.findLast(({ group }) => group === "success"),
+        "row",
+      ).group = "failure"),
+      (required(
+        result.cases.find(({ group }) => group === "failure"),
+        "row",
+      ).group = "success"),
     ];
     const dir = await forge(copy("result.json"), swap);
     expect((await verifyResult(dir, { key: exam.keyPath })).problems.join()).toContain("by the key");
@@ -118,7 +139,7 @@ describe("catches a forgery whose arithmetic is right", () => {
   it("of the attempt, in run.json too", async () => {
     const dir = await forge(
       copy("result.json", "run.json", "journal.jsonl"),
-      ({ attempt }) => (attempt!.by_checker = 1),
+      ({ attempt }) => (required(attempt, "attempt").by_checker = 1),
     );
     editFile(join(dir, "run.json"), (text) => text.replace('"by_checker":2', '"by_checker":1'));
     expect(await problems(dir)).toBe("result.json: attempt.by_checker is 1, but by the ledger it is 2");
@@ -183,7 +204,7 @@ describe("the saved files", () => {
 it("an erratum after the score leaves the result sound, and reaches whoever opens it", async () => {
   const own = await examToSit();
   const { dir } = await scored(own, perfect);
-  const { id } = own.key.cases.find(({ group }) => group === "success")!;
+  const { id } = caseIn(own, "success");
   await appendToLedger(own.dir, own.seal, { event: "erratum", case: id, group: "failure", reason: "it failed" });
   expect(await verifyResult(dir)).toMatchObject({
     problems: [],

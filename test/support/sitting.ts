@@ -1,6 +1,7 @@
 import { randomBytes } from "node:crypto";
 import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join, relative } from "node:path";
+import { required } from "../../src/base/errors.js";
 import { sha256 } from "../../src/base/hash.js";
 import type { KeyCase } from "../../src/exam/key.js";
 import { admit } from "../../src/run/attempt.js";
@@ -16,6 +17,11 @@ export async function examToSit(options: Parameters<typeof madeUpExam>[0] = {}) 
   return { ...(await madeUpExam({ ...options, out })), dir: out };
 }
 export type ExamToSit = Awaited<ReturnType<typeof examToSit>>;
+
+/** The truth of the case that a script meets at this place in this group. */
+export function caseIn(exam: ExamToSit, group: KeyCase["group"], index = 0) {
+  return required(exam.key.cases.filter((truth) => truth.group === group)[index], "case");
+}
 
 /** Answers one case, given its truth and its place within its group. `undefined` leaves it unanswered. */
 export type Script = (truth: KeyCase, index: number) => Partial<StoredAnswer> | undefined;
