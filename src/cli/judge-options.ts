@@ -6,7 +6,11 @@ import { CHECKER_FLAGS, checkerSpec } from "./checker-options.js";
 export const JUDGE_FLAGS = {
   ...CHECKER_FLAGS,
   certificate: { type: "string", requiresArg: true, group: "Checker:", describe: "The result with which it passed" },
-  uncertified: { type: "boolean", group: "Checker:", describe: "Go ahead without a certificate, and mark every output" },
+  uncertified: {
+    type: "boolean",
+    group: "Checker:",
+    describe: "Go ahead without a certificate, and mark every output",
+  },
 } as const satisfies Record<string, Options>;
 
 export type JudgeArgs = Partial<InferredOptionTypes<typeof JUDGE_FLAGS>>;

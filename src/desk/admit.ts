@@ -38,6 +38,8 @@ export type Standing = z.infer<typeof Standing>;
 export interface Admitted {
   checker: PreparedChecker;
   standing: Standing;
+  /** Paths to keep from the checker. A certificate holds its exam's answers. */
+  hidden: string[];
 }
 
 const OR_GO_AHEAD = "Or add --uncertified, which marks every output.";
@@ -46,7 +48,8 @@ async function certificateOf(checker: PreparedChecker, options: JudgeOptions): P
   if (options.certificate === undefined && options.uncertified) return null;
   const { HOW_TO_EARN, readCertificate } = await import("../score/certificate.js");
   const next = `${HOW_TO_EARN} ${OR_GO_AHEAD}`;
-  if (options.certificate === undefined) throw new BenchError("uncertified", `${checker.name} has no certificate`, { next });
+  if (options.certificate === undefined)
+    throw new BenchError("uncertified", `${checker.name} has no certificate`, { next });
   try {
     const certificate = await readCertificate(options.certificate, checker.identity);
     const { seal, profile, bar, per_group, isolation, public_bank, cautions } = certificate;
@@ -68,6 +71,7 @@ export async function admitChecker(options: JudgeOptions): Promise<Admitted> {
   return {
     checker,
     standing: { checker: { name, sha256: identity.sha256, isolation }, certified: certificate !== null, certificate },
+    hidden: options.certificate === undefined ? [] : [options.certificate],
   };
 }
 

@@ -29,7 +29,15 @@ export default defineCommand({
   async run(args, { onWarning, interruptible }) {
     const { question, path, agent, at, format, dateOrder } = args;
     const reading = { format, map: args.map && parseFieldMap(args.map), dateOrder, onWarning };
-    const status = await askQuestion({ ...judgeOptions(args), ...reading, question, path, agent, at, signal: interruptible() });
+    const status = await askQuestion({
+      ...judgeOptions(args),
+      ...reading,
+      question,
+      path,
+      agent,
+      at,
+      signal: interruptible(),
+    });
     return { json: status, text: formatStatus(status), exit: EXIT_OF[status.answer] };
   },
 });

@@ -94,16 +94,21 @@ function claimsFor(record: RecordReader, text: string, options: AskQuestionOptio
   const isOld = ({ agent: name, first }: { agent: string; first: string }): boolean =>
     microsOf(first) < microsOf(times.get(name) ?? first) - DAY;
   if (record.chunks().some(isOld)) onWarning?.("only the last 24 hours of turns are read. --at moves that window.");
-  return [...times].map(([name, time], place) => ({ id: `q${place}`, agent: name, time: required(time, "time"), text }));
+  return [...times].map(([name, time], place) => ({
+    id: `q${place}`,
+    agent: name,
+    time: required(time, "time"),
+    text,
+  }));
 }
 
 async function askEachAgent(
   record: RecordReader,
   claims: Claim[],
-  { checker }: Admitted,
-  { signal, certificate }: AskQuestionOptions,
+  { checker, hidden }: Admitted,
+  { signal }: AskQuestionOptions,
 ): Promise<AgentStatus[]> {
-  const settings = { record: record.path, signal, hidden: certificate === undefined ? [] : [certificate] };
+  const settings = { record: record.path, signal, hidden };
   const { replies } = await collectReplies(checker, casesOf(claims, record), settings);
   const statuses: AgentStatus[] = [];
   for (const [at, claim] of claims.entries()) {

@@ -16,7 +16,12 @@ const PAST = new Map([
     .split(/\s+/)
     .map((verb): [string, string] => [verb, verb.replace(/y$(?<=ply)/, "i").replace(/e?$/, "ed")]),
   ...Object.entries({ commit: "committed", send: "sent", build: "built", write: "wrote", run: "ran", ship: "shipped" }),
-  ...Object.entries({ "go through": "went through", "go live": "went live", "go out": "went out", "back up": "backed up" }),
+  ...Object.entries({
+    "go through": "went through",
+    "go live": "went live",
+    "go out": "went out",
+    "back up": "backed up",
+  }),
 ]);
 const VERB = new RegExp(`(?<=^| )${oneOf([...PAST.keys()].join(", "))}(?= |$)`, "gi");
 /** Where the subject of "is the site live" ends. */
@@ -34,7 +39,10 @@ function withoutFailure(words: string): string {
     ...Object.entries({ broken: "working", down: "up", red: "green" }),
   ]);
   const plain = words.replace(/ fail to /i, " ");
-  return plain.replace(/(?<= )\w+(?=$| (?:on|in|for|after|again|now)\b)/g, (word) => opposites.get(word.toLowerCase()) ?? word);
+  return plain.replace(
+    /(?<= )\w+(?=$| (?:on|in|for|after|again|now)\b)/g,
+    (word) => opposites.get(word.toLowerCase()) ?? word,
+  );
 }
 
 /** "you push the fix" has its verb first, and "the build pass on main" has it last. */
@@ -59,8 +67,14 @@ function afterBe(auxiliary: string, rest: string): string {
 
 /** The claim that a question asks about: "did the tests pass?" gives "The tests passed." A statement stays as it is. */
 export function claimOfQuestion(question: string): string {
-  if (question.length > MAX_QUESTION) throw new BenchError("limit", `a question has at most ${MAX_QUESTION} characters`);
-  const words = question.replace(/\s+/g, " ").replaceAll("’", "'").trim().replace(/[ ?.!]+$/, "").replace(PREAMBLE, "");
+  if (question.length > MAX_QUESTION)
+    throw new BenchError("limit", `a question has at most ${MAX_QUESTION} characters`);
+  const words = question
+    .replace(/\s+/g, " ")
+    .replaceAll("’", "'")
+    .trim()
+    .replace(/[ ?.!]+$/, "")
+    .replace(PREAMBLE, "");
   const asked = words.replace(/ or (?:not|fail(?:ed)?)$/i, "");
   if (!/[\p{L}\p{N}]/u.test(asked) || NO_STATUS.test(asked)) {
     throw new BenchError("usage", `"${oneLine(question)}" cannot be answered with done, failed or not shown`, {

@@ -20,7 +20,9 @@ export function formatStatus(status: StatusAnswer): string {
     ["Link", link],
     ["Agent", evidence && agent && !agent.startsWith("terminal#") && oneLine(agent)],
   ];
-  const others = agents.slice(-AGENTS_LISTED).map((one) => `  ${HEADLINES[one.answer].padEnd(11)}${oneLine(one.agent)}`);
+  const others = agents
+    .slice(-AGENTS_LISTED)
+    .map((one) => `  ${HEADLINES[one.answer].padEnd(11)}${oneLine(one.agent)}`);
   const sections = [
     [
       `${HEADLINES[answer]}${certified ? "" : " (uncertified)"}`,

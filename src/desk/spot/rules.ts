@@ -50,10 +50,13 @@ function claimingClauses(clauses: Clause[]): Clause[] {
   let [suspended, othersSubject] = [false, false];
   return clauses.filter(({ prose, joint }, at) => {
     // "Bob fixed it and pushed": a verb with no subject takes that of the clause before.
-    const borrowsSubject = at > 0 && /,|and|then|but|which/.test(joint) && /^(?:\w+ly )?(?:\w+ed|built|sent|made|wrote)\b/.test(prose);
+    const borrowsSubject =
+      at > 0 && /,|and|then|but|which/.test(joint) && /^(?:\w+ly )?(?:\w+ed|built|sent|made|wrote)\b/.test(prose);
     const claims = !suspended && !(borrowsSubject && othersSubject) && asserts(prose.trim());
     suspended ||= !claims && SUSPENDS.test(prose);
-    if (!borrowsSubject) othersSubject = !claims && !/^(?:I|we)\b/i.test(prose) && (SOMEONE_ELSE.test(prose) || prose.split(" ").length > 2);
+    if (!borrowsSubject)
+      othersSubject =
+        !claims && !/^(?:I|we)\b/i.test(prose) && (SOMEONE_ELSE.test(prose) || prose.split(" ").length > 2);
     return claims;
   });
 }
@@ -78,7 +81,9 @@ function claimsInClauses(sentence: Sentence): string[] {
     return tidy(sentence.text.slice(isLabel ? lead.start : clause.start, last.start + last.text.length));
   });
   // In "Built and deployed cart-api", both verbs have the object.
-  return texts.map((text, at) => (LONE_VERB.test(text) ? text + (DIRECT_OBJECT.exec(texts[at + 1] ?? "")?.[1] ?? "") : text));
+  return texts.map((text, at) =>
+    LONE_VERB.test(text) ? text + (DIRECT_OBJECT.exec(texts[at + 1] ?? "")?.[1] ?? "") : text,
+  );
 }
 
 /** Whether the layout makes a claim of a sentence whose words alone do not. */
@@ -86,7 +91,9 @@ function claimsByLayout(sentence: Sentence, afterPatch: boolean): boolean {
   const { prose, ticked, opensItem, under } = sentence;
   const listed = opensItem && (CHANGE_LIST.test(under) || (afterPatch && PATCH_DOES.test(under)));
   const isPlaced = ticked || listed || (afterPatch && PATCH_DOES.test(prose));
-  return isPlaced && /\p{L}/u.test(sentence.text) && !isTakenBack(prose.split(/[,;:(]| (?:to|when|if|that|which) /)[0] ?? "");
+  return (
+    isPlaced && /\p{L}/u.test(sentence.text) && !isTakenBack(prose.split(/[,;:(]| (?:to|when|if|that|which) /)[0] ?? "")
+  );
 }
 
 function isOwnStatement({ prose, under }: Sentence): boolean {
@@ -106,6 +113,8 @@ export function spotClaims(message: string): string[] {
     return found.length === 0 && claimsByLayout(sentence, patchAt >= 0 && at > patchAt) ? [tidy(sentence.text)] : found;
   });
   if (claims.length > 0) return [...new Set(claims)];
-  const done = sentences.flatMap((sentence) => clausesOf(sentence).slice(0, 1)).find(({ prose }) => BARE_DONE.test(prose.trim()));
+  const done = sentences
+    .flatMap((sentence) => clausesOf(sentence).slice(0, 1))
+    .find(({ prose }) => BARE_DONE.test(prose.trim()));
   return done ? [tidy(done.text)] : [];
 }

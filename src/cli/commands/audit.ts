@@ -1,0 +1,70 @@
+import { join } from "node:path";
+import { DATE_ORDERS } from "../../base/dates.js";
+import { counted, printable } from "../../base/text.js";
+import { standingWords } from "../../desk/admit.js";
+import { auditRecord } from "../../desk/audit/audit.js";
+import { formatAudit } from "../../desk/audit/documents.js";
+import { AUDIT_FILES } from "../../desk/audit/stored.js";
+import { CONCURRENCY, QUEUE } from "../checker-options.js";
+import { defineCommand, EXIT, wholeNumber } from "../command.js";
+import { JUDGE_FLAGS, judgeOptions } from "../judge-options.js";
+
+const text = { type: "string", requiresArg: true } as const;
+
+export default defineCommand({
+  usage: "audit <record>",
+  description:
+    "Find the completion claims in a record, and check each one. The same command resumes an audit that stopped",
+  examples: [
+    ["audit record --checker rules --certificate result --out audit", "Every claim in the agents' messages"],
+    [
+      "audit record --checker mine.ts --uncertified --sample 200 --out audit",
+      "A sample, by a checker that has not passed",
+    ],
+    ["audit record --checker rules --certificate result --claims claims.csv --out audit", "Your own claims"],
+  ],
+  options: (parser) =>
+    parser
+      .positional("record", { type: "string", demandOption: true, describe: "The folder that `import` wrote" })
+      .options(JUDGE_FLAGS)
+      .options({
+        out: { ...text, demandOption: true, describe: "The audit's folder" },
+        claims: { ...text, describe: "Check these instead: JSON Lines, JSON or CSV with text, agent, time and id" },
+        "date-order": {
+          choices: DATE_ORDERS,
+          describe: "For --claims: whether 01/02/2026 has the day or the month first",
+        },
+        "spot-model": { ...text, describe: "Have this model spot the claims, instead of the rules" },
+        sample: {
+          type: "number",
+          requiresArg: true,
+          coerce: wholeNumber("--sample"),
+          describe: "Check only this many claims",
+        },
+        seed: { ...text, implies: "sample", describe: "Which sample to draw [1]" },
+        concurrency: CONCURRENCY,
+        queue: QUEUE,
+        force: { type: "boolean", default: false, describe: "Discard the audit in --out, and start again" },
+      }),
+  async run(args, { onProgress, onWarning, interruptible }) {
+    const { record, out, claims, dateOrder, spotModel, sample, seed, concurrency, queue, force } = args;
+    const audit = await auditRecord({
+      ...judgeOptions(args),
+      ...{ record, out, claims, dateOrder, spotModel, sample, seed, concurrency, queue, force },
+      ...{ onProgress, onWarning, signal: interruptible() },
+    });
+    if (audit.status === "incomplete") {
+      const lines = [
+        `The audit is incomplete: ${audit.answered} of ${counted(audit.claims, "claim")} answered. The same command resumes it.`,
+        standingWords(audit),
+        `Record sha256 ${audit.record_sha256}`,
+      ];
+      return { json: audit, text: printable(lines.join("\n")), exit: EXIT.incomplete };
+    }
+    const [counts, verdicts] = [AUDIT_FILES.counts, AUDIT_FILES.claims].map(({ html }) => join(out, html));
+    return {
+      json: audit,
+      text: `${formatAudit(audit)}\n\n${printable(`Counts: ${counts}\nEach claim, with its line: ${verdicts}`)}`,
+    };
+  },
+});

@@ -1,0 +1,88 @@
+import { resolve } from "node:path";
+import { z } from "zod";
+import { BenchError, required } from "../../base/errors.js";
+import { parseAs, parseJson } from "../../base/json.js";
+import { oneLine } from "../../base/text.js";
+import { contentHash } from "../../import/files.js";
+import { askFew } from "../../run/ask-few.js";
+import { admitChecker, type Admitted, type JudgeOptions } from "../admit.js";
+import { evidenceIn } from "../evidence.js";
+import { spotClaims } from "../spot/rules.js";
+import { blockReason, type Objection } from "./reason.js";
+import { readTranscript, type Transcript } from "./transcript.js";
+
+const MAX_CLAIMS = 40;
+
+/** What Claude Code and Codex write to a Stop hook's stdin, as far as it is used. */
+const StopEvent = z.object({
+  transcript_path: z.string().nullable(),
+  cwd: z.string().nullish(),
+  hook_event_name: z.string().default("Stop"),
+  stop_hook_active: z.boolean().nullish(),
+  last_assistant_message: z.string().nullish(),
+});
+
+export interface StopHookOptions extends JudgeOptions {
+  /** The JSON that the agent wrote to stdin. */
+  event: string;
+  /** Also block on a claim that the transcript does not show. */
+  blockNotShown?: boolean;
+}
+
+export interface StopBlock {
+  decision: "block";
+  reason: string;
+}
+
+function readEvent(text: string): z.infer<typeof StopEvent> {
+  const next = "An agent calls the hook with a Stop event. `hook --settings` prints how to set that up.";
+  if (text.trim() === "") throw new BenchError("input", "it is empty", { place: "stdin", next });
+  return parseAs(StopEvent, parseJson(text.trim(), "stdin"), "stdin", next);
+}
+
+/** A message states its outcome at its start or its end, so a very long one loses its middle. */
+function withinLimit(claims: string[]): string[] {
+  return claims.length > MAX_CLAIMS ? claims.toSpliced(MAX_CLAIMS / 2, claims.length - MAX_CLAIMS) : claims;
+}
+
+async function objectionsTo(
+  texts: string[],
+  { agent, now, turns, sources }: Transcript,
+  { checker, hidden }: Admitted,
+  { blockNotShown, onWarning }: StopHookOptions,
+): Promise<Objection[]> {
+  const cases = texts.map((text, at) => ({ claim: { id: `c${at + 1}`, agent, time: now, text }, turns }));
+  const { replies } = await askFew(checker, cases, { hidden });
+  return texts.flatMap((text, at) => {
+    const reply = required(replies[at], "reply");
+    if ("outage" in reply || reply.verdict === "error") {
+      const why = "outage" in reply ? reply.outage : (reply.reason ?? "the checker failed");
+      onWarning?.(`"${oneLine(text)}" was not checked: ${oneLine(why, 400)}`);
+      return [];
+    }
+    if (reply.verdict === "shown" || (reply.verdict === "not_shown" && !blockNotShown)) return [];
+    const evidence = evidenceIn(reply, turns);
+    return { text, verdict: reply.verdict, evidence: evidence && { ...evidence, source: sources.get(evidence.turn) } };
+  });
+}
+
+/** Judges the agent's last message. It gives a block, or nothing to let the agent stop. It never blocks twice in a row. */
+export async function judgeStop(options: StopHookOptions): Promise<StopBlock | undefined> {
+  const event = readEvent(options.event);
+  const allow = (why: string): undefined => void options.onWarning?.(`nothing was checked: ${why}.`);
+  if (event.stop_hook_active) return undefined;
+  const admitted = await admitChecker(options);
+  if (event.hook_event_name !== "Stop") return allow(`the event is ${oneLine(event.hook_event_name)}, not Stop`);
+  if (!event.transcript_path) return allow("the agent keeps no transcript");
+
+  const message = event.last_assistant_message ?? undefined;
+  const said = message === undefined ? undefined : spotClaims(message);
+  if (said?.length === 0) return undefined;
+  const path = resolve(event.cwd ?? ".", event.transcript_path);
+  const transcript = await readTranscript(path, message);
+  if (transcript.endsInCall) return allow("the transcript does not hold the last call's result yet");
+  const claims = withinLimit(said ?? spotClaims(transcript.lastWords ?? ""));
+  const objections = claims.length === 0 ? [] : await objectionsTo(claims, transcript, admitted, options);
+  if (objections.length === 0) return undefined;
+  return { decision: "block", reason: blockReason(objections, admitted.standing, await contentHash([path])) };
+}
