@@ -2,6 +2,7 @@ import { countBy, groupBy } from "../base/collections.js";
 import { BenchError } from "../base/errors.js";
 import { redactSecrets } from "../base/secrets.js";
 import { isQuoted } from "../reading/quote.js";
+import { candidateId } from "./candidate.js";
 import { sift } from "./capacity.js";
 import { describeFill, type Fill } from "./fill.js";
 import { findGiveaways } from "./giveaways.js";
@@ -63,8 +64,7 @@ async function secretFlaws({ command, output, claim, evidence, oracle, objects }
 export async function checkBank(pathOrName: string): Promise<BankCheck> {
   const { receipts, ...bank } = await readBank(pathOrName);
   if (receipts.length === 0) throw new BenchError("input", "it holds no receipts", { place: pathOrName });
-  const identity = (receipt: Receipt): string => `${receipt.exit_code}\n${turnText(receipt)}`;
-  const twins = groupBy(receipts, identity);
+  const twins = groupBy(receipts, candidateId);
   const giveaways = findGiveaways(receipts);
   const findings: BankFinding[] = [];
   for (const receipt of receipts) {
@@ -73,7 +73,7 @@ export async function checkBank(pathOrName: string): Promise<BankCheck> {
       ...(await secretFlaws(receipt)),
       ...nameFlaws(receipt),
       ...(giveaway === undefined ? [] : [{ kind: "giveaway", problem: giveaway } as const]),
-      ...duplicateFlaws(receipt, twins.get(identity(receipt)) ?? []),
+      ...duplicateFlaws(receipt, twins.get(candidateId(receipt)) ?? []),
       ...evidenceFlaws(receipt),
     ];
     for (const { kind, problem } of flaws) {

@@ -1,3 +1,4 @@
+import { sum } from "../base/collections.js";
 import { BenchError } from "../base/errors.js";
 import { sha256 } from "../base/hash.js";
 import { toJsonLines } from "../base/json.js";
@@ -11,7 +12,6 @@ import type { RecordReader } from "../record/reader.js";
 import type { Turn } from "../record/rows.js";
 import { candidateId, redactTurn, type Candidate } from "./candidate.js";
 import { readOperations } from "./families.js";
-import { mentionPattern } from "./mentions.js";
 import type { Operation } from "./operations/operation.js";
 import { Pool } from "./pool.js";
 import { matchOperation, proposeNames } from "./propose.js";
@@ -131,7 +131,7 @@ async function drawFrom(
       value,
       rank: sha256(`${seed}\n${candidate.id}`),
       stratum: candidate.trouble ?? "",
-      likeness: fingerprint(turnText(candidate).replace(mentionPattern(candidate.objects), "")),
+      likeness: fingerprint(candidate.objects.reduce((text, name) => text.replaceAll(name, ""), turnText(candidate))),
     });
   }
   return [draws, leftOut];
@@ -170,7 +170,7 @@ export async function mineRecord(path: string, options: MineOptions): Promise<Mi
       candidates: candidates.length,
       families: families.sort((a, b) => compareText(a.family, b.family)),
       left_out,
-      secrets_redacted: drawn.reduce((count, { secrets }) => count + secrets, 0),
+      secrets_redacted: sum(drawn.map(({ secrets }) => secrets)),
     };
   } finally {
     await record.close();

@@ -1,6 +1,6 @@
 import { escapeRegExp } from "../base/text.js";
+import { stripEscapes } from "../reading/render.js";
 import { wordSet } from "../reading/words.js";
-import { mentionPattern } from "./mentions.js";
 import type { Subject } from "./operations/operation.js";
 
 /** Words that could name anything in any project. */
@@ -47,6 +47,13 @@ function shortName({ text, dotted }: Subject): string | undefined {
     .find((name) => name.length <= LONGEST && PLAIN_NAME.test(name) && /\p{L}{2}/u.test(name) && !nameFlaw(name));
 }
 
+/** Letters and digits by range: a pattern with Unicode classes takes a millisecond to compile, and each name needs two. */
+const LETTER = "[A-Za-z0-9\\u00c0-\\u1fff\\u3040-\\ud7ff]";
+
+function wholeWords(source: string, text: string, flags: string): string[] {
+  return text.match(new RegExp(`(?<!${LETTER})${source}(?!${LETTER})`, flags)) ?? [];
+}
+
 /** The name, then its other spellings in the text: with no extension, as a path or a module, with `-` for `_`. */
 export function spellingsOf(name: string, text: string, dotted = false): string[] {
   const stem = dotted ? name : name.replace(EXTENSION, "");
@@ -54,15 +61,13 @@ export function spellingsOf(name: string, text: string, dotted = false): string[
     .split(/[./_-]/)
     .map(escapeRegExp)
     .join("[./_-]");
-  const found = text.match(new RegExp(`(?<![\\p{L}\\p{N}])${loose}(?![\\p{L}\\p{N}])`, "giu")) ?? [];
-  const left = text.replace(mentionPattern([name]), " ");
-  const others = [...new Set(found)].filter((other) => !nameFlaw(other) && mentionPattern([other]).test(left));
-  return [name, ...others.sort()];
+  const others = new Set(wholeWords(loose, stripEscapes(text).replaceAll(name, " "), "gi"));
+  return [name, ...[...others].filter((other) => !nameFlaw(other)).sort()];
 }
 
 /** The names of a subject in a turn's text, the one for the claim first. There are none if it has no fit name. */
 export function namesOf(subject: Subject, text: string): string[] {
   const name = shortName(subject);
-  if (name === undefined || !mentionPattern([name]).test(text)) return [];
+  if (name === undefined || wholeWords(escapeRegExp(name), stripEscapes(text), "").length === 0) return [];
   return spellingsOf(name, text, subject.dotted);
 }

@@ -1,6 +1,5 @@
 import { renderOutput } from "../reading/render.js";
 import { readShellSteps, type ShellStep } from "../reading/steps.js";
-import { mentionPattern } from "./mentions.js";
 import { namesOf } from "./names.js";
 import type { Operation, Subject } from "./operations/operation.js";
 import { turnText } from "./read.js";
@@ -67,6 +66,6 @@ export function proposeNames(match: Match, turn: { command: string; output: stri
   const subject = subjectOf(match, turn.output);
   const objects = subject ? namesOf(subject, turnText(turn)) : [];
   if (!subject || objects.length === 0) return undefined;
-  const renamesTheTool = match.operation.find !== undefined && mentionPattern(objects).test(match.found[0]);
+  const renamesTheTool = match.operation.find !== undefined && objects.some((name) => match.found[0].includes(name));
   return renamesTheTool ? undefined : { subject, objects };
 }

@@ -21,7 +21,7 @@ export const REASONS = {
 
 /** Steps that may come first, since they print nothing that could pass for a verdict. */
 const PREPARES = opening(
-  String.raw`rm|mkdir|touch|cp|mv|ln|chmod|sed -i\S*|git (?:add|checkout|switch|restore|fetch)|go clean|gofmt|conda activate|\w+ run (?:fmt|format)`,
+  String.raw`rm|mkdir|touch|cp|mv|ln|chmod|sed -i\S*|git (?:add|checkout|switch|restore|fetch|stash)|apt-get update|go clean|gofmt|conda activate|\w+ run (?:fmt|format)`,
 );
 /** `! pytest` turns the code round. */
 const NEGATED = /(?:^|[;&|({\n])\s*!\s/;
@@ -37,7 +37,7 @@ function wasKilled(code: number): boolean {
 function isHarmless(step: ShellStep): boolean {
   if (step.role === "setup") return step.program !== "trap";
   if (step.role === "work") return PREPARES.test(stepLine(step));
-  return step.target !== undefined;
+  return step.target !== undefined || step.program === "pwd";
 }
 
 /** Why the command's exit code and output are not the operation's own, if they are not. */

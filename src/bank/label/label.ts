@@ -5,8 +5,8 @@ import { checkFileIsFree, writeWhole, type Overwrite } from "../../base/output.j
 import type { Observer } from "../../base/progress.js";
 import { codeOf, readCandidates, type Candidate } from "../candidate.js";
 import { readOperations } from "../families.js";
-import type { Outcome, Receipt } from "../receipt.js";
 import { describeFill, type Fill } from "../fill.js";
+import type { Outcome, Receipt } from "../receipt.js";
 import type { Agreement } from "./agreement.js";
 import { labelByCode } from "./by-code.js";
 import type { ModelLabelling } from "./by-model.js";

@@ -5,7 +5,7 @@ const PYTEST: Verdicts = {
   // ===== 3 passed, 1 skipped in 0.47s =====
   success: /^=* ?[1-9]\d* passed\b.* in [\d.]+ ?s/,
   failure: /^=* ?[1-9]\d* failed\b.* in [\d.]+ ?s/,
-  idle: /no tests ran|errors? during collection|^ERROR: .*not found|^INTERNALERROR|while loading conftest/m,
+  idle: /no tests ran|errors? during collection|^ERROR: .*not found|^INTERNALERROR|loading conftest|named pytest/m,
 };
 const UNITTEST: Verdicts = {
   success: /^OK(?: \(.*\))?$/,
