@@ -105,13 +105,6 @@ export async function prepareChecker(
     chooseIsolation(spec.isolation ?? "auto", observer),
     spec.model === undefined ? undefined : describe(spec.model),
   ]);
-  if (
-    !model &&
-    source.kind === "module" &&
-    source.parts.some((part) => "builtIn" in part && part.builtIn === "reader")
-  ) {
-    throw new BenchError("usage", "reader needs a model", { next: "Add one, as in --model ollama/gemma4:12b." });
-  }
   for (const path of spec.include ?? []) own.include(path, observer);
   const files = own.list();
   const identity = await identityOf(source, files, spec.options ?? {}, model);

@@ -18,6 +18,14 @@ export interface RunExamOptions extends Pick<
   key?: string;
 }
 
+/** With a queue the checker does not start here, so this machine needs no sandbox, and can promise none. */
+function forQueue(spec: CheckerSpec): CheckerSpec {
+  if (spec.isolation !== "sandbox") return { ...spec, isolation: "process" };
+  throw new BenchError("usage", "with --queue, each worker chooses its isolation", {
+    next: "Give --isolation sandbox to the workers. The result records what they used.",
+  });
+}
+
 /** Has a checker sit an exam, or resumes its attempt. It checks the seal before and after, and opens no key. */
 export async function runExam({ exam, checker: spec, key, ...options }: RunExamOptions): Promise<StoredRun> {
   checkOutsideExam(options.out, exam);
@@ -31,7 +39,7 @@ export async function runExam({ exam, checker: spec, key, ...options }: RunExamO
   };
   return askCases({
     ...options,
-    checker: await prepareChecker(spec, options),
+    checker: await prepareChecker(options.queue === undefined ? spec : forQueue(spec), options),
     claims,
     record: examFiles(exam).record,
     seal,

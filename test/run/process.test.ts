@@ -131,7 +131,14 @@ describe("a checker that cannot start", () => {
     [{ checker: "rulez" }, /neither a file nor a built-in/],
     [{ checker: "rules", command: "cat" }, /exactly one of/],
     [{ checker: "pair", parts: ["rules", "keyword"] }, /needs a rule/],
-    [{ checker: "reader" }, /needs a model/],
+    [{ checker: "reader" }, /--model/],
+    [
+      {
+        ...asModule(moduleWith("", "export function checkOptions({ depth }) { throw new Error(depth); }")),
+        options: { depth: "bad" },
+      },
+      /load: bad/,
+    ],
     [{ checker: "fail-closed" }, /--part once/],
   ])("is a usage error: %#", async (spec, message) => {
     await expect(ask(spec)).rejects.toMatchObject({ code: "usage", message: expect.stringMatching(message) });

@@ -2,8 +2,6 @@
 export interface HostPlan {
   bundle: string;
   parts: { name: string; argv?: string[] }[];
-  /** For `pair`. */
-  rule?: string;
   /** The staged copy of each of the checker's own files, by the path that it was read from. */
   places: Record<string, string>;
   /** What `record` reads: a record's folder, each case's own turns, or nothing. */

@@ -11,12 +11,13 @@ import { LineSplitter } from "./lines.js";
 import { memoryView, storedView, viewOf } from "./record-view.js";
 
 interface Loaded {
-  parts: ({ default?: unknown } | null)[];
+  parts: ({ default?: unknown; checkOptions?: (options: Case["options"]) => unknown } | null)[];
   wrap?: (...args: unknown[]) => Checker;
 }
 
 const NO_RECORD = "this checker reads the whole record, and the worker has none: start it with --record";
 const plan: HostPlan = JSON.parse(readFileSync(process.argv[2] ?? "", "utf8"));
+const settings: Case["options"] = JSON.parse(process.env.RECEIPT_BENCH_OPTIONS ?? "{}");
 const channel = new Socket({ fd: 3, readable: false });
 const stored = typeof plan.record === "object" ? storedView(plan.record.path) : undefined;
 let currentId = "";
@@ -39,6 +40,7 @@ async function loadPart(module: Loaded["parts"][number], index: number): Promise
   if (argv) return (await import("./command-part.js")).commandPart(name, argv, () => currentId);
   const checker = module?.default;
   if (!isChecker(checker)) throw new Error(`${name} must \`export default defineChecker({ name, check })\``);
+  await module?.checkOptions?.(settings);
   return { name: typeof checker.name === "string" ? checker.name : name, check: (input) => checker.check(input) };
 }
 
@@ -47,7 +49,7 @@ async function load(): Promise<Checker | undefined> {
   process.setSourceMapsEnabled(Object.keys(plan.places).length > 0);
   const { parts, wrap }: Loaded = await import(pathToFileURL(plan.bundle).href);
   const checkers = await Promise.all(parts.map(loadPart));
-  return wrap ? wrap(...checkers, plan.rule) : checkers[0];
+  return wrap ? wrap(...checkers, settings.rule) : checkers[0];
 }
 
 async function answer(checker: Checker, line: string): Promise<void> {

@@ -66,7 +66,13 @@ export class Stage {
     const { source } = this.checker;
     if (source.kind !== "module") return { ...this.launch(this.argv(source.program)), channel: 1 };
     const host = realPath(packageFile("dist/run/process/host.js"));
-    return { ...this.launch([process.execPath, host, join(this.folder, "plan.json")]), channel: 3 };
+    const launch = this.launch([process.execPath, host, join(this.folder, "plan.json")]);
+    // An option may be a secret, so they go into no file.
+    return {
+      ...launch,
+      env: { ...launch.env, RECEIPT_BENCH_OPTIONS: JSON.stringify(this.checker.options) },
+      channel: 3,
+    };
   }
 
   argv({ words }: Program): string[] {
@@ -149,7 +155,6 @@ export class Stage {
         name: partName(part),
         argv: part.kind === "command" ? this.argv(part.program) : undefined,
       })),
-      rule: this.checker.options.rule,
       places: Object.fromEntries(this.places),
       record: path === undefined ? this.options.record : { path },
     };
