@@ -75,7 +75,7 @@ export interface Format {
   read(log: Log): AsyncIterable<Draft[]>;
   /**
    * What `read` does with each line, where lines stand alone. A large file is then read on several threads.
-   * It may add to a row's `output`, but must not depend on what that holds.
+   * It sees only the sample's field names. It may add to a row's `output`, but must not depend on what that holds.
    */
   lineConverter?(log: Log): Promise<Convert | undefined>;
 }

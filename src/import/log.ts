@@ -60,7 +60,14 @@ function isBinary(start: Buffer): boolean {
   return start[0] === 0 || start.subarray(0, 1024).filter((byte) => byte === 0).length > 3;
 }
 
-async function look(file: string): Promise<{ sample: Sample; entries?: Entry[]; hasLines?: boolean }> {
+interface Look {
+  sample: Sample;
+  /** All of them, if the file was small enough to be read whole. */
+  entries?: Entry[];
+  hasLines?: boolean;
+}
+
+async function look(file: string): Promise<Look> {
   if ((await magicOf(file)) === ZIP_MAGIC) return { sample: { text: "", values: [], zip: true }, entries: [] };
   const start = await readStart(file, SAMPLE_BYTES);
   const text = isBinary(start) ? "" : start.toString("utf8", 0, SAMPLE_BYTES);
@@ -74,8 +81,12 @@ async function look(file: string): Promise<{ sample: Sample; entries?: Entry[]; 
 
 /** Looks at the start of a file. A small file or a document is parsed here, once. */
 export async function openLog(paths: Paths, options: ReadLogOptions, seen: Seen, onBytes?: OnBytes): Promise<Log> {
+  return logOf(paths, await look(paths[0]), options, seen, onBytes);
+}
+
+export function logOf(paths: Paths, looked: Look, options: ReadLogOptions, seen: Seen, onBytes?: OnBytes): Log {
   const [path, ...others] = paths;
-  const { sample, entries, hasLines = false } = await look(path);
+  const { sample, entries, hasLines = false } = looked;
   let warned = false;
   const log: Log = {
     ...{ path, sample, options, seen, onBytes, hasLines },

@@ -1,12 +1,21 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { groupBy, sum } from "../base/collections.js";
+import { parseAs } from "../base/json.js";
 import { compareText } from "../base/text.js";
-import { type Header, HEADER_FILE, readHeader, type RowTable, SOURCES_OF, summaryOf, TABLES } from "./format.js";
-import type { TableName } from "./format.js";
+import {
+  type Header,
+  HEADER_FILE,
+  readHeader,
+  type RowTable,
+  SOURCES_OF,
+  summaryOf,
+  type TableName,
+  TABLES,
+} from "./format.js";
 import { lineEnd, linesOf, timeOf } from "./lines.js";
 import type { AgentSummary, RecordReader, Span } from "./reader.js";
-import type { Message, Source, Turn } from "./rows.js";
+import { type Message, type Source, Time, type Turn } from "./rows.js";
 import type { StoredChunk } from "./table-index.js";
 import { Table, workAhead } from "./table.js";
 import { DAY, formatTime, microsOf } from "./time.js";
@@ -108,6 +117,7 @@ export async function openRecord(path: string): Promise<RecordReader> {
     turns: (span = {}) => streamRows<Turn>(tables.turns, span),
     messages: (span = {}) => streamRows<Message>(tables.messages, span),
     async window({ agent, time }) {
+      parseAs(Time, time, "the claim's time");
       const span = { agent, from: formatTime(microsOf(time) - DAY), before: time };
       return chunksIn(tables.turns, span).flatMap((chunk) => rowsIn<Turn>(tables.turns.content(chunk), span));
     },

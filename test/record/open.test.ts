@@ -15,6 +15,11 @@ describe("an open record", () => {
     expect(window.map(({ command }) => Number(command))).toEqual([-24 * HOUR, -1]);
   });
 
+  it("refuses a claim's time in another spelling, which would not sort among stored times", async () => {
+    const record = await openRecord((await stored([turn("a", NOON)])).path);
+    await expect(record.window({ agent: "ada", time: "2026-01-02T14:00:00.000+01:00" })).rejects.toThrow("a time like");
+  });
+
   it("gives the rows that a filter over the unzipped files gives", async () => {
     await fc.assert(
       fc.asyncProperty(anyDrafts, async (drafts) => {

@@ -7,7 +7,7 @@ import type { Draft, Source } from "../../record/rows.js";
 import type { LineBlock } from "../bytes.js";
 import { NOT_TEXT, parseRow } from "../entries.js";
 import type { ReadLogOptions, Skip } from "../format.js";
-import { openLog } from "../log.js";
+import { logOf } from "../log.js";
 import { formatNamed } from "../read.js";
 import { convertRows } from "../row.js";
 import { Seen } from "../seen.js";
@@ -17,6 +17,8 @@ import { isFields } from "../values.js";
 export interface Job {
   path: string;
   format: string;
+  /** The field names of the first rows. Their values may be huge, and stay with the main thread. */
+  fields: string[][];
   options: Pick<ReadLogOptions, "dateOrder" | "strict">;
 }
 
@@ -55,9 +57,16 @@ function failureOf({ code, message, place, next }: BenchError): Packed["failure"
  * Gives a function from a block of lines to packed rows. Outputs are most of a log, so where it can, it copies their
  * bytes and parses only the rest of the line. Any line that this does not settle is read in the ordinary way.
  */
-export async function linePacker({ path, format, options }: Job): Promise<((block: LineBlock) => Packed) | undefined> {
+export async function linePacker({
+  path,
+  format,
+  fields,
+  options,
+}: Job): Promise<((block: LineBlock) => Packed) | undefined> {
   const skips: Skip[] = [];
-  const log = await openLog([path], { ...options, onSkip: (skip) => skips.push(skip) }, new Seen());
+  const values = fields.map((names) => Object.fromEntries(names.map((name) => [name, null])));
+  const sample = { text: "", values, zip: false };
+  const log = logOf([path], { sample }, { ...options, onSkip: (skip) => skips.push(skip) }, new Seen());
   const convert = await formatNamed(format).lineConverter?.(log);
   if (!convert) return undefined;
 

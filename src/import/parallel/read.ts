@@ -6,6 +6,7 @@ import type { Batch } from "../../record/intake/packed.js";
 import type { Draft } from "../../record/rows.js";
 import { type LineBlock, readLineBlocks } from "../bytes.js";
 import type { Format, Log } from "../format.js";
+import { fieldsOf } from "../values.js";
 import { type Job, linePacker, type Packed } from "./pack-lines.js";
 
 /** One thread unzips and one sorts, and more parsers than this would only wait for them. */
@@ -60,7 +61,8 @@ class PackingThread {
 /** Reads a large file on several threads, if its lines stand alone. Rows and skips come in the file's order. */
 export async function* readInParallel(log: Log, format: Format): AsyncGenerator<Batch | Draft[]> {
   const { path, options, onBytes } = log;
-  const job = { path, format: format.name, options: { dateOrder: options.dateOrder, strict: options.strict } };
+  const fields = log.sample.values.map((value) => Object.keys(fieldsOf(value)));
+  const job = { path, format: format.name, fields, options: { dateOrder: options.dateOrder, strict: options.strict } };
   const pack = format.lineConverter && log.hasLines && !options.map ? await linePacker(job) : undefined;
   if (!pack) return yield* format.read(log);
   const threads = Array.from(
