@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { beforeAll, describe, expect, it } from "vitest";
 import { cli, scratch } from "../support/cli.js";
@@ -58,6 +58,12 @@ describe("the reader in a run", () => {
     expect(model).toEqual({ name: "ollama/scripted", digest: SCRIPTED_DIGEST, prompt_sha256: expect.any(String) });
     tags.models = [{ name: "scripted:latest", digest: "00".repeat(32) }];
     expect(await run()).toMatchObject({ code: 2, stderr: expect.stringContaining("another checker") });
+  });
+
+  it("refuses a misspelt option before it spends an attempt", async () => {
+    const { run, out } = await sit("ollama/scripted", careful, ["--checker", "reader", "--option", "temprature=1"]);
+    expect(await run()).toMatchObject({ code: 2, stderr: expect.stringContaining('"temprature" is not one of') });
+    expect(existsSync(out)).toBe(false);
   });
 
   it("counts its calls in a dry run, and makes none", async () => {
