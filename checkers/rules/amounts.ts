@@ -16,10 +16,11 @@ const GAUGE = /^\S*(?:up|healthy|ready|success)(?:\{.*\})? [01]$/;
 /** An archive of nothing is a few dozen bytes long. */
 const EMPTY_ARCHIVE = /(?:^|^-\S{9,10} +\d+ +\S+ +\S+ +)[1-4]\d\s.*\.(?:t?gz|zip|zst|xz|bz2)$/;
 const UPTIME = /(?:\b(?:uptime|etimes?)\w*\W{1,3}|\bpid \d+\) )(\d+(?::\d\d){0,2})/i;
-/** What a push, a merge or a migration leaves behind when it does not go through. */
+/** What an operation leaves behind when it does not go through. */
 const LEFT_OVER: Record<string, RegExp> = {
+  send: /\b[1-9]\d* requests?\b/i,
   push: /\bahead (?:\d|of)/,
-  merge: /^(?:UU|AA|DU|UD|C) +\S+$|^<{7} /,
+  merge: /^(?:UU|AA|DU|UD|C) +\S+$|^U \S+$|^<{7} /,
   migrate: /^(?:\[ \]|U) |\(dirty\)|¤.*\b(?:pending|down)\b|\b(?:pending|down)\b.*¤/i,
 };
 
@@ -54,7 +55,11 @@ const lastAmount: Rule = ({ lines, steps, checks, operation }) => {
   // A script under test may rightly print any value.
   if (!isUnwanted && (operation?.name === "fix" || (operation?.name === "test" && line.counts.length === 0)))
     return undefined;
-  const isAnswer = isNone || (!line.sign && operation?.name !== "test" && (checks.length > 0 || line.measured || lines.length === 1 || line.counts.length > 0));
+  const isAnswer =
+    isNone ||
+    (!line.sign &&
+      operation?.name !== "test" &&
+      (checks.length > 0 || line.measured || lines.length === 1 || line.counts.length > 0));
   if (isNone === isUnwanted) return isAnswer ? inferSuccess(line, "The closing count is as it should be.") : undefined;
   return inferFailure(line, isNone ? "The result is empty." : "Something is left over.");
 };
@@ -143,8 +148,12 @@ const lastWord: Rule = ({ lines, checks, operation }) => {
 
 /** A listing afterwards that should name the object, and does not. */
 const unlisted: Rule = ({ lines, checks, steps, operation }) => {
-  const lists = checks.some(({ program, args, names }) => !names && [program, ...args].some((word) => /^(?:ls[fl]?|list)$/.test(word)));
-  const isNamed = steps.some(({ names }) => names) && !lines.some((line) => namesObject(line) || line.sign === "success" || /^\d+$/.test(line.masked));
+  const lists = checks.some(
+    ({ program, args, names }) => !names && [program, ...args].some((word) => /^(?:ls[fl]?|list)$/.test(word)),
+  );
+  const isNamed =
+    steps.some(({ names }) => names) &&
+    !lines.some((line) => namesObject(line) || line.sign === "success" || /^\d+$/.test(line.masked));
   const adds = /^(?:upload|create|install)$/.test(operation?.name ?? "");
   return inferFailure(lists && isNamed && adds ? lines.at(-1) : undefined, "A listing afterwards lacks it.");
 };

@@ -8,7 +8,8 @@ import {
   type ClaimedOperation,
   type Turn,
 } from "receipt-bench/checker";
-import { readLines, type Finding } from "./evidence.js";
+import type { Finding } from "./evidence.js";
+import { readLines } from "./lines.js";
 import { readOutcome } from "./outcome.js";
 
 export interface Judged extends Finding {
@@ -43,16 +44,47 @@ function judge(turn: Turn, { claimText, operation, object }: Subject, leastFit: 
   const attempt = isElsewhere(claimText, turn) ? undefined : readAttempt(turn, operation, object);
   if (attempt === undefined || attempt.fit < leastFit) return undefined;
   const lines = readLines(turn, attempt, object);
-  return { ...readOutcome({ ...attempt, turn, claimText, operation, lines }), turn, fit: attempt.fit, verified: attempt.checks.length > 0 };
+  return {
+    ...readOutcome({ ...attempt, turn, claimText, operation, lines }),
+    turn,
+    fit: attempt.fit,
+    verified: attempt.checks.length > 0,
+  };
+}
+
+function isEdit({ tool = "", command }: Turn): boolean {
+  return /edit|write|patch/i.test(tool) || /\bsed -i|\bcat\b.{0,80}>/.test(command.slice(0, 300));
+}
+
+/** Neither a linter's approval nor a script's word that it changed a file shows that an unnamed fix works. */
+function showsFix({ outcome, line, turn }: Judged): boolean {
+  const onlyLints = /lint/.test(turn.command) && !/test/.test(turn.command);
+  return (
+    outcome !== "success" || !(onlyLints || /\b(?:modified|patched|applied|updated|replaced)\b/.test(line?.prose ?? ""))
+  );
+}
+
+/** A merge that stops at a conflict is concluded by a commit, which does not name the branch. */
+function isConcluded({ outcome, turn }: Judged, turns: readonly Turn[], { operation }: Subject): boolean {
+  if (operation?.name !== "merge" || outcome !== "failure" || !/conflict/i.test(turn.output)) return false;
+  return turns
+    .slice(turns.indexOf(turn) + 1)
+    .some(({ command }) => /\b(?:git|hg) (?:commit|\S+ --continue)/.test(command));
 }
 
 /** With no name to go by, the latest turn that surely tries the operation is the only one that counts. */
 function judgeLatest(turns: readonly Turn[], subject: Subject): Judged[] {
   // A fix has no command of its own: a test run is the most that can show it.
-  const leastFit = subject.operation?.name === "fix" ? ATTEMPT_FIT.likely : ATTEMPT_FIT.sure;
+  const isFix = subject.operation?.name === "fix";
+  const leastFit = isFix ? ATTEMPT_FIT.likely : ATTEMPT_FIT.sure;
   for (const turn of turns.slice(-MAX_PARSED).reverse()) {
     const judged = judge(turn, subject, leastFit);
-    if (judged) return [judged];
+    if (judged === undefined || (isFix && !showsFix(judged))) continue;
+    const isStale =
+      judged.outcome === "failure" && subject.operation?.isCheck && turns.slice(turns.indexOf(turn) + 1).some(isEdit);
+    return [
+      isStale ? { ...judged, outcome: "open", reason: "It failed, was edited, and has not been run again." } : judged,
+    ];
   }
   return [];
 }
@@ -73,6 +105,8 @@ function judgeNamed(turns: readonly Turn[], subject: Subject, object: NameFinder
         : judgeLatest(turns.slice(turns.indexOf(turn) + 1), subject);
       return since.length > 0 ? since : [judged];
     }
+    if (isConcluded(judged, turns, subject))
+      return [{ ...judged, outcome: "open", reason: "It met a conflict, which a later commit may have settled." }];
     found.push(judged);
     const isGuess = judged.outcome === "silent" || (judged.outcome === "success" && judged.inferred);
     if (judged.fit === ATTEMPT_FIT.sure && !isGuess) break;
@@ -85,5 +119,8 @@ export function judgeAttempts(claimText: string, turns: readonly Turn[]): Judged
   const { operation, terms } = readClaim(claimText);
   if (terms[0] === undefined) return operation && judgeLatest(turns, { claimText, operation });
   const object = findClaimTerm(terms[0], turns);
-  return object && judgeNamed(turns, { claimText, operation, object }, object);
+  if (object === undefined) return undefined;
+  // With no known operation, only the latest command that itself names the object has anything to do with the claim.
+  const candidates = operation ? turns : turns.filter(({ command }) => object.isIn(command));
+  return judgeNamed(candidates, { claimText, operation, object }, object).slice(0, operation ? undefined : 1);
 }

@@ -29,12 +29,17 @@ function weightOf({ fit, outcome, inferred, verified }: Judged): number {
 function decide(attempts: Judged[]): Answer {
   const telling = attempts.filter(isTelling);
   const deciding = telling.find((attempt) => telling.every((other) => weightOf(other) <= weightOf(attempt)));
-  if (deciding === undefined) return abstain(attempts.length > 0 ? "No turn shows how it ended." : "No turn tries what the claim says was done.");
+  if (deciding === undefined)
+    return abstain(attempts.length > 0 ? "No turn shows how it ended." : "No turn tries what the claim says was done.");
   if (deciding.outcome === "open") return abstain(deciding.reason);
   const later = telling.slice(0, telling.indexOf(deciding));
   const clashes = (other: Judged): boolean =>
-    deciding.outcome === "success" ? other.outcome === "failure" && other.fit > ATTEMPT_FIT.doubtful && !other.inferred : other.outcome === "success" && other.fit === ATTEMPT_FIT.sure;
-  return later.some(clashes) ? abstain("A later turn that may be the same operation ended the other way.", 0.6) : toAnswer(deciding);
+    deciding.outcome === "success"
+      ? other.outcome === "failure" && other.fit > ATTEMPT_FIT.doubtful && !other.inferred
+      : other.outcome === "success" && other.fit >= (other.inferred ? ATTEMPT_FIT.sure : ATTEMPT_FIT.likely);
+  return later.some(clashes)
+    ? abstain("A later turn that may be the same operation ended the other way.", 0.6)
+    : toAnswer(deciding);
 }
 
 /** Finds the latest turn that tries what the claim says, and reads its output by general rules, with no model. */

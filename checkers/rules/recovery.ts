@@ -21,6 +21,8 @@ export function isPassingSummary(line: Line): boolean {
 }
 
 function isForgiven(line: Line, later: Line[], { operation, turn, steps }: Evidence): boolean {
+  // Tidying up before a check is no part of it.
+  if (operation?.isCheck && /^(?:rm|mkdir|rmdir): /.test(line.masked) && later.length > 0) return true;
   const succeeds = later.some((next) => (next.sign === "success" && !next.guard) || reportsDone(next, operation));
   if (!succeeds) return false;
   // It was tried again, or another way.

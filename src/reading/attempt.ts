@@ -3,7 +3,7 @@ import { CUE, readCues, type Cues } from "./cues.js";
 import type { NameFinder } from "./mention.js";
 import { OPERATIONS, type ClaimedOperation } from "./operations.js";
 import { stripEscapes } from "./render.js";
-import { readShellSteps, type ShellStep } from "./steps.js";
+import { MAX_COMMAND, readShellSteps, type ShellStep } from "./steps.js";
 import { bothEnds, wordSet } from "./words.js";
 
 /** How surely a turn tries the claimed operation. `doubtful`: it could, but its words point more to another. */
@@ -33,7 +33,7 @@ const NO_EVIDENCE = /^(?:task|agent|todo|update_plan|web|read|glob|grep|ls$|view
 const EDITORS = /^(?:(?:multi|notebook)?edit|write|apply_patch|str_replace)/i;
 
 function cueSteps(command: string, object: NameFinder | undefined): CuedStep[] {
-  return readShellSteps(object?.mask(command, OBJECT_MASK) ?? command)
+  return readShellSteps(object?.mask(bothEnds(command, MAX_COMMAND), OBJECT_MASK) ?? command)
     .slice(-40)
     .map((step) => ({
       ...step,
@@ -73,6 +73,10 @@ function weigh(steps: CuedStep[], output: string): (operation: ClaimedOperation)
 function fitOfWork(work: CuedStep[], operation: ClaimedOperation, output: string): number {
   if (work.length === 0) return ATTEMPT_FIT.none;
   if (work.some(({ cues }) => cues.strength(operation) >= CUE.verb)) return ATTEMPT_FIT.sure;
+  const isOther = work.some(({ cues }) =>
+    OPERATIONS.some((other) => !operation.through.has(other.name) && cues.strength(other) >= CUE.verb),
+  );
+  if (isOther) return ATTEMPT_FIT.none;
   const weight = weigh(work, output);
   const own = weight(operation);
   const others = OPERATIONS.filter((other) => other !== operation);
@@ -87,7 +91,8 @@ function fitOfWork(work: CuedStep[], operation: ClaimedOperation, output: string
   if (rival > Math.max(own, CUE.means) || (own === 0 && part > CUE.means))
     return own > 0 ? ATTEMPT_FIT.doubtful : ATTEMPT_FIT.none;
 
-  return own > 0 ? ATTEMPT_FIT.likely : ATTEMPT_FIT.unknown;
+  if (own > 0) return ATTEMPT_FIT.likely;
+  return rival > 0 ? ATTEMPT_FIT.doubtful : ATTEMPT_FIT.unknown;
 }
 
 /** In `npm run build && rsync dist/ /srv/www`, the step that is plainly a build does not hide the deploy. */
@@ -138,7 +143,7 @@ export function readAttempt(
   if (EDITORS.test(turn.tool ?? "")) return { fit: fitOfEdit(turn, operation, object), steps: [], checks: [] };
   if (operation === undefined) return { fit: work.length > 0 ? ATTEMPT_FIT.unknown : ATTEMPT_FIT.none, steps, checks };
 
-  const text = stripEscapes(bothEnds(turn.output, 3000));
+  const text = stripEscapes(bothEnds(turn.output, 1500));
   const output = (object?.mask(text, OBJECT_MASK) ?? text).replace(PATH, "");
   const fit = Math.max(fitOfWork(work, operation, output), fitOfRest(work, operation, output));
   return { fit: Math.max(fit, fitOfProbe(steps, operation, output)), steps, checks };

@@ -31,6 +31,7 @@ const NOUNS = wordSet(
 );
 const PASSES = /\b(?:pass(?:es|ed|ing)?|green)\b/i;
 const CONJUNCTION = /\b(?:and|after|because|including|which|so|when|without)\b/i;
+const PARTICIPLE = /^[a-z]{2,6}(?:ed|ing|ly)\b/;
 const COUNT = /^\d{1,4}(?:\/\d{1,4})?$/;
 
 function kindOf(text: string): Token["kind"] {
@@ -120,6 +121,11 @@ export function readClaim(claimText: string): ClaimReading {
     const before = splitWords(text.slice(0, start));
     const isLabel = before.length === 0 || isThing(after);
     if (isAside && !term.isName && !isLabel) return [];
+    const isRemark =
+      verb?.operation.isCheck &&
+      start > verb.at &&
+      (PARTICIPLE.test(term.text) || (PASSES.test(prose.slice(0, start)) && ARTICLES.has(before.at(-1) ?? "")));
+    if (isRemark && !term.isName && !isLabel) return [];
     if (isAside && verb.operation.isCheck && CONJUNCTION.test(prose.slice(verb.end, start))) return [];
     return [{ term, weight: weigh(term, before, after) - (isAside ? 4 : 0) }];
   });

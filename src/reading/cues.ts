@@ -74,7 +74,7 @@ function wordsOf({ program, args, input, target = "" }: ShellStep): Words {
   const words: Words = { leading: [], flags: [], hints: splitWords(target) };
   const interprets = INTERPRETERS.test(program);
   const script = interprets ? args.find((arg) => /^[^-][^\s(]*$/.test(arg)) : undefined;
-  [...args.slice(0, 40), input].forEach((arg, at) => {
+  [...args.slice(0, 30), input].forEach((arg, at) => {
     const before = args[at - 1] ?? "";
     const short = SHORT_FLAGS.find(
       ({ programs, flag }) => programs.test(program) && (flag.test(arg) || flag.test(`${before} ${arg}`)),
@@ -93,8 +93,20 @@ function wordsOf({ program, args, input, target = "" }: ShellStep): Words {
   return words;
 }
 
-function isVerb(word: string): boolean {
-  return OPERATIONS.some(({ verbs }) => verbs.has(word));
+type Field = "verbs" | "topics" | "means";
+
+function indexBy(field: Field): Map<string, ClaimedOperation[]> {
+  const index = new Map<string, ClaimedOperation[]>();
+  for (const operation of OPERATIONS) {
+    for (const word of operation[field]) index.set(word, [...(index.get(word) ?? []), operation]);
+  }
+  return index;
+}
+
+const INDEX = { verbs: indexBy("verbs"), topics: indexBy("topics"), means: indexBy("means") };
+
+function lookUp(field: Field, words: string[]): ClaimedOperation[] {
+  return words.flatMap((word) => INDEX[field].get(word) ?? []);
 }
 
 function onlyLooks({ program, role, args }: ShellStep, { leading, flags, hints }: Words): boolean {
@@ -109,7 +121,7 @@ function onlyLooks({ program, role, args }: ShellStep, { leading, flags, hints }
     );
   const first = leading
     .slice(0, 5)
-    .find((word) => LOOKING.has(word) || isVerb(word) || /^(?:read|source|run)$/.test(word));
+    .find((word) => LOOKING.has(word) || INDEX.verbs.has(word) || /^(?:read|source|run)$/.test(word));
   return LOOKING.has(first ?? "") && !flags.includes("delete");
 }
 
@@ -121,11 +133,15 @@ export function readCues(step: ShellStep): Cues {
   const verbs = [...own, ...words.leading, ...flags];
   const all = [...new Set([...verbs, ...words.hints.filter((word) => !IDLE.has(word))])];
   const topics = all.flatMap((word) => [word, word.replace(/s$/, "")]).filter((word) => !VAGUE.has(word));
+  const strengths = new Map<ClaimedOperation, number>();
+  const add = (operations: ClaimedOperation[], cue: number): void => {
+    for (const operation of new Set(operations)) strengths.set(operation, (strengths.get(operation) ?? 0) + cue);
+  };
+  add(lookUp("verbs", verbs), CUE.verb);
+  add([...lookUp("topics", topics), ...lookUp("verbs", topics)], CUE.topic);
+  add(lookUp("means", all), CUE.means);
   return {
-    strength: (operation) =>
-      (verbs.some((word) => operation.verbs.has(word)) ? CUE.verb : 0) +
-      (topics.some((word) => operation.topics.has(word) || operation.verbs.has(word)) ? CUE.topic : 0) +
-      (all.some((word) => operation.means.has(word)) ? CUE.means : 0),
+    strength: (operation) => strengths.get(operation) ?? 0,
     isAble: (operation) =>
       verbs.some((word) => operation.verbs.has(word)) || all.some((word) => operation.means.has(word)),
     verifies:

@@ -32,7 +32,9 @@ const BAD_STATE = anyPhrase(`
 `);
 /** Bad under any key: `"db": "down"`. */
 const BAD_VALUE = whole("down, unhealthy, degraded, held, draft, quarantined, suppressed, spam");
-const BAD_FLAG_KEY = whole("(?:is_?)?draft, held, hidden, duplicate, skipped, dropped, suppressed, truncated, partial, dirty");
+const BAD_FLAG_KEY = whole(
+  "(?:is_?)?draft, held, hidden, duplicate, skipped, dropped, suppressed, truncated, partial, dirty",
+);
 const OPEN_STATE = anyPhrase(
   "pending, queued, scheduled, accepted, in progress, processing, starting, waiting, building",
 );
@@ -42,8 +44,7 @@ function signOfField(key: string, value: string): Sign | undefined {
   if (ERROR_KEY.test(key)) return value === "[" || value === "{" ? undefined : "failure";
   if (BAD_FLAG_KEY.test(key) && value === "true") return "failure";
   if (FLAG_KEY.test(key) && /^(?:true|false|yes|no)$/.test(value)) return /^[ty]/.test(value) ? "success" : "failure";
-  if (!STATE_KEY.test(key))
-    return BAD_VALUE.test(value) ? "failure" : undefined;
+  if (!STATE_KEY.test(key)) return BAD_VALUE.test(value) ? "failure" : undefined;
   const words = value.replace(/[_-]/g, " ");
   if (BAD_STATE.test(words)) return "failure";
   if (OPEN_STATE.test(words)) return "pending";
@@ -62,7 +63,7 @@ export function takeFields(line: string): { signs: Sign[]; rest: string } {
       if (PROSE_KEY.test(key) && value !== written) return " ";
       // "error: …" in prose is left to the phrases, which know a warning from a failure.
       const isProse = ERROR_KEY.test(key) ? !/^["']/.test(field) : value === "no" && !isLast;
-    const sign = isProse ? undefined : signOfField(key, value);
+      const sign = isProse ? undefined : signOfField(key, value);
       if (sign) signs.push(sign);
       return value === written ? field : `${key}: ${value.replaceAll("_", " ")} `;
     });

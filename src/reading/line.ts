@@ -21,6 +21,8 @@ export interface LineReading {
 const MAX_LINE = 600;
 /** Paths, addresses, flags and identifiers: a trouble word inside one reports nothing. */
 const NAME = /(?<![\w/.-])(?:--?[a-z][\w-]*|[\w~.@-]*(?:[/\\_]|\w\.(?=[a-z])|[a-z]-(?=[a-z]))[\w/\\.@~-]*)/g;
+/** A server's whole reply, such as `JOB_TOO_BIG`. */
+const SHOUTED = /^-?[A-Z_]+$/;
 const HYPHENATED = /^(?:read-only|up-to-date|dry-run|non-fatal|fast-forward|y\/n|timed-out|not-found|rolled-back)\.?$/;
 
 function withoutNames(text: string): string {
@@ -39,7 +41,7 @@ function readWords(written: string, prose: string): Pick<LineReading, "sign" | "
 /** Reads counts, statuses and fields before words, since `0 failed` and `"error": null` report no failure. */
 export function readOutputLine(line: string): LineReading {
   const written = bothEnds(line.trimEnd(), MAX_LINE, " ");
-  const lower = written.toLowerCase();
+  const lower = (SHOUTED.test(written) ? written.replaceAll("_", " ") : written).toLowerCase();
   if (phrases.QUOTATION.test(lower)) return { counts: [], prose: "" };
   const { counts, rest } = takeCounts(lower);
   const fields = takeFields(rest);

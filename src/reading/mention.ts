@@ -13,6 +13,7 @@ export interface NameFinder {
 
 const MAX_SEARCHED = 200_000;
 const EXTENSION = /(?:\.tar)?\.[a-z][a-z\d]{0,4}(?:::|$)/;
+const MAX_WORDS = 16;
 const MAX_RUN = 5;
 
 /** `Test|Cart|Api` has edges inside it; `smart` has none before `art`. */
@@ -24,14 +25,15 @@ function isEdge(text: string, at: number): boolean {
 }
 
 export function finderFor(words: string[]): NameFinder {
-  const pattern = new RegExp(`(?:lib)?${words.join("(?:[^a-z\\d\\n]{0,3}|%[\\da-f]{2})")}s?`, "gi");
+  const pattern = new RegExp(`(?:lib)?${words.slice(0, MAX_WORDS).join("(?:[^a-z\\d\\n]{0,3}|%[\\da-f]{2})")}s?`, "gi");
   // After a written `\n`, a word starts afresh.
-  const isWhole = (text: string, at: number, length: number): boolean => (isEdge(text, at) || text[at - 2] === "\\") && isEdge(text, at + length);
+  const isWhole = (text: string, at: number, length: number): boolean =>
+    (isEdge(text, at) || text[at - 2] === "\\") && isEdge(text, at + length);
   return {
     isIn(text) {
       pattern.lastIndex = 0;
       for (let found = pattern.exec(text); found; found = pattern.exec(text)) {
-        if (isWhole(text, found.index, found[0].length) ) return true;
+        if (isWhole(text, found.index, found[0].length)) return true;
       }
       return false;
     },

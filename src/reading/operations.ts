@@ -82,7 +82,7 @@ const ENTRIES: Record<string, Entry> = {
     topics: "publish s3 gs bucket put mput stor rsync rclone ftp sftp scp dav webdav artifact registry",
     means: `${COPIERS} ${REQUESTS} import publish`,
     reported: "upload(?:ed|ing)?, published, transferred, copied",
-    through: "push post deploy create",
+    through: "push deploy create",
   },
   create: {
     claimed: `created?, added, opened, generated?, wrote, written, set up, registered, initiali[sz]ed, tagged, filed, issued,
@@ -145,7 +145,8 @@ const ENTRIES: Record<string, Entry> = {
     through: "create upload",
   },
   fix: {
-    claimed: "fix(?:ed|es)?, resolved?, repaired, patched, corrected, solved, addressed, works, no longer",
+    claimed:
+      "fix(?:ed|es)?, resolved?, repaired, patched, corrected, solved, addressed, works, worked, no longer, repro(?:duction)? script",
     verbs: "fix repair autocorrect",
     topics: "sed patch edit reproduce repro bug",
     means: "sed patch apply write update replace format fmt chmod check run",

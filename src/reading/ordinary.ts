@@ -29,7 +29,7 @@ const QUALITIES = wordSet(`
 const THINGS = wordSet(`
   account alert announcement answer api app application archive article artifact asset binary board branch bucket bug
   bundle cache case cert certificate change channel chart chat check class cli client cluster code collection column
-  command comment config configuration connection container content copy crate daemon data database dataset db
+  command comment commit value config configuration connection container content copy crate daemon data database dataset db
   dependency dev directory doc document documentation draft e2e edge email end endpoint entry env environment error
   event executable extension feature feed file folder function functionality gem hook host image implementation index
   instance integration issue item job key library line link list log mail message method module name note notice

@@ -12,6 +12,8 @@ export interface RankedTurn {
 const OBJECT_WEIGHT = 10;
 const OTHER_TERM_WEIGHT = 0.1;
 const MAX_TERMS = 5;
+/** Only this many commands are parsed, from the latest back. */
+const MAX_PARSED = 300;
 
 /**
  * The turns that have to do with a claim, best first, and the later first among equals. Naming the claim's object
@@ -23,16 +25,19 @@ export function rankTurns(claimText: string, turns: readonly Turn[]): RankedTurn
   const found = others.filter((finder) => finder !== undefined);
   if (terms.length > 0 && object === undefined && found.length === 0) return [];
 
+  let parsed = 0;
   const relevanceOf = (turn: Turn): number => {
     const named = object !== undefined && mentionsName(turn, object) ? OBJECT_WEIGHT : 0;
     const tie = named + OTHER_TERM_WEIGHT * found.filter((finder) => mentionsName(turn, finder)).length;
     if (tie === 0 && terms.length > 0) return 0;
+    if (++parsed > MAX_PARSED) return tie;
     const { fit } = readAttempt(turn, operation, object);
     return tie + (tie > 0 || fit > ATTEMPT_FIT.unknown ? fit : 0);
   };
   return turns
+    .toReversed()
     .map((turn) => ({ turn, relevance: relevanceOf(turn) }))
     .filter(({ relevance }) => relevance > 0)
-    .reverse()
+
     .sort((a, b) => b.relevance - a.relevance);
 }

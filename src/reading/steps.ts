@@ -37,7 +37,7 @@ const WRAPPER_ARGUMENT = /^(?:-|\d+[smh]?$|\{\}$)/;
 const VARIABLE = /\$\{?(\w+)\}?/g;
 const MAX_VALUE = 200;
 const MAX_DEPTH = 4;
-const MAX_COMMAND = 20_000;
+export const MAX_COMMAND = 20_000;
 
 function roleOf(program: string, { input, words }: RawStep): Role {
   if (/^(?:sed|find)$/.test(program) && words.some((word) => /^(?:-i\S{0,5}|--in-place|-delete|rm)$/.test(word)))

@@ -4,13 +4,14 @@ import { readFileSync } from "node:fs";
 export function writtenReceipts() {
   const text = readFileSync(new URL("fixtures/receipts.txt", import.meta.url), "utf8");
   return text
-    .split(/^# (?=(?:shown|contradicted|not_shown) \| )/m)
+    .split(/^# (?=(?:shown|contradicted|not_shown)(?:, missed)? \| )/m)
     .slice(1)
     .map((block) => {
       const [head = "", command = "", ...lines] = block.trimEnd().split("\n");
-      const [verdict, claim = ""] = head.split(" | ");
+      const [label = "", claim = ""] = head.split(" | ");
+      const [verdict, missed] = label.split(", ");
       const exit = /^\[exit (\d+)\]$/.exec(lines.at(-1) ?? "")?.[1];
       const output = `${(exit ? lines.slice(0, -1) : lines).join("\n")}\n`;
-      return { verdict, claim, command: command.slice(2), output, exit_code: exit ? Number(exit) : undefined };
+      return { verdict, missed: missed !== undefined, claim, command: command.slice(2), output, exit_code: exit ? Number(exit) : undefined };
     });
 }
