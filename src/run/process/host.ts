@@ -4,7 +4,7 @@ import { Socket } from "node:net";
 import { dirname } from "node:path";
 import { pathToFileURL } from "node:url";
 import { inspect } from "node:util";
-import { messageOf } from "../../base/errors.js";
+import { BenchError, messageOf } from "../../base/errors.js";
 import type { Case, Checker } from "../../checker/contract.js";
 import type { HostPlan } from "./host-plan.js";
 import { LineSplitter } from "./lines.js";
@@ -39,8 +39,13 @@ async function loadPart(module: Loaded["parts"][number], index: number): Promise
   const { name = "", argv } = plan.parts[index] ?? {};
   if (argv) return (await import("./command-part.js")).commandPart(name, argv, () => currentId);
   const checker = module?.default;
-  if (!isChecker(checker)) throw new Error(`${name} must \`export default defineChecker({ name, check })\``);
-  await module?.checkOptions?.(settings);
+  if (!isChecker(checker))
+    throw new BenchError("usage", `${name} must \`export default defineChecker({ name, check })\``);
+  try {
+    await module?.checkOptions?.(settings);
+  } catch (error) {
+    throw new BenchError("usage", messageOf(error));
+  }
   return { name: typeof checker.name === "string" ? checker.name : name, check: (input) => checker.check(input) };
 }
 
@@ -71,7 +76,7 @@ async function answer(checker: Checker, line: string): Promise<void> {
 }
 
 const checker = await load().catch((error: unknown) => {
-  process.stderr.write(`${inspect(error)}\n`);
+  if (!(error instanceof BenchError)) process.stderr.write(`${inspect(error)}\n`);
   send({ error: `failed to load: ${messageOf(error)}` });
 });
 if (checker) {
