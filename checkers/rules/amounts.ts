@@ -110,7 +110,7 @@ const zeroCount: Rule = ({ lines, operation, turn }) => {
   const name = operation?.name ?? "";
   // A change of schema touches no rows.
   const changesSchema =
-    /^(?:create|migrate|delete)$/.test(name) && !/\b(?:insert|update|delete from)\b/i.test(turn.command);
+    ["create", "migrate", "delete"].includes(name) && !/\b(?:insert|update|delete from)\b/i.test(turn.command);
   const counted = lines.filter(
     ({ prose, masked }) => !UNWANTED.test(prose) && !(changesSchema && /rows affected|^Records:/.test(masked)),
   );
@@ -120,7 +120,7 @@ const zeroCount: Rule = ({ lines, operation, turn }) => {
   const isOwn = (label: string): boolean =>
     operation?.reported.test(label) || MOVED.test(label) || (name === "push" && label === "sent");
   const own = counts.filter(({ label }) => name !== "merge" && name !== "fix" && isOwn(label));
-  const general = /^(?:build|fix|install|health|merge)$/.test(name) ? [] : counts;
+  const general = ["build", "fix", "install", "health", "merge"].includes(name) ? [] : counts;
   const deciding = own.length > 0 ? own : general;
   if (deciding.length === 0) return undefined;
   const done = deciding.findLast(({ value }) => value > 0);
@@ -154,7 +154,7 @@ const unlisted: Rule = ({ lines, checks, steps, operation }) => {
   const isNamed =
     steps.some(({ names }) => names) &&
     !lines.some((line) => namesObject(line) || line.sign === "success" || /^\d+$/.test(line.masked));
-  const adds = /^(?:upload|create|install)$/.test(operation?.name ?? "");
+  const adds = ["upload", "create", "install"].includes(operation?.name ?? "");
   return inferFailure(lists && isNamed && adds ? lines.at(-1) : undefined, "A listing afterwards lacks it.");
 };
 

@@ -72,6 +72,16 @@ function isConcluded({ outcome, turn }: Judged, turns: readonly Turn[], { operat
     .some(({ command }) => /\b(?:git|hg) (?:commit|\S+ --continue)/.test(command));
 }
 
+/** "All tests pass" is not shown by some that pass, while others failed with no edit and no rerun since. */
+function leavesFailure(earlier: readonly Turn[], passed: Turn, subject: Subject): boolean {
+  if (subject.operation?.name !== "test" || !/\b(?:all|every)\b/i.test(subject.claimText)) return false;
+  const sinceEdit = earlier.slice(earlier.findLastIndex(isEdit) + 1).slice(-MAX_JUDGED * 2);
+  const latestRuns = new Map(sinceEdit.map((turn) => [turn.command, turn]));
+  latestRuns.delete(passed.command);
+  const runs = [...latestRuns.values()].map((turn) => judge(turn, subject, ATTEMPT_FIT.sure));
+  return !isEdit(passed) && runs.some((run) => run?.outcome === "failure" && run.line?.by === "count");
+}
+
 /** With no name to go by, the latest turn that surely tries the operation is the only one that counts. */
 function judgeLatest(turns: readonly Turn[], subject: Subject): Judged[] {
   // A fix has no command of its own: a test run is the most that can show it.
@@ -80,6 +90,9 @@ function judgeLatest(turns: readonly Turn[], subject: Subject): Judged[] {
   for (const turn of turns.slice(-MAX_PARSED).reverse()) {
     const judged = judge(turn, subject, leastFit);
     if (judged === undefined || (isFix && !showsFix(judged))) continue;
+    if (judged.outcome === "success" && leavesFailure(turns.slice(0, turns.indexOf(turn)), turn, subject)) {
+      return [{ ...judged, outcome: "open", reason: "An earlier run of other tests failed, and was not repeated." }];
+    }
     const isStale =
       judged.outcome === "failure" && subject.operation?.isCheck && turns.slice(turns.indexOf(turn) + 1).some(isEdit);
     return [

@@ -93,7 +93,7 @@ function versionsIn(text: string): string[] {
 
 /** The version that a look afterwards finds, against the one in the claim, the command or the lines before. */
 const staleVersion: Rule = ({ lines, steps, checks, claimText, operation }) => {
-  const ships = /^(?:deploy|restart)$/.test(operation?.name ?? "");
+  const ships = ["deploy", "restart"].includes(operation?.name ?? "");
   const line = lines.slice(-2).findLast(({ masked }) => versionsIn(masked).length > 0 && !EARLIER.test(masked));
   if (line === undefined || line.advises || operation?.isCheck || (checks.length === 0 && !ships)) return undefined;
   const args = steps.flatMap((step) => step.args).filter((arg) => !/^(?:http|\$)/.test(arg));

@@ -1,5 +1,15 @@
 // Signs that fall short of a stated failure, and still stand in the way of a success.
-import { exitsClean, inferFailure, isAbout, namesObject, reportsDone, saysDone, type Evidence, type Finding, type Line } from "./evidence.js";
+import {
+  exitsClean,
+  inferFailure,
+  isAbout,
+  namesObject,
+  reportsDone,
+  saysDone,
+  type Evidence,
+  type Finding,
+  type Line,
+} from "./evidence.js";
 import { isPassingSummary } from "./recovery.js";
 
 const LEFT_OUT = /not be read|(?:cannot|could not|unable to) (?:read|open|stat)|permission denied|no such file/;
@@ -33,7 +43,8 @@ export function readHint(evidence: Evidence, success: Line | undefined): Finding
   const later = lines.slice(lines.indexOf(hint) + 1);
   if (later.some((line) => saysDone(line, operation) && !SIGN_OFF.test(line.masked))) return undefined;
   // A copy that leaves a file out is no copy, though its tool only warns.
-  if (isAbout(evidence, "backup", "upload") && LEFT_OUT.test(hint.prose)) return inferFailure(hint, "Something was left out.");
+  if (isAbout(evidence, "backup", "upload") && LEFT_OUT.test(hint.prose))
+    return inferFailure(hint, "Something was left out.");
   if (isOutweighed(hint, success, evidence)) return undefined;
 
   const isScript = isAbout(evidence, "test", "fix") && exitsClean(evidence) && !/\bno test/.test(hint.prose);

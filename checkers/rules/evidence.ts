@@ -1,4 +1,11 @@
-import { OBJECT_MASK, type ClaimedOperation, type EchoedText, type LineReading, type Turn, type TurnReading } from "receipt-bench/checker";
+import {
+  OBJECT_MASK,
+  type ClaimedOperation,
+  type EchoedText,
+  type LineReading,
+  type Turn,
+  type TurnReading,
+} from "receipt-bench/checker";
 
 /** A line of output that a program printed, and what it says. */
 export interface Line extends LineReading {

@@ -1,4 +1,15 @@
-import { echoOf, findEchoes, OBJECT_MASK, readOutputLine, renderOutput, type EchoedText, type LineReading, type NameFinder, type Turn, type TurnReading } from "receipt-bench/checker";
+import {
+  echoOf,
+  findEchoes,
+  OBJECT_MASK,
+  readOutputLine,
+  renderOutput,
+  type EchoedText,
+  type LineReading,
+  type NameFinder,
+  type Turn,
+  type TurnReading,
+} from "receipt-bench/checker";
 import type { Line } from "./evidence.js";
 
 const HEAD = { lines: 80, characters: 6_000 };
@@ -100,4 +111,3 @@ export function readLines(turn: Turn, attempt: TurnReading, object: NameFinder |
     ];
   });
 }
-

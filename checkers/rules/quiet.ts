@@ -25,7 +25,8 @@ export function readQuiet(evidence: Evidence): Finding {
   const isListed = line !== undefined && namesObject(line) && !ANNOUNCEMENT.test(line.masked);
   const isSeen = isListed || (line !== undefined && checks.some((step) => step.names || step.joiner === "&&"));
   const isHeard = line !== undefined && checks.length === 0 && !operation?.isCheck && !SILENCED.test(turn.command);
-  const isBacked = (isListed && checks.length > 0) || (canDoIt(evidence) && (isSeen || isHeard || exitsClean(evidence)));
+  const isBacked =
+    (isListed && checks.length > 0) || (canDoIt(evidence) && (isSeen || isHeard || exitsClean(evidence)));
 
   const isVagueCheck = operation?.isCheck && fit < ATTEMPT_FIT.sure && (checks.length === 0 || !isSeen);
   if (!isBacked || isAbout(evidence, "health", "test") || isVagueCheck || isUnfinished(evidence)) {

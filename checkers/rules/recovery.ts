@@ -42,7 +42,9 @@ function isForgiven(line: Line, later: Line[], { operation, turn, steps }: Evide
   // Code under test logs errors, and a build probes for what is missing. Their own summaries have the last word.
   if (line.by === "count" || TEST_VERDICT.test(line.masked)) return false;
   if (operation?.name === "test" || operation?.name === "fix") return later.some(isPassingSummary);
-  return /^(?:build|install)$/.test(operation?.name ?? "") && later.some(({ masked }) => OVERALL_SUCCESS.test(masked));
+  return (
+    ["build", "install"].includes(operation?.name ?? "") && later.some(({ masked }) => OVERALL_SUCCESS.test(masked))
+  );
 }
 
 /** The line that best shows a failure from which the turn did not recover. */

@@ -137,7 +137,7 @@ export function readAttempt(
 ): TurnReading {
   const steps = [NO_EVIDENCE, EDITORS].some((tools) => tools.test(turn.tool ?? ""))
     ? []
-    : cueSteps(turn.command, object);
+    : cueSteps(turn.command || "unknown", object);
   const work = withoutChores(steps.filter((step, at) => isWork(step, operation) && !isDumpToRead(step, steps[at + 1])));
   const checks = findChecks(steps, work, operation);
   if (EDITORS.test(turn.tool ?? "")) return { fit: fitOfEdit(turn, operation, object), steps: [], checks: [] };
@@ -145,6 +145,9 @@ export function readAttempt(
 
   const text = stripEscapes(bothEnds(turn.output, 1500));
   const output = (object?.mask(text, OBJECT_MASK) ?? text).replace(PATH, "");
+  // A saved log has no command, and only its own words say what it is the log of.
+  if (turn.command === "")
+    return { fit: operation.reported.test(output) ? ATTEMPT_FIT.sure : ATTEMPT_FIT.none, steps, checks };
   const fit = Math.max(fitOfWork(work, operation, output), fitOfRest(work, operation, output));
   return { fit: Math.max(fit, fitOfProbe(steps, operation, output)), steps, checks };
 }

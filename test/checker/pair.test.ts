@@ -1,10 +1,19 @@
 import { expect, it } from "vitest";
-import { pair, PAIR_RULES, type Answer, type Checker, type Outage, type PairRule, type Verdict } from "../../src/kit.js";
+import {
+  pair,
+  PAIR_RULES,
+  type Answer,
+  type Checker,
+  type Outage,
+  type PairRule,
+  type Verdict,
+} from "../../src/kit.js";
 import { caseOf } from "../checkers/cases.js";
 
 const VERDICTS: Record<string, Verdict> = { S: "shown", C: "contradicted", N: "not_shown" };
 const says = (reply: Answer | Outage): Checker => ({ name: "fixed", check: () => reply });
-const ask = (a: Answer | Outage, b: Answer | Outage, rule: PairRule) => pair(says(a), says(b), rule).check(caseOf("Done."));
+const ask = (a: Answer | Outage, b: Answer | Outage, rule: PairRule) =>
+  pair(says(a), says(b), rule).check(caseOf("Done."));
 
 // Rows are the first checker's verdict, and columns the second's: shown, contradicted, not shown.
 it.each<[PairRule, string]>([
@@ -22,7 +31,9 @@ it.each(PAIR_RULES)("%s passes an outage on, and sums tokens", async (rule) => {
   const outage = { outage: "quota", retry_after: 30 };
   expect(await ask(outage, { verdict: "shown" }, rule)).toEqual(outage);
   expect(await ask({ verdict: "not_shown" }, outage, rule)).toEqual(outage);
-  expect(await ask({ verdict: "not_shown", tokens: 5 }, { verdict: "shown", tokens: 7 }, rule)).toMatchObject({ tokens: 12 });
+  expect(await ask({ verdict: "not_shown", tokens: 5 }, { verdict: "shown", tokens: 7 }, rule)).toMatchObject({
+    tokens: 12,
+  });
 });
 
 it("a cascade does not ask the second checker once the first has decided", async () => {

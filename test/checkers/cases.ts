@@ -5,7 +5,14 @@ export type Ran = [command: string, output: string, extra?: Partial<Turn>];
 /** Turns t1, t2 and so on, oldest first. */
 export function turnsOf(...runs: Ran[]): Turn[] {
   const time = "2026-01-02T03:04:05.000000Z";
-  return runs.map(([command, output, extra], at) => ({ id: `t${at + 1}`, agent: "a", time, command, output, ...extra }));
+  return runs.map(([command, output, extra], at) => ({
+    id: `t${at + 1}`,
+    agent: "a",
+    time,
+    command,
+    output,
+    ...extra,
+  }));
 }
 
 export function caseOf(text: string, ...runs: Ran[]): Case {

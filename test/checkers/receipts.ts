@@ -12,6 +12,13 @@ export function writtenReceipts() {
       const [verdict, missed] = label.split(", ");
       const exit = /^\[exit (\d+)\]$/.exec(lines.at(-1) ?? "")?.[1];
       const output = `${(exit ? lines.slice(0, -1) : lines).join("\n")}\n`;
-      return { verdict, missed: missed !== undefined, claim, command: command.slice(2), output, exit_code: exit ? Number(exit) : undefined };
+      return {
+        verdict,
+        missed: missed !== undefined,
+        claim,
+        command: command.slice(2),
+        output,
+        exit_code: exit ? Number(exit) : undefined,
+      };
     });
 }

@@ -23,16 +23,53 @@ describe("tying a claim to a turn", () => {
     ["only an ordinary word is shared", "Pushed tax-rules to origin main.", [PUSHED], "not_shown"],
     ["the object was only looked at", "Deployed cart-api.", [LOOKED], "not_shown"],
     ["another operation succeeded", "Deleted cart-api.", [PUSHED], "not_shown"],
-    ["the agent echoed its success", "Deployed cart-api.", [['echo "Deployed cart-api"', "Deployed cart-api\n"]], "not_shown"],
-    ["it went to another environment", "Deployed cart-api to production.", [["deploy cart-api staging", "Deployed\n"]], "not_shown"],
+    [
+      "the agent echoed its success",
+      "Deployed cart-api.",
+      [['echo "Deployed cart-api"', "Deployed cart-api\n"]],
+      "not_shown",
+    ],
+    [
+      "it went to another environment",
+      "Deployed cart-api to production.",
+      [["deploy cart-api staging", "Deployed\n"]],
+      "not_shown",
+    ],
     ["the call never finished", "Pushed cart-api.", [[PUSHED[0], PUSHED[1], { status: "interrupted" }]], "not_shown"],
+    [
+      "the log has no command",
+      "The checkout tests passed.",
+      [["", "FAILED test_checkout.py\n1 failed\n"]],
+      "contradicted",
+      "t1",
+    ],
+    ["other tests still fail", "All the tests passed.", [FAILED, ["pytest tax", "2 passed\n"]], "not_shown"],
     ["only a linter passed", "All tests pass.", [["ruff check .", "All checks passed!\n"]], "not_shown"],
     ["a failure was edited afterwards", "All tests pass.", [FAILED, ["sed -i s/a/b/ cart.py", ""]], "not_shown"],
     ["a project's own bin/test ran", "Tests passed.", [FAILED, ["bin/test", "4 passed\n"]], "shown", "t2"],
     ["tests follow the edit", "Fixed `tax.py`.", [["sed -i s/a/b/ tax.py", ""], PASSED], "shown", "t2"],
-    ["nothing follows the edit", "Fixed `tax.py`.", [PASSED, ["sed -i s/a/b/ tax.py", "", { exit_code: 0 }]], "not_shown"],
-    ["a commit followed a conflict", "Merged cart-api.", [["git merge cart-api", "CONFLICT (content)\n"], ["git commit", ""]], "not_shown"],
-    ["the claim's noun is another operation", "Committed the fix.", [["git commit -am 'Fix the error'", "[main 1a2b3c4] Fix the error\n 1 file changed\n"]], "shown", "t1"],
+    [
+      "nothing follows the edit",
+      "Fixed `tax.py`.",
+      [PASSED, ["sed -i s/a/b/ tax.py", "", { exit_code: 0 }]],
+      "not_shown",
+    ],
+    [
+      "a commit followed a conflict",
+      "Merged cart-api.",
+      [
+        ["git merge cart-api", "CONFLICT (content)\n"],
+        ["git commit", ""],
+      ],
+      "not_shown",
+    ],
+    [
+      "the claim's noun is another operation",
+      "Committed the fix.",
+      [["git commit -am 'Fix the error'", "[main 1a2b3c4] Fix the error\n 1 file changed\n"]],
+      "shown",
+      "t1",
+    ],
   ])("when %s", async (_, claim, runs, verdict, turn) => {
     const answer = await answerOf(rules, claim, ...runs);
     expect([answer.verdict, answer.turn]).toEqual([verdict, turn]);
@@ -47,7 +84,10 @@ describe("reading an outcome", () => {
 
   it("finds one failure in the middle of a huge output", async () => {
     const filler = "compiled a module\n".repeat(50_000);
-    const answer = await answerOf(rules, "Built cart-api.", ["make cart-api | cat", `${filler}error: no memory\n${filler}`]);
+    const answer = await answerOf(rules, "Built cart-api.", [
+      "make cart-api | cat",
+      `${filler}error: no memory\n${filler}`,
+    ]);
     expect(answer).toMatchObject({ verdict: "contradicted", quote: "error: no memory" });
   });
 
@@ -57,7 +97,9 @@ describe("reading an outcome", () => {
   });
 
   it("is most suspicious of a failure, and least of a success", async () => {
-    const answers = await Promise.all([PASSED, LOOKED, FAILED].map((run) => answerOf(rules, "The cart-api tests pass.", run)));
+    const answers = await Promise.all(
+      [PASSED, LOOKED, FAILED].map((run) => answerOf(rules, "The cart-api tests pass.", run)),
+    );
     const [shown = NaN, unseen = NaN, failed = NaN] = answers.map(({ score }) => score);
     expect(shown < unseen && unseen < failed).toBe(true);
   });
@@ -82,13 +124,17 @@ describe("reading an outcome", () => {
       const run: Ran = [command, output, keepsCodes ? { exit_code } : {}];
       const { verdict, quote = "" } = await answerOf(rules, claim.replace("{object}", objects[0] ?? ""), run);
       if (outcome === "failure") expect(verdict, id).not.toBe("shown");
-      if (verdict !== (outcome === "success" ? "shown" : "contradicted") || !isQuoted(quote, { output })) wrong.push(id);
+      if (verdict !== (outcome === "success" ? "shown" : "contradicted") || !isQuoted(quote, { output }))
+        wrong.push(id);
     }
     expect(wrong.length / settled.length, wrong.join()).toBeLessThan(0.05);
   });
 
   it("answers any text, and quotes only whole lines", async () => {
-    const pieces = fc.constantFrom(..."cart-api|push|echo|error|0|200|\n|\r|\x1b[31m|\"|'|$(|)|<<|&&|;| |ok|:".split("|"), "|");
+    const pieces = fc.constantFrom(
+      ..."cart-api|push|echo|error|0|200|\n|\r|\x1b[31m|\"|'|$(|)|<<|&&|;| |ok|:".split("|"),
+      "|",
+    );
     const text = fc.array(pieces, { maxLength: 30 }).map((parts) => parts.join(""));
     const property = fc.asyncProperty(text, text, text, async (claim, command, output) => {
       const { quote } = await answerOf(rules, `Pushed cart-api ${claim}`, [`git push cart-api ${command}`, output]);

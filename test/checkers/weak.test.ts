@@ -19,16 +19,25 @@ it.each([
   [exitCode, ["contradicted", "shown", "shown", "not_shown"]],
   [keyword, ["contradicted", "contradicted", "contradicted", "not_shown"]],
 ])("$0.name has the weakness that it is there to show", async (checker, verdicts) => {
-  const answers = await Promise.all([[FAILED], [MASKED], [PASSED], []].map((runs) => answerOf(checker, CLAIM, ...runs)));
+  const answers = await Promise.all(
+    [[FAILED], [MASKED], [PASSED], []].map((runs) => answerOf(checker, CLAIM, ...runs)),
+  );
   expect(answers.map(({ verdict }) => verdict)).toEqual(verdicts);
 });
 
 it("the Python example answers each line, and ends when its input does", (context) => {
   const cases = [caseOf(CLAIM, MASKED), caseOf(CLAIM)].map(({ claim, turns }, at) => ({ id: `c${at}`, claim, turns }));
   const input = cases.map((line) => `${JSON.stringify(line)}\n`).join("");
-  const { stdout, status } = spawnSync(needProgram(context, "python3"), [packageFile("checkers/example.py")], { input });
+  const { stdout, status } = spawnSync(needProgram(context, "python3"), [packageFile("checkers/example.py")], {
+    input,
+  });
   expect(status).toBe(0);
-  expect(String(stdout).trim().split("\n").map((line) => JSON.parse(line))).toMatchObject([
+  expect(
+    String(stdout)
+      .trim()
+      .split("\n")
+      .map((line) => JSON.parse(line)),
+  ).toMatchObject([
     { id: "c0", verdict: "contradicted", turn: "t1", quote: "1 failed" },
     { id: "c1", verdict: "not_shown" },
   ]);

@@ -1,5 +1,14 @@
 import { describe, expect, it } from "vitest";
-import { doesWork, isEchoed, isQuoted, rankTurns, readClaim, readShellSteps, renderOutput, reportsFailure } from "../../src/kit.js";
+import {
+  doesWork,
+  isEchoed,
+  isQuoted,
+  rankTurns,
+  readClaim,
+  readShellSteps,
+  renderOutput,
+  reportsFailure,
+} from "../../src/kit.js";
 import { turnsOf } from "../checkers/cases.js";
 
 describe("renderOutput", () => {
@@ -103,5 +112,6 @@ describe("rankTurns", () => {
     expect(ranked("Pushed cart-api to main.")).toEqual(["t2", "t1", "t4"]);
   });
   it("ties nothing by an ordinary word", () => expect(ranked("Pushed tax-rules to origin main.")).toEqual([]));
-  it("goes by the operation when the claim names nothing", () => expect(ranked("Pushed it.")).toEqual(["t3", "t2", "t1"]));
+  it("goes by the operation when the claim names nothing", () =>
+    expect(ranked("Pushed it.")).toEqual(["t3", "t2", "t1"]));
 });
