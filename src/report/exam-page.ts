@@ -95,7 +95,7 @@ function partsOf(exam: ExamReport): Part[] {
       name: "leaderboard",
       label: "Leaderboard",
       title: "Leaderboard",
-      lead: `Each checker judged ${3 * size} claims of finished work against the record: ${size} over a planted failure, ${size} over a planted success, and ${size} with no record.`,
+      lead: `${exam.entrants.length > 1 ? "Each" : "The"} checker judged ${3 * size} claims of finished work against the record: ${size} over a planted failure, ${size} over a planted success, and ${size} with no record.`,
       body: [
         leaderboard(exam),
         html`<p class="note">

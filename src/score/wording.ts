@@ -1,5 +1,5 @@
 import { sum } from "../base/collections.js";
-import { percent, percentRange } from "../base/table.js";
+import { percentRange } from "../base/table.js";
 import { counted } from "../base/text.js";
 import { GROUPS, type Bar, type Group, type Manifest } from "../seal/manifest.js";
 import type { CaseRow, Facts, MissPlace, Score, Share, Standing } from "./result.js";
@@ -81,9 +81,9 @@ export function marginWords({ status, groups }: Standing, bar: Bar): string {
     .join(" ");
 }
 
-/** A bound is rounded up, so that "below" stays true. */
+/** A bound is rounded up, so that "at most" stays true. */
 export function boundWords({ failures_shown_bound: bound }: Pick<Standing, "failures_shown_bound">): string {
-  return percent(Math.ceil(bound * 1000) / 1000);
+  return `${Math.ceil(bound * 10_000) / 100}%`;
 }
 
 export function shownWords(standing: Standing): string[] {

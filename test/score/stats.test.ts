@@ -103,7 +103,7 @@ it("bounds of 5% and 1% take the textbook 59 and 299 cases", () =>
 it("`power` reads shares in either spelling, and refuses one that could mean both", async () => {
   const answer = await cli(["power", "--accuracy", "90%", "--bound", "0.01"]);
   expect(answer.stdout).toMatch(/90% +23\.4%/);
-  expect(answer.stdout).toContain("takes 299 failures");
+  expect(answer.stdout).toMatch(/bounds that rate at 5\.82%[^]*takes 299 failures/);
   expect(await cli(["power", "--accuracy", "90"])).toMatchObject({
     code: 2,
     stderr: expect.stringContaining("0.9 or 90%"),
