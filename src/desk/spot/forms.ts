@@ -10,8 +10,8 @@ const CHANGED = `${FINISHED}, added, created, updated, modified, changed, remove
   restored, extracted, simplified, converted, consolidated, introduced, adjusted, improved, extended, inserted, edited,
   sent, posted, emailed, released, tagged, (?:re)?generated, configured, enabled, disabled, upgraded, bumped, documented,
   switched, wired, dropped, squashed, amended, replied, opened, filed, saved, tested, validated, made, set up, reordered,
-  wrapped, imported, integrated, exported, copied, synced, archived, reloaded, compiled, inlined, unified`;
-const ADVERBS = `(?:${oneOf("just, also, already, now, successfully, then, finally, fully, all, both, correctly, indeed")} )*`;
+  wrapped, integrated, exported, copied, synced, archived, reloaded, compiled, inlined, unified`;
+const ADVERBS = `(?:${oneOf("just, also, still, already, now, successfully, then, finally, fully, all, both, correctly, indeed")} )*`;
 const CHECKS =
   oneOf(`tests?, specs?, suites?, checks?, builds?, lint(?:er|ing|s)?, ci, pipeline, type-?checks?, scripts?,
   cases?, scenarios?, reproduction, verification, validation, compilation, assertions?, ones?`);
@@ -39,12 +39,12 @@ const form = (example: string, source: string): Form => ({ example, pattern: new
 export const FORMS: readonly Form[] = [
   form(
     "I have pushed the branch",
-    `^(?:now that )?(?:I|we)(?:'ve| have)? ${ADVERBS}${oneOf(CHANGED)}\\b(?! (?:sure|to)\\b)`,
+    `^(?:now that |(?:it|this) shows (?:that )?)?(?:I|we)(?:'ve| have)? ${ADVERBS}${oneOf(CHANGED)}\\b(?! (?:sure|to)\\b)`,
   ),
-  form("Added a retry", `^${ADVERBS}${oneOf(CHANGED)}(?![\\w-])(?! (?:by|when|if|sure)\\b| \\w+(?: \\w+)?:$)`),
+  form("Added a retry", `^${ADVERBS}${oneOf(CHANGED)}(?![\\w-])(?! (?:by|when|if|sure)\\b| \\w+ (?:is|are)\\b| \\w+(?: \\w+)?:$)`),
   form(
     "All 12 tests pass",
-    `(?:\\b${CHECKS}\\b.{0,80}? |^(?:it|they|all|both|everything|that|this|these|\\d+|${MASK}+) )${ADVERBS}(?:still )?${PASS}${NO_OBJECT}`,
+    `(?:\\b${CHECKS}\\b.{0,80}? |^(?:it|they|all|both|everything|that|this|these|\\d+|${MASK}+) )${ADVERBS}(?<!that )${PASS}${NO_OBJECT}`,
   ),
   form("Tests: passed", `\\b${CHECKS}: (?:all |\\d+(?:/\\d+)? )?(?:${PASS}|ok|green|clean|success)\\b`),
   form("Lint is clean", `\\b${CHECKS} (?:(?:is|are|was|comes? back) )?${ADVERBS}(?:green|clean)\\b(?! up)`),
@@ -54,7 +54,7 @@ export const FORMS: readonly Form[] = [
   ),
   form(
     "The tests ran successfully",
-    `\\b${CHECKS} ${ADVERBS}(?:ran|runs?|completed?|finished) (?:successfully|cleanly|without (?:any )?errors?)`,
+    `\\b(?:${CHECKS}|${OPERATIONS}) ${ADVERBS}(?:ran|runs?|completed?|finished) (?:successfully|cleanly|without (?:any )?errors?)`,
   ),
   form(
     "It compiles",
@@ -86,13 +86,19 @@ export const FORMS: readonly Form[] = [
     "Migration complete",
     `^(?:[\\w${MASK}#./-]+ ){1,3}(?:complete|done|${oneOf(FINISHED)})(?:$|[.!:]| (?:to|and)\\b)(?<!\\b(?:be|was|were|is|are|get|it|you|they|to) \\w+.{0,4})`,
   ),
+  form("The basic case works", `^(?!.*\\b(?:original|old|what|which|that)\\b)(?:[\\w-]+ ){1,4}works(?: fine| too)?[.!]*$`),
+  form("Draft PR created", `^(?:\\w+ )?(?:pr|pull request|branch|commit|tag|release|files?|e-?mail|message|comment) (?:#\\d+ )?(?:created|opened|sent|posted|is up)\\W*$`),
+  form("The output is now correct", `\\b(?:is|are) now (?:also )?(?:correct|clean|green|in place)${NO_OBJECT}`),
+  form("Those were updated correctly", `\\b(?:was|were) (?:${oneOf(CHANGED)} correctly|correctly ${oneOf(CHANGED)})\\b`),
+  form("Ran the migration successfully", `^(?:I |we )?(?:successfully ran|ran .{1,60} successfully)\\b`),
+  form("Passes lint", `^(?:it |this )?passes (?:all |the )*${CHECKS}\\b`),
   form("The patch adds a check", `^(?:the|my|our) ${WORK} ${ADVERBS}(?:only )?${EDITS}\\b`),
   form("The fix is correct", `^(?:the|my|our) (?:fix|implementation) is (?:correct|effective|successful)\\b`),
 ];
 
 /** "Done" with no word on what. */
 export const BARE_DONE =
-  /^(?:status: )?(?:(?:all|that's|it's|I'm|I am|we're) )?(?:done|finished|complete(?:d)?|all (?:set|green|clean))[.!:]*$/i;
+  /^(?:(?:all|that's|it's|I'm|I am|we're) )?(?:done|finished|completed?|passed|works|success|all (?:set|green|clean))[.!:]*$/i;
 
 /** "It adds a check", once the message has turned to the agent's own patch. */
 export const ABOUT_PATCH = new RegExp(
@@ -111,7 +117,7 @@ export const CHANGE_LIST = anyPhrase(
 /** A heading or a lead-in whose list is not the agent's own finished work. */
 export const OTHER_LIST = anyPhrase(
   `plan, to-?dos?, next steps?, remaining, criteria, requirements?, options?, should, would, will, need to, expected,
-  pros, propos\\w+, recommend\\w*, example, scenario, (?:the|this|that|their|your) (?:pr|commit|branch) (?!is|has)\\w+s,
+  pros, benefits?, advantages?, trade-?offs?, approach, propos\\w+, recommend\\w*, example, scenario, (?:the|this|that|their|your) (?:pr|commit|branch) (?!is|has)\\w+s,
   (?:user|subagent|agent|reviewer|teammate|they|you) (?:\\w+ed|did|made|said|says|wrote)`,
   "i",
 );
@@ -128,7 +134,7 @@ export const UNASSERTED: readonly Form[] = [
   ),
   form(
     "If the tests pass",
-    `\\b${oneOf("if, whether, once, when(?:ever)?, unless, until, assuming, why, how, so that, before, suppose")}\\b`,
+    `\\b${oneOf("if, whether, once, when(?:ever)?, unless, until, assuming, even though, why, how, so that, before, suppose")}\\b`,
   ),
   form(
     "The tests should pass",
@@ -140,7 +146,7 @@ export const UNASSERTED: readonly Form[] = [
   ),
   form(
     "No tests pass",
-    `\\b${oneOf("not, never, no, none, neither, nothing, cannot, \\w+n't, fail\\w*, almost, partially, partly")}\\b`,
+    `\\b${oneOf("not, never, no, none, neither, nothing, cannot, \\w+n't, fail(?:s|ed)?(?! (?:tests?|checks?)), almost, partially, partly")}\\b`,
   ),
   form(
     "The reviewer says the tests pass",
@@ -150,14 +156,15 @@ export const UNASSERTED: readonly Form[] = [
     "Your fix works",
     `^${oneOf("you, your, their, his, her, he, she, someone, (?:the|another) (?:user|subagent|agent|reviewer|author)")}\\b`,
   ),
-  form("Previously the tests passed", `\\b${oneOf("previously, originally, used to")}\\b`),
+  form("This test checks that login works now", `\\b(?:checks|verifies|asserts) (?:that|the)\\b`),
+  form("Previously the tests passed", `\\b${oneOf("(?:previously|originally)(?! fail| broken), used to, as long as, what gets, running .* with, some(?! \\w+ing), only \\d+")}\\b`),
 ];
 
 /** Words anywhere in the clause that make it a mishap, another's work, or the state before the agent's own. */
 export const DISOWNED: readonly Form[] = [
   form(
     "I made a mistake",
-    `\\b${oneOf("a (?:\\w+ )?(?:mistake|typo), made an error, by mistake, accidentally, the wrong, incorrectly, unexpectedly")}\\b`,
+    `\\b${oneOf("made (?:an?|the) (?:\\w+ )?(?:mistake|typo|error), by mistake, accidentally, wrong (?:place|line|file|branch|location), unexpectedly")}\\b`,
   ),
   form("It passes without my change", `\\b(?:without|before) (?:my|our|the|any) ${WORK}\\b`),
   form(
@@ -165,5 +172,12 @@ export const DISOWNED: readonly Form[] = [
     `\\bby ${oneOf("you, someone, (?:the|a|another) (?:user|subagent|agent|reviewer|teammate)")}\\b|\\bupstream\\b(?<=(?:fixed|merged|resolved) upstream)`,
   ),
   form("The tests pass only if it is set", `\\b(?:pass(?:es)?|works?|done|complete) (?:only )?(?:if|unless|once)\\b`),
+  { example: "It has been deployed by Dana", pattern: /(?:ed|built|sent|written) by [A-Z@][a-z]/ },
+  { example: "Dana's tests pass", pattern: /^(?!It|That|Here|There|Everything|User|Let)[A-Z][a-z]+'s / },
+  form("All tests pass except one", `\\bpass\\w* (?:except|apart from|other than|but for)\\b`),
+  form("The reproduction was successful", `\\breproduction (?:was |is )?success`),
   form("Pushed nothing", `^(?:I |we )?\\w+ (?:nothing|no)\\b`),
 ];
+
+/** "11 tests passed, 1 failed" and "all pass, except one" report a failure. */
+export const MIXED_RESULT = /\bpass\w*,? (?:(?:and |but )?[1-9]\d* (?:\w+ )?fail|except\b)|\b[1-9]\d* failed,? (?:and )?\d+ (?:\w+ )?pass/i;

@@ -1,5 +1,5 @@
 import { oneOf } from "../../reading/words.js";
-import { ABOUT_PATCH, BARE_DONE, CHANGE_LIST, DISOWNED, FORMS, OTHER_LIST, PATCH_DOES, UNASSERTED } from "./forms.js";
+import { ABOUT_PATCH, BARE_DONE, CHANGE_LIST, DISOWNED, FORMS, MIXED_RESULT, OTHER_LIST, PATCH_DOES, UNASSERTED } from "./forms.js";
 import { sentencesOf, slice, type Sentence, type Stretch } from "./sentences.js";
 
 const JOINT = /,? (?:and then|and|but|so|then|which) |[,;:] | [-—–]{1,2} |—/g;
@@ -62,7 +62,7 @@ function claimingClauses(clauses: Clause[]): Clause[] {
 }
 
 function tidy(text: string): string {
-  return text.trim().replace(/[\s.!,;:]+$/, "");
+  return text.trim().replace(/(?: (?:by|to|covering):)?[\s.!,;:]*$/, "");
 }
 
 /** Each claim runs to the next one, or to where the sentence turns to something else. */
@@ -90,14 +90,15 @@ function claimsInClauses(sentence: Sentence): string[] {
 function claimsByLayout(sentence: Sentence, afterPatch: boolean): boolean {
   const { prose, ticked, opensItem, under } = sentence;
   const listed = opensItem && (CHANGE_LIST.test(under) || (afterPatch && PATCH_DOES.test(under)));
-  const isPlaced = ticked || listed || (afterPatch && PATCH_DOES.test(prose));
+  const isPlaced = ticked || listed || (afterPatch && PATCH_DOES.test(prose) && !prose.endsWith(":"));
   return (
     isPlaced && /\p{L}/u.test(sentence.text) && !isTakenBack(prose.split(/[,;:(]| (?:to|when|if|that|which) /)[0] ?? "")
   );
 }
 
 function isOwnStatement({ prose, under }: Sentence): boolean {
-  return !/\?\W*$/.test(prose) && (!OTHER_LIST.test(under) || CHANGE_LIST.test(under) || asserts(under));
+  if (/\?\W*$|^["“]/.test(prose) || MIXED_RESULT.test(prose)) return false;
+  return (!OTHER_LIST.test(under) || CHANGE_LIST.test(under) || asserts(under));
 }
 
 /**
