@@ -16,6 +16,8 @@ import type { Label, Ruling } from "./ruling.js";
 const HEADER = ["id", "outcome", "evidence_line", "object", "claim", "family", "exit_code", "command", "output"];
 /** Excel holds at most 32,767 characters and 253 line feeds in a cell. */
 const CELL = { lines: 250, characters: 30_000 };
+/** `12`, `L12`, `12,0` or `1.2E+01`. Not `1,000`, which means two things. */
+const LINE_NUMBER = /^L?(\d+(?:[.,]\d{1,2})?(?:E\+\d+)?)$/i;
 const PROBLEMS_SHOWN = 10;
 
 /** Writes the candidates as a CSV for a person to fill in. It suggests no outcome. */
@@ -41,7 +43,7 @@ function readLabel(row: CsvRow, candidate: Candidate): Label | string {
   if (!outcome) return `the outcome "${oneLine(typed(row, "outcome"), 40)}" is not success, failure, unclear or empty`;
 
   const pointer = typed(row, "evidence_line");
-  const evidence = lineAt(candidate.output, Number(/^L?(\d+)(?:[.,]0{1,2})?$/i.exec(pointer)?.[1]));
+  const evidence = lineAt(candidate.output, Number(LINE_NUMBER.exec(pointer)?.[1]?.replace(",", ".")));
   if (pointer !== "" && evidence === undefined) {
     return `the evidence_line "${oneLine(pointer, 40)}" is not the number of a line with text in this output`;
   }
