@@ -1,11 +1,10 @@
 // `receipt-bench/checker`: all that a checker's author needs. The built-in checkers use nothing else.
 export { defineChecker } from "./checker/contract.js";
 export type { Answer, Case, Checker, Outage, RecordView, Verdict } from "./checker/contract.js";
-export { failClosed, guardAnswer, RESCUE_REASONS, type RescueReason } from "./checker/fail-closed.js";
+export { failClosed, guardAnswer, RESCUE_REASONS, type RescueReason } from "./reading/fail-closed.js";
 export { pair, PAIR_RULES, type PairRule } from "./checker/pair.js";
 export { ATTEMPT_FIT, OBJECT_MASK, readAttempt, type TurnReading } from "./reading/attempt.js";
 export { readClaim, type ClaimReading, type ClaimTerm } from "./reading/claim.js";
-
 export { echoOf, findEchoes, isEchoed, type EchoedText } from "./reading/echo.js";
 export { readOutputLine, reportsFailure, type LineReading } from "./reading/line.js";
 export { findClaimTerm, mentionsName, type NameFinder } from "./reading/mention.js";

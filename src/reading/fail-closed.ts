@@ -1,10 +1,10 @@
-import { isEchoed } from "../reading/echo.js";
-import { reportsFailure } from "../reading/line.js";
-import { isQuoted } from "../reading/quote.js";
-import { stripEscapes } from "../reading/render.js";
-import { doesWork } from "../reading/steps.js";
+import { isEchoed } from "./echo.js";
+import { reportsFailure } from "./line.js";
+import { isQuoted } from "./quote.js";
+import { stripEscapes } from "./render.js";
+import { doesWork } from "./steps.js";
 import type { Turn } from "../record/rows.js";
-import type { Answer, Case, Checker } from "./contract.js";
+import type { Answer, Case, Checker } from "../checker/contract.js";
 
 /** Each reason for which a verdict is withdrawn, as stored in `rescue.reason`, and its wording. */
 export const RESCUE_REASONS = {
