@@ -1,4 +1,4 @@
-import { RESCUE_REASONS } from "../checker/fail-closed.js";
+import { RESCUE_REASONS } from "../reading/fail-closed.js";
 import { PAIR_RULES } from "../checker/pair.js";
 import { plainFailure, plainSuccess } from "../exam/kinds/plain.js";
 import { leftOut } from "../exam/profiles.js";
