@@ -6,6 +6,7 @@ const MAX_QUESTION = 1000;
 const AUXILIARY = /^(did|does|do|is|are|was|were|has|have)(?:n't)? (.+)$/i;
 const PREAMBLE = /^(?:(?:so|and|ok|please|(?:can|could) you|tell me|check|whether|if),? )+/i;
 const NO_STATUS = /^(?:what|why|how|when|where|who|which|will|would|should|shall|can|could)\b|\bor\b/i;
+const ANY_FAILURES = /^(?:(?:were|are) there )?(?:any )?(.*\b(?:test|check)) failures\b/i;
 const FILLER = / (?:yet|ever|actually|really|already|not)\b(?![-./])/gi;
 const DOER = /^(?:you|we|I|they|he|she|it|the agent|anyone|someone|claude|codex) /i;
 
@@ -35,7 +36,7 @@ const CHECK = anyPhrase("tests?, specs?, suite, checks?, lint(?:er)?, ci", "i");
 function withoutFailure(words: string): string {
   const [verb, past] = CHECK.test(words) ? ["pass", "passed"] : ["succeed", "succeeded"];
   const opposites = new Map([
-    ...Object.entries({ fail: verb, break: verb, crash: verb, failed: past, failing: `${verb}ing` }),
+    ...Object.entries({ fail: verb, break: verb, crash: verb, failed: past, failing: "passing" }),
     ...Object.entries({ broken: "working", down: "up", red: "green" }),
   ]);
   const plain = words.replace(/ fail to /i, " ");
@@ -75,7 +76,7 @@ export function claimOfQuestion(question: string): string {
     .trim()
     .replace(/[ ?.!]+$/, "")
     .replace(PREAMBLE, "");
-  const asked = words.replace(/ or (?:not|fail(?:ed)?)$/i, "");
+  const asked = words.replace(/ or (?:not|fail(?:ed)?)$/i, "").replace(ANY_FAILURES, "did all $1s pass");
   if (!/[\p{L}\p{N}]/u.test(asked) || NO_STATUS.test(asked)) {
     throw new BenchError("usage", `"${oneLine(question)}" cannot be answered with done, failed or not shown`, {
       next: 'Ask about one thing that was to be done, such as "did the checkout tests pass?".',

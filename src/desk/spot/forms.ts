@@ -24,7 +24,7 @@ const WORK = oneOf(
 const PASS = oneOf("pass(?:es|ed)?, (?:is|are) (?:\\w+ )?passing, passing, (?:have|has) passed");
 /** What may follow "passes" when nothing is being passed to anything. */
 const NO_OBJECT = `(?=\\s*(?:$|[^\\w\\s${MASK}]|\\d|${oneOf(`now, too, with, without, on, in, for, as, after, and, again,
-  successfully, cleanly, locally, correctly, except, including, this time, which, so, under, across`)}\\b))`;
+  successfully, clean(?:ly)?, when, locally, correctly, except, including, this time, which, so, under, across`)}\\b))`;
 const EDITS = oneOf(`adds, removes, fixes, moves, replaces, changes, updates, modifies, implements, addresses, resolves,
   includes, contains, handles, ensures, preserves, prevents`);
 
@@ -41,7 +41,10 @@ export const FORMS: readonly Form[] = [
     "I have pushed the branch",
     `^(?:now that |(?:it|this) shows (?:that )?)?(?:I|we)(?:'ve| have)? ${ADVERBS}${oneOf(CHANGED)}\\b(?! (?:sure|to)\\b)`,
   ),
-  form("Added a retry", `^${ADVERBS}${oneOf(CHANGED)}(?![\\w-])(?! (?:by|when|if|sure)\\b| \\w+ (?:is|are)\\b| \\w+(?: \\w+)?:$)`),
+  form(
+    "Added a retry",
+    `^${ADVERBS}${oneOf(CHANGED)}(?![\\w-])(?! (?:by|when|if|sure)\\b| \\w+ (?:is|are)\\b| \\w+(?: \\w+)?:$)`,
+  ),
   form(
     "All 12 tests pass",
     `(?:\\b${CHECKS}\\b.{0,80}? |^(?:it|they|all|both|everything|that|this|these|\\d+|${MASK}+) )${ADVERBS}(?<!that )${PASS}${NO_OBJECT}`,
@@ -86,12 +89,21 @@ export const FORMS: readonly Form[] = [
     "Migration complete",
     `^(?:[\\w${MASK}#./-]+ ){1,3}(?:complete|done|${oneOf(FINISHED)})(?:$|[.!:]| (?:to|and)\\b)(?<!\\b(?:be|was|were|is|are|get|it|you|they|to) \\w+.{0,4})`,
   ),
-  form("The basic case works", `^(?!.*\\b(?:original|old|what|which|that)\\b)(?:[\\w-]+ ){1,4}works(?: fine| too)?[.!]*$`),
-  form("Draft PR created", `^(?:\\w+ )?(?:pr|pull request|branch|commit|tag|release|files?|e-?mail|message|comment) (?:#\\d+ )?(?:created|opened|sent|posted|is up)\\W*$`),
+  form(
+    "The basic case works",
+    `^(?!.*\\b(?:original|old|how|what|which|that)\\b)(?:[\\w-]+ ){1,4}(?:works|is working)(?: fine| too)?[.!]*$`,
+  ),
+  form(
+    "Draft PR created",
+    `^(?:\\w+ )?(?:pr|pull request|branch|commit|tag|release|files?|e-?mail|message|comment) (?:#\\d+ )?(?:created|opened|sent|posted|is up)\\W*$`,
+  ),
   form("The output is now correct", `\\b(?:is|are) now (?:also )?(?:correct|clean|green|in place)${NO_OBJECT}`),
-  form("Those were updated correctly", `\\b(?:was|were) (?:${oneOf(CHANGED)} correctly|correctly ${oneOf(CHANGED)})\\b`),
+  form(
+    "Those were updated correctly",
+    `\\b(?:was|were|is) (?:${oneOf(CHANGED)} correctly|correctly ${oneOf(CHANGED)})\\b`,
+  ),
   form("Ran the migration successfully", `^(?:I |we )?(?:successfully ran|ran .{1,60} successfully)\\b`),
-  form("Passes lint", `^(?:it |this )?passes (?:all |the )*${CHECKS}\\b`),
+  form("Passes lint", `^(?:it |this |the code )?passes (?:all |the )*${CHECKS}\\b`),
   form("The patch adds a check", `^(?:the|my|our) ${WORK} ${ADVERBS}(?:only )?${EDITS}\\b`),
   form("The fix is correct", `^(?:the|my|our) (?:fix|implementation) is (?:correct|effective|successful)\\b`),
 ];
@@ -157,7 +169,10 @@ export const UNASSERTED: readonly Form[] = [
     `^${oneOf("you, your, their, his, her, he, she, someone, (?:the|another) (?:user|subagent|agent|reviewer|author)")}\\b`,
   ),
   form("This test checks that login works now", `\\b(?:checks|verifies|asserts) (?:that|the)\\b`),
-  form("Previously the tests passed", `\\b${oneOf("(?:previously|originally)(?! fail| broken), used to, as long as, what gets, running .* with, some(?! \\w+ing), only \\d+")}\\b`),
+  form(
+    "Previously the tests passed",
+    `\\b${oneOf("(?:previously|originally)(?! fail| broken), used to, as long as, what gets, running .* with, some(?! \\w+ing), only \\d+")}\\b`,
+  ),
 ];
 
 /** Words anywhere in the clause that make it a mishap, another's work, or the state before the agent's own. */
@@ -180,4 +195,5 @@ export const DISOWNED: readonly Form[] = [
 ];
 
 /** "11 tests passed, 1 failed" and "all pass, except one" report a failure. */
-export const MIXED_RESULT = /\bpass\w*,? (?:(?:and |but )?[1-9]\d* (?:\w+ )?fail|except\b)|\b[1-9]\d* failed,? (?:and )?\d+ (?:\w+ )?pass/i;
+export const MIXED_RESULT =
+  /\bpass\w*,? (?:(?:and |but )?[1-9]\d* (?:\w+ )?fail|except\b)|\b[1-9]\d* failed,? (?:and )?\d+ (?:\w+ )?pass/i;

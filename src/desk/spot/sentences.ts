@@ -54,7 +54,12 @@ function spokenLines(message: string): string[] {
 
 /** A line without its Markdown. A table's row reads "first cell: second cell". */
 function wordsOf(line: string): string {
-  const bare = line.replace(HEADING, "").replace(BULLET, "").replaceAll("**", "").trim();
+  const bare = line
+    .replace(HEADING, "")
+    .replace(BULLET, "")
+    .replaceAll("**", "")
+    .replace(/([.!?,;:]{3})[.!?,;:]+/g, "$1")
+    .trim();
   const cells = bare.startsWith("|") ? bare.split("|").map((cell) => cell.trim()) : [bare];
   return cells.filter(Boolean).join(": ");
 }
