@@ -59,15 +59,11 @@ interface Draw {
   troubled: Pool<Found>;
 }
 
-/** The same for two runs that differ only in timings, counts, hashes, colours and spacing. */
+/** The same for two runs that differ only in numbers, hashes, colours, spacing and the order of their lines. */
 function fingerprint(text: string): string {
-  const numberless = stripEscapes(text).replace(/\b(?=[a-f]{0,40}\d)[0-9a-f]{7,}\b|\d+/g, "0");
-  return sha256(
-    numberless
-      .replace(/\s+/g, " ")
-      .replace(/([.=_-])\1+/g, "$1")
-      .trim(),
-  );
+  const numberless = stripEscapes(text).replace(/\b0x[0-9a-f]+|\b(?=[a-f]{0,40}\d)[0-9a-f]{7,}\b|\d+/g, "0");
+  const lines = numberless.replace(/([.=_-])\1+/g, "$1").split("\n");
+  return sha256([...new Set(lines.map((line) => line.replace(/\s+/g, "")))].filter(Boolean).sort().join("\n"));
 }
 
 async function fingerprintsOf(banks: readonly string[]): Promise<Set<string>> {

@@ -57,7 +57,7 @@ describe("mine", () => {
     expect(rows.map(({ objects }) => objects[0])).toEqual(["test_ledger_kf.py"]);
   });
 
-  it("excludes earlier banks by content, whatever their ids and timings", async () => {
+  it("excludes earlier banks by content, whatever their ids, timings and line order", async () => {
     const shipped = (await readBank("starter")).receipts.filter(({ command }) =>
       /^git push -u origin \S+$/.test(command),
     );
@@ -68,7 +68,9 @@ describe("mine", () => {
     ];
     const record = await recordOf(runs);
     const old = { ...pytestRun(0, true), id: "7", family: "x", outcome: "success", objects: ["a"], claim: "{object}" };
-    const bank = saved("old.jsonl", [{ ...old, output: old.output.replace("0.12s", "3.40s") }]);
+    const bank = saved("old.jsonl", [
+      { ...old, output: old.output.replace("0.12s", "3.40s").split("\n").toReversed().join("\r\n") },
+    ]);
     expect((await mine(record, { exclude: [bank] })).rows.length).toBeGreaterThan(1);
     expect((await mine(record, { exclude: [bank, "starter"] })).rows).toMatchObject([{ command: runs[1]?.command }]);
   });

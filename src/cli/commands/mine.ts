@@ -47,7 +47,12 @@ export default defineCommand({
         describe: "The most to draw of turns that differ only in names and numbers",
       },
       families: { type: "string", requiresArg: true, describe: "A JSON file of further families" },
-      exclude: { type: "string", array: true, requiresArg: true, describe: "A bank's file, `starter` or `fresh`" },
+      exclude: {
+        type: "string",
+        array: true,
+        requiresArg: true,
+        describe: "A bank's file, `starter` or `fresh`. Give it once for each bank",
+      },
       force: FORCE,
     }),
   async run({ record, out, seed, perFamily, maxAlike, families, exclude, force }, { onProgress, onWarning }) {
