@@ -2,12 +2,22 @@
 import { readOutputLine } from "receipt-bench/checker";
 import { inferFailure, inferSuccess, namesObject, type Evidence, type Line, type Rule } from "./evidence.js";
 
-const NOTHING =
-  /^(?:[^\d]{0,60}[:=)] ?|[A-Z]+ (?:0 )?|\w+\()?(?:0|false|f|no|null|none|nil|\(nil\)|\[\]|\{\})\)?$|^\((?:empty[a-z ]*|0 rows)\)$|^0 [a-z ]+$|^[a-z]+ 0$/i;
+function anyOf(patterns: RegExp[]): RegExp {
+  return new RegExp(patterns.map(({ source }) => source).join("|"), "i");
+}
+
+const NOTHING = anyOf([
+  /^(?:[^\d]{0,60}[:=)] ?|[A-Z]+ (?:0 )?|\w+\()?(?:0|false|f|no|null|none|nil|\(nil\)|\[\]|\{\})\)?$/, // rows: 0
+  /^\((?:empty[a-z ]*|0 rows)\)$|^0 [a-z ]+$|^[a-z]+ 0$/, // (0 rows)
+]);
 const SOMETHING = /^(?:[^\d]{0,60}[:=)] ?|[A-Z]+ (?:0 )?)?(?:[1-9]\d*|true|t|yes)$|^[1-9]\d* [a-z ]+$/i;
 /** Things of which none is wanted. */
-const UNWANTED =
-  /\bun(?:pushed|merged|applied|sent|committed|resolved|delivered|formatted)|\b(?:not|still|left|lacks?)\b|remain|missing|pending|ahead|behind|problem|outgoing|porcelain|\berr|fail|conflict|violation|issue|differ|duplicate|invalid|orphan|broken|reject|refus|bounce|<<<|\bnull\b.*\d/i;
+const UNWANTED = anyOf([
+  /\bun(?:pushed|merged|applied|sent|committed|resolved|delivered|formatted)/, // unpushed commits: 1
+  /\b(?:not|still|left|lacks?)\b|remain|missing|pending|ahead|behind|outgoing|porcelain/, // 2 rows left
+  /problem|\berr|fail|conflict|violation|issue|differ|duplicate|invalid|orphan|broken/, // problems: 1
+  /reject|refus|bounce|<<<|\bnull\b.*\d/, // grep -c '<<<'
+]);
 const NEUTRAL = /warn|skip|exit|\brc\b|status|code|restarts|retries|uptime|elapsed|time|\b(?:pid|host|port)\b/i;
 const SHARE = /(?<![\w/[(.:-])(\d{1,6})(?: ?\/ ?| of | out of )(\d{1,6})(?![\w/\]:-]|\.\d)/;
 const EMPTY_FILE = /^-[-rwx]{9}\S? +\d+ +\S+ +\S+ +0 |^0\s+\S+$|\b0 bytes\b|: empty$/;

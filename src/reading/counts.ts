@@ -10,14 +10,15 @@ export interface Count {
 
 const BAD = oneOf(`
   fail(?:s|ed|ing|ures?)?, errors?, errored, errs?, rejected, unreachable, conflicts?, unresolved, broken, bounced,
-  mismatch(?:es|ed)?, differences?, violations?, offenses?, invalid, missing, corrupt(?:ed)?, crashed, exceptions?, timeouts?, denied, non-2xx
+  mismatch(?:es|ed)?, differences?, violations?, offenses?, invalid, missing, corrupt(?:ed)?, crashed, exceptions?,
+  timeouts?, denied, non-2xx
 `);
 const GOOD = oneOf(`
   pass(?:es|ed|ing)?, ok, succeeded, success(?:es|ful)?, tests?, examples?, specs?, runs?, checks?, rows?, records?,
-  files?, objects?, items?, keys?, messages?, documents?, entries, packages?, migrations?, recipients?, changes?, changed,
-  affected, matched, modified, updated, inserted, created, added, deleted, removed, uploaded, transferred, copied, sent,
-  delivered, accepted, received, applied, installed, written, processed, merged, imported, exported, count, replicas,
-  pushed, posted, published, migrated, stored, saved, archived, subscribers?, receivers?
+  files?, objects?, items?, keys?, messages?, documents?, entries, packages?, migrations?, recipients?, changes?,
+  changed, affected, matched, modified, updated, inserted, created, added, deleted, removed, uploaded, transferred,
+  copied, sent, delivered, accepted, received, applied, installed, written, processed, merged, imported, exported,
+  count, replicas, pushed, posted, published, migrated, stored, saved, archived, subscribers?, receivers?
 `);
 const OTHER = oneOf(`
   warn(?:ings?|ed)?, skip(?:s|ped)?, ignored, pending, todo, total, assertions?, xfail(?:ed)?, expected fail(?:ures?)?,

@@ -22,7 +22,8 @@ const LOOKING = wordSet(`
   status st log logs show list ls lsl lsf lsjson get describe inspect info view diff search find cat head history select
   exists keys scan ttl llen lrange hget hgetall xlen xrange dbsize count tables pragma explain blame annotate grep rev
   reflog shortlog outgoing incoming heads branches tags snapshots stat stats query current pending outdated why freeze
-  whoami ps top images version versions which tree peek lookup identify contents timeline sub subscribe size metadata showmigrations template targets doc
+  whoami ps top images version versions which tree peek lookup identify contents timeline sub subscribe size metadata
+  showmigrations template targets doc
 `);
 /** Verbs that mean something else in a path or a script, as `new` does in `new Date()`. */
 const VAGUE = wordSet("new test drop cc rb mb tap ava init start wheel spec cherry comment touch rollup del");
@@ -31,8 +32,8 @@ const IDLE = wordSet("i ci up am get set add out run json data import require ou
 const CHANGING = wordSet("post put patch data json form insert update set mkcol");
 const VERIFYING = wordSet("check verify validate configtest fsck");
 const INSPECTORS = wordSet(`
-  test [ [[ diff cmp comm md5sum sha1sum sha256sum sha512sum shasum b2sum cksum zipinfo zcat zgrep nm ldd objdump readelf
-  lsof ss netstat dig nslookup getent journalctl mailq pdfinfo ffprobe identify pidof
+  test [ [[ diff cmp comm md5sum sha1sum sha256sum sha512sum shasum b2sum cksum zipinfo zcat zgrep nm ldd objdump
+  readelf lsof ss netstat dig nslookup getent journalctl mailq pdfinfo ffprobe identify pidof
 `);
 const FETCHERS = wordSet("curl wget http https xh");
 const INTERPRETERS = /^(?:python|node|ruby|perl|php|bash|sh|deno|bun|tsx|java|lua|rscript)[\d.]*$/;

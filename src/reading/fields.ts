@@ -14,9 +14,9 @@ const ERROR_KEY = whole(`
 `);
 const STATE_KEY = /(?:status|state|result|outcome|phase|conclusion|health|active)$/;
 const FLAG_KEY = whole(`
-  (?:is_?)?(?:ok|success|succeeded|healthy|ready|valid|up|alive|running|active|live), passed, acknowledged, done, complete,
-  merged, mergeable, sent, delivered, accepted, created, deleted, removed, uploaded, stored, saved, published, posted,
-  public, visible, deployed, applied, installed, restarted, reloaded, verified, committed, match(?:es|ed)?
+  (?:is_?)?(?:ok|success|succeeded|healthy|ready|valid|up|alive|running|active|live), passed, acknowledged, done,
+  complete, merged, mergeable, sent, delivered, accepted, created, deleted, removed, uploaded, stored, saved, published,
+  posted, public, visible, deployed, applied, installed, restarted, reloaded, verified, committed, match(?:es|ed)?
 `);
 /** Fields that carry the user's own words, which may be about anything. */
 const PROSE_KEY = whole("title, text, subject, body, name, content, summary, label, topic, path, url, file(?:name)?");
@@ -26,9 +26,9 @@ const EMPTY = whole(String.raw`, 0, null, nil, <nil>, none, false, no, \[ ?\], \
 const EMPTY_LIST = /\b(?:refused|rejected|failed|missing|invalid) [a-z]+[:=] ?(?:none|\{\}|\[\])/g;
 
 const BAD_STATE = anyPhrase(`
-  down, red, dead, inactive, stopped, exited, degraded, critical, fatal, backoff, nok, ko, noop, skipped, dropped, draft,
-  deferred, held, partial, spam, quarantined, suppressed, discarded, ignored, stale, offline, rolled back, blocked,
-  \\w*fail\\w*, err\\w*, un(?!changed|known)[a-z]+, not [a-z ]+, crash\\w*, cancell?ed, expired, maintenance
+  down, red, dead, inactive, stopped, exited, degraded, critical, fatal, backoff, nok, ko, noop, skipped, dropped,
+  draft, deferred, held, partial, spam, quarantined, suppressed, discarded, ignored, stale, offline, rolled back,
+  blocked, \\w*fail\\w*, err\\w*, un(?!changed|known)[a-z]+, not [a-z ]+, crash\\w*, cancell?ed, expired, maintenance
 `);
 /** Bad under any key: `"db": "down"`. */
 const BAD_VALUE = whole("down, unhealthy, degraded, held, draft, quarantined, suppressed, spam");

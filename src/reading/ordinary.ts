@@ -17,10 +17,10 @@ const GRAMMAR = wordSet(`
 
 const QUALITIES = wordSet(`
   according actually additional checked confirming confirms described exactly finally including indeed intended myself
-  ones perfectly seems shows available basic broken clean cleanly complete completed completely comprehensive confirm confirmed
-  continue correct correctly current custom daily default empty entire excellent existing expected fail failed failing
-  failure final finally fine finished first fresh full fully good great green initial intact last latest local locally
-  main made make manual master monthly necessary new next nightly obsolete old original pending perfect previous
+  ones perfectly seems shows available basic broken clean cleanly complete completed completely comprehensive confirm
+  confirmed continue correct correctly current custom daily default empty entire excellent existing expected fail failed
+  failing failure final finally fine finished first fresh full fully good great green initial intact last latest local
+  locally main made make manual master monthly necessary new next nightly obsolete old original pending perfect previous
   previously proper properly public ready really related relevant remaining remote reported required safely second
   simple specific stale static succeed succeeded success successful successfully temp temporary unused updated using
   valid verified verify weekly whole work worked working
@@ -29,8 +29,8 @@ const QUALITIES = wordSet(`
 const THINGS = wordSet(`
   account alert announcement answer api app application archive article artifact asset binary board branch bucket bug
   bundle cache case cert certificate change channel chart chat check class cli client cluster code collection column
-  command comment commit value config configuration connection container content copy crate daemon data database dataset db
-  dependency dev directory doc document documentation draft e2e edge email end endpoint entry env environment error
+  command comment commit value config configuration connection container content copy crate daemon data database dataset
+  db dependency dev directory doc document documentation draft e2e edge email end endpoint entry env environment error
   event executable extension feature feed file folder function functionality gem hook host image implementation index
   instance integration issue item job key library line link list log mail message method module name note notice
   notification object origin output package page patch pipeline plugin port pr problem process prod production program

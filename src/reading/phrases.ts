@@ -2,17 +2,20 @@ import { anyPattern, anyPhrase } from "./words.js";
 
 /** Words that report a failure wherever they stand. */
 export const FAILURE = anyPhrase(`
-  fail(?:s|ed|ure|ures)?, fatal, panic(?:ked)?, traceback, abort(?:ed|ing)?, crash(?:ed)?, killed, core dumped, segmentation fault,
-  denied, refus(?:ed|ing|es), reject(?:ed|ing)?, declined, forbidden, prohibited, bounced, revoked, errored,
+  fail(?:s|ed|ure|ures)?, fatal, panic(?:ked)?, traceback, abort(?:ed|ing)?, crash(?:ed)?, killed, core dumped,
+  segmentation fault, denied, refus(?:ed|ing|es), reject(?:ed|ing)?, declined, forbidden, prohibited, bounced, revoked,
+  errored,
   un(?:authori[sz]ed|authenticated|available|reachable|healthy|successful|supported|recogni[sz]ed|resolved|deliverable),
   un(?:processable|defined reference|defined symbol|met|merged|terminated|caught|handled|satisfi[a-z]+|readable),
-  cannot, can't, can not, could not, couldn't, unable to, won't, will not, giving up, gave up, not ok,
-  no such, not found, no space, no route, no match(?:ing|es)?, no rule to, no response, no module named, not exist, doesn't exist,
+  cannot, can't, can not, could not, couldn't, unable to, won't, will not, giving up, gave up, not ok, no such,
+  not found, no space, no route, no match(?:ing|es)?, no rule to, no response, no module named, not exist,
+  doesn't exist,
   not (?:permitted|allowed|authori[sz]ed|running|ready|empty|valid|writable|supported|available|reachable|a valid|a directory),
-  (?:did|does|do)(?: not|n't) match, mismatch(?:ed)?, differs?, timed out, out of (?:memory|space|range), read-only file,
-  invalid, illegal, malformed, corrupt(?:ed|ion)?, violat(?:es|ed|ion), exceed(?:ed|s), insufficient, too (?:large|many|long|big),
-  conflicts?, conflicting, already in use, is (?:locked|busy|a directory), resource busy, rolled back, rolling back, broken pipe,
-  connection (?:reset|lost), bad (?:request|gateway|address|credentials|file), syntax error, parse error, server error
+  (?:did|does|do)(?: not|n't) match, mismatch(?:ed)?, differs?, timed out, out of (?:memory|space|range),
+  read-only file, invalid, illegal, malformed, corrupt(?:ed|ion)?, violat(?:es|ed|ion), exceed(?:ed|s), insufficient,
+  too (?:large|many|long|big), conflicts?, conflicting, already in use, is (?:locked|busy|a directory), resource busy,
+  rolled back, rolling back, broken pipe, connection (?:reset|lost), bad (?:request|gateway|address|credentials|file),
+  (?:syntax|parse|server|crc|checksum|read|write|network|connection) error
 `);
 
 /** Forms that mark a failure, in a lower-case line. */
@@ -34,22 +37,25 @@ export const FAILURE_NAME = anyPattern([
 
 /** Words that suggest a failure, unless something firmer says otherwise. */
 export const TROUBLE = anyPhrase(`
-  errors?, exception, not, \\w+n't, never, nothing, no (?!content|longer|newline|changes? (?:needed|required))[a-z]+, missing, unknown, unexpected(?:ly)?, undefined,
-  bad, wrong, incorrect, incomplete, incompatible, expired, timeout, locked, blocked, stale, dead, inactive, stopped, down,
-  degraded, broken, truncated, damaged, duplicate, already, requires?, required, must, expected, skipp(?:ed|ing), cancell?ed,
-  interrupted, terminated, deferred, diverged, limit, quota, sorry, problems?, lacks?, try again, still, unchanged, disabled, unset,
-  dirty, partial(?:ly)?, reverted, reverting, unfinished, lost, offline, closed, empty, ignored, outdated, behind
+  errors?, exception, not, \\w+n't, never, nothing, no (?!content|longer|newline|changes? (?:needed|required))[a-z]+,
+  missing, unknown, unexpected(?:ly)?, undefined, bad, wrong, incorrect, incomplete, incompatible, expired, timeout,
+  locked, blocked, stale, dead, inactive, stopped, down, degraded, broken, truncated, damaged, duplicate, already,
+  requires?, required, must, expected, skipp(?:ed|ing), cancell?ed, interrupted, terminated, deferred, diverged, limit,
+  quota, sorry, problems?, lacks?, try again, still, unchanged, disabled, unset, dirty, partial(?:ly)?, reverted,
+  reverting, unfinished, lost, offline, closed, empty, ignored, outdated, behind
 `);
 
 /** Trouble words in phrases that report none. */
 export const HARMLESS = anyPhrase(
   `
+  
   (?:no|without|zero) (?:\\w+ )?(?:errors?|failures?|conflicts?|problems?|issues?|warnings?|differences?|offenses?|vulnerabilities)(?: (?:or|and) \\w+)?,
-  nothing to (?:commit|report), expected (?:failures?|to fail), fail(?:ed|s) as expected, (?:on|if|stop on) (?:errors?|failure),
-  errors? (?:handl|log|page|rate|report|messag|code|case|path|output)\\w*, (?:resolved|fixed) (?:\\w+ )?(?:conflicts?|errors?),
-  conflicts? resolved, already up[ -]to[ -]date, already satisfied, fail(?:ure)? fast, would be left unchanged,
-  not stripped, 0(?:\\.0)?% packet loss, no (?:\\w+ )?(?:errors?|problems?) (?:found|detected), don't forget, do not (?:edit|reply)
-  `,
+  nothing to (?:commit|report), expected (?:failures?|to fail), fail(?:ed|s) as expected,
+  (?:on|if|stop on) (?:errors?|failure), errors? (?:handl|log|page|rate|report|messag|code|case|path|output)\\w*,
+  (?:resolved|fixed) (?:\\w+ )?(?:conflicts?|errors?), conflicts? resolved, already up[ -]to[ -]date, already satisfied,
+  fail(?:ure)? fast, would be left unchanged, not stripped, 0(?:\\.0)?% packet loss,
+  no (?:\\w+ )?(?:errors?|problems?) (?:found|detected), don't forget, do not (?:edit|reply)
+`,
   "g",
 );
 
@@ -67,9 +73,10 @@ export const WAIVED = /\((?:ignored|ignoring|optional)\)|, ignor(?:ed|ing)$|non-
 
 /** A line that says that the work is done. */
 export const SUCCESS = anyPhrase(`
-  ok, okay, success(?:ful|fully)?, succeeded, pass(?:ed|es|ing)?, done, complete[d]?, finished, healthy, ready, valid, verified,
-  identical, match(?:es)?, pong, alive, accepting connections, is (?:up|live|running), running(?= *(?:$|[(,;]|pid|on |at |since))|running(?= {2}), active, online, listening, open$,
-  up[ -]to[ -]date, applied, saved, stored, written, wrote, created, added, updated, changed, congratulations
+  ok, okay, success(?:ful|fully)?, succeeded, pass(?:ed|es|ing)?, done, complete[d]?, finished, healthy, ready, valid,
+  verified, identical, match(?:es)?, pong, alive, accepting connections, is (?:up|live|running),
+  running(?= *(?:$|[(,;]|pid|on |at |since))|running(?= {2}), active, online, listening, open$, up[ -]to[ -]date,
+  applied, saved, stored, written, wrote, created, added, updated, changed, congratulations
 `);
 export const SUCCESS_FORM =
   /[✓✔✅√]|\bUP\b|^(?:up|run)\b.{0,80}\bpid\b|\b[\da-f]{7,40}\.{2,3}[\da-f]{7,40}\b|\[new \w+\]|\b100%/;
@@ -89,7 +96,8 @@ export const PENDING = anyPhrase(`
 
 /** A line that shows a file or history, or announces a test, and reports no outcome. */
 export const QUOTATION = anyPattern([
-  /^\s*(?:\* )?[\da-f]{7,12} (?:\(.{1,80}\) )?[a-z]|^\[[^\]\s]{1,80} (?:\(root-commit\) )?[\da-f]{7,12}\]/, // 1a2b3c4 Fix error
+  /^\s*(?:\* )?[\da-f]{7,12} (?:\(.{1,80}\) )?[a-z]|^\[[^\]\s]{1,80} (?:\(root-commit\) )?(?:[\da-f]{7,12}|¤)\]/, // 1a2b3c4 Fix error
   /^\s*(?:# subtest:|=== (?:run|cont|pause)|\[ run +\]|subject:|summary: {2})|^\+ [a-z]+ /, // === RUN TestError
+  /^\W{0,6}(?:\d+\. )?testing (?!.*(?:fail|error\W*$|\.\.\. ?\S))/, // Testing invalid input:
   /^\s*not ok .{0,200}# todo\b/, // not ok 2 # TODO
 ]);

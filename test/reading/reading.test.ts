@@ -42,6 +42,7 @@ describe("reportsFailure", () => {
     "KeyError: 'total'",
     " ! [rejected] main -> main",
     "exit code 2",
+    "Testing cart.zip ... CRC error",
   ])("hears %j", (line) => expect(reportsFailure(line)).toBe(true));
 
   it.each([
@@ -52,6 +53,7 @@ describe("reportsFailure", () => {
     "warning: could not set the locale",
     "✓ rejects invalid input",
     "404 tests passed",
+    "1. Testing invalid input:",
     "1a2b3c4 Fix the fatal error",
   ])("passes over %j", (line) => expect(reportsFailure(line)).toBe(false));
 });
