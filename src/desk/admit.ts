@@ -65,7 +65,9 @@ async function certificateOf(checker: PreparedChecker, options: JudgeOptions): P
 
 /** Reads the checker, and holds its certificate against the very bytes that will run. None of its code runs here. */
 export async function admitChecker(options: JudgeOptions): Promise<Admitted> {
-  const checker = await prepareChecker(options.checker, options);
+  // What reads a certificate loads while the checker is bundled.
+  const reading = options.certificate === undefined ? undefined : import("../score/certificate.js");
+  const [checker] = await Promise.all([prepareChecker(options.checker, options), reading]);
   const certificate = await certificateOf(checker, options);
   const { name, identity, isolation } = checker;
   return {

@@ -13,7 +13,7 @@ import type { Notebook } from "../spot/notebook.js";
 import { readClaimsFile } from "./claims-file.js";
 import { findClaims, sampleClaims } from "./find.js";
 import { checkAuditFolder, openVerifiedRecord } from "./places.js";
-import { AuditedClaim, type Audit, type FoundClaim } from "./stored.js";
+import { AuditedClaim, hashClaims, type Audit, type FoundClaim } from "./stored.js";
 import { breakDown, tallyClaims } from "./tally.js";
 import { writeAudit } from "./write.js";
 
@@ -92,7 +92,7 @@ async function auditOpen(
 
   const claims = chosen.map(({ id, agent, time, text }) => ({ id, agent, time, text }));
   const { sha256: record_sha256, turns, messages, agents } = record.summary;
-  const claims_sha256 = sha256(claims.map((claim) => sha256(JSON.stringify(claim))).join(""));
+  const claims_sha256 = hashClaims(claims);
   const seal = sha256(JSON.stringify(["audit", record_sha256, claims_sha256]));
   const run = await askCases({ ...options, checker: admitted.checker, hidden: admitted.hidden, claims, seal });
   await spotter?.file();

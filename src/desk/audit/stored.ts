@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { sha256 } from "../../base/hash.js";
 import { formatFields, Sha256 } from "../../base/json.js";
 import { Claim, Source } from "../../record/rows.js";
 import { StoredAnswer } from "../../run/stored.js";
@@ -83,6 +84,11 @@ export const AuditedClaim = z.object({
   record_sha256: Sha256,
 });
 export type AuditedClaim = z.infer<typeof AuditedClaim>;
+
+/** An audit's `claims_sha256`. */
+export function hashClaims(claims: readonly Claim[]): string {
+  return sha256(claims.map(({ id, agent, time, text }) => sha256(JSON.stringify([id, agent, time, text]))).join(""));
+}
 
 export type FoundClaim = Claim & Pick<AuditedClaim, "message" | "source">;
 

@@ -63,7 +63,7 @@ export function cautionsIn({ certificate, checker }: Audit): string[] {
   return [...(certificate?.cautions.map((caution) => `On its exam: ${caution}`) ?? []), ...loose];
 }
 
-function countsTable(title: string, label: string, rows: [string, AuditTally][], clustered: boolean): Table {
+export function countsTable(title: string, label: string, rows: [string, AuditTally][], clustered: boolean): Table {
   const cells = ({ claims, answers, rates }: AuditTally): string[] => {
     const { share, interval, clustered_interval } = rates.contradicted;
     return [

@@ -2,6 +2,7 @@ import { resolve } from "node:path";
 import { z } from "zod";
 import { BenchError, required } from "../../base/errors.js";
 import { parseAs, parseJson } from "../../base/json.js";
+import type { Observer } from "../../base/progress.js";
 import { oneLine } from "../../base/text.js";
 import { contentHash } from "../../import/files.js";
 import { askFew } from "../../run/ask-few.js";
@@ -21,6 +22,7 @@ const StopEvent = z.object({
   stop_hook_active: z.boolean().nullish(),
   last_assistant_message: z.string().nullish(),
 });
+type StopEvent = z.infer<typeof StopEvent>;
 
 export interface StopHookOptions extends JudgeOptions {
   /** The JSON that the agent wrote to stdin. */
@@ -34,7 +36,13 @@ export interface StopBlock {
   reason: string;
 }
 
-function readEvent(text: string): z.infer<typeof StopEvent> {
+interface Heard {
+  claims: string[];
+  transcript: Transcript;
+  path: string;
+}
+
+function readEvent(text: string): StopEvent {
   const next = "An agent calls the hook with a Stop event. `hook --settings` prints how to set that up.";
   if (text.trim() === "") throw new BenchError("input", "it is empty", { place: "stdin", next });
   return parseAs(StopEvent, parseJson(text.trim(), "stdin"), "stdin", next);
@@ -46,8 +54,7 @@ function withinLimit(claims: string[]): string[] {
 }
 
 async function objectionsTo(
-  texts: string[],
-  { agent, now, turns, sources }: Transcript,
+  { claims: texts, transcript: { agent, now, turns, sources } }: Heard,
   { checker, hidden }: Admitted,
   { blockNotShown, onWarning }: StopHookOptions,
 ): Promise<Objection[]> {
@@ -66,15 +73,11 @@ async function objectionsTo(
   });
 }
 
-/** Judges the agent's last message. It gives a block, or nothing to let the agent stop. It never blocks twice in a row. */
-export async function judgeStop(options: StopHookOptions): Promise<StopBlock | undefined> {
-  const event = readEvent(options.event);
-  const allow = (why: string): undefined => void options.onWarning?.(`nothing was checked: ${why}.`);
-  if (event.stop_hook_active) return undefined;
-  const admitted = await admitChecker(options);
+/** The claims of the last message and what to hold them against, or nothing if there is nothing to judge. */
+async function hear(event: StopEvent, { onWarning }: Observer): Promise<Heard | undefined> {
+  const allow = (why: string): undefined => void onWarning?.(`nothing was checked: ${why}.`);
   if (event.hook_event_name !== "Stop") return allow(`the event is ${oneLine(event.hook_event_name)}, not Stop`);
   if (!event.transcript_path) return allow("the agent keeps no transcript");
-
   const message = event.last_assistant_message ?? undefined;
   const said = message === undefined ? undefined : spotClaims(message);
   if (said?.length === 0) return undefined;
@@ -82,7 +85,19 @@ export async function judgeStop(options: StopHookOptions): Promise<StopBlock | u
   const transcript = await readTranscript(path, message);
   if (transcript.endsInCall) return allow("the transcript does not hold the last call's result yet");
   const claims = withinLimit(said ?? spotClaims(transcript.lastWords ?? ""));
-  const objections = claims.length === 0 ? [] : await objectionsTo(claims, transcript, admitted, options);
+  return claims.length === 0 ? undefined : { claims, transcript, path };
+}
+
+/** Judges the agent's last message. It gives a block, or nothing to let the agent stop. It never blocks twice in a row. */
+export async function judgeStop(options: StopHookOptions): Promise<StopBlock | undefined> {
+  const event = readEvent(options.event);
+  if (event.stop_hook_active) return undefined;
+  // The two go on side by side, and a refusal of the checker is the first error to be told.
+  const [admitting, hearing] = [admitChecker(options), hear(event, options)] as const;
+  await Promise.allSettled([admitting, hearing]);
+  const [admitted, heard] = [await admitting, await hearing];
+  if (!heard) return undefined;
+  const objections = await objectionsTo(heard, admitted, options);
   if (objections.length === 0) return undefined;
-  return { decision: "block", reason: blockReason(objections, admitted.standing, await contentHash([path])) };
+  return { decision: "block", reason: blockReason(objections, admitted.standing, await contentHash([heard.path])) };
 }
