@@ -3,6 +3,7 @@ import { cpSync, existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { beforeAll, expect, it } from "vitest";
 import { admitChecker } from "../../src/desk/admit.js";
+import { verifyRecord } from "../../src/record/verify.js";
 import { cli, scratch } from "../support/cli.js";
 import { editFile, examToSit, type ExamToSit } from "../support/sitting.js";
 import { claudeLog, FAILING, fileWith, recordOf } from "./logs.js";
@@ -58,7 +59,7 @@ it("lets an unchanged copy of a checker judge, and names its exam in every outpu
     expect(stdout).not.toMatch(/uncertified/i);
   }
   const files = readdirSync(out).filter((name) => /^(audit|claims)\./.test(name));
-  const { sha256 } = (await cli(["verify", record, "--json"])).json();
+  const { sha256 } = (await verifyRecord(record)).summary!;
   expect(files).toHaveLength(8);
   for (const file of files) {
     for (const fact of [exam.seal, "classic", sha256]) expect(readFileSync(join(out, file), "utf8")).toContain(fact);
