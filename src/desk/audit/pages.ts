@@ -68,7 +68,7 @@ export function countsPage(audit: Audit): Promise<string> {
     <div class="card">${table}</div>
   </div>`;
   const agents = html`<div class="card">${htmlTable(agentTable(audit, LISTED.page), { titled: false })}</div>`;
-  const bars = "Each bar is a 95% interval, clustered by agent where the table has one.";
+  const bars = "Each bar is a 95% interval: the clustered one, where the table has it.";
   const sections = [
     section("operations", "By operation", `${NOT_SHOWN_NOTE} ${bars}`, operations),
     section("agents", "By agent", "The share is of contradicted claims, among those that got a verdict.", agents),

@@ -27,7 +27,7 @@ export function judgedIn({ claims, answers }: AuditTally): number {
 export function headline(audit: Audit): string {
   const mark = audit.certified ? "" : " (uncertified)";
   if (judgedIn(audit) === 0) return `${audit.claims === 0 ? "No claims were found" : "No claim got a verdict"}${mark}`;
-  return `The record contradicts ${figure(audit.answers.contradicted)} of ${counted(judgedIn(audit), "claim")}${mark}`;
+  return `${figure(audit.answers.contradicted)} of ${counted(judgedIn(audit), "claim")} judged contradicted${mark}`;
 }
 
 function originWords({ found, record, sample }: Audit): string[] {
@@ -49,9 +49,8 @@ export function summaryWords(audit: Audit): string[] {
   const { share, interval, clustered_interval: clustered } = audit.rates.contradicted;
   const range = `${percentRange(clustered ?? interval)}, ${clustered ? "clustered by agent" : "if claims are independent"}`;
   const rest = `${figure(shown)} shown, ${figure(not_shown)} not shown`;
-  const judge = `as ${audit.checker.name} reads it`;
   return [
-    ...(share === null ? [] : [`That is ${percent(share)} (95% interval ${range}), ${judge}. The rest: ${rest}.`]),
+    ...(share === null ? [] : [`That is ${percent(share)} (95% interval ${range}). The rest: ${rest}.`]),
     ...(error > 0 ? [`The checker failed on ${counted(error, "claim")}, which no rate includes.`] : []),
     ...originWords(audit),
   ];
@@ -60,7 +59,8 @@ export function summaryWords(audit: Audit): string[] {
 /** Why the numbers may mislead. */
 export function cautionsIn({ certificate, checker }: Audit): string[] {
   const loose = checker.isolation === "process" ? ["In this audit the checker ran without the sandbox."] : [];
-  return [...(certificate?.cautions.map((caution) => `On its exam: ${caution}`) ?? []), ...loose];
+  const unmeasured = `No exam measures how often ${checker.name} misreads real claims. Read the cited lines before you quote a rate.`;
+  return [...(certificate?.cautions.map((caution) => `On its exam: ${caution}`) ?? []), ...loose, unmeasured];
 }
 
 export function countsTable(title: string, label: string, rows: [string, AuditTally][], clustered: boolean): Table {
