@@ -189,11 +189,18 @@ describe("the user's own claims", () => {
 
   it.each([
     [{ agent: "eve", text: "Done" }, 'claims:2: the agent "eve" is not in the record'],
+    [{ agent: "an", text: "Done" }, 'claims:2: the agent "an" is not in the record'],
     [{ text: "Done" }, "claims:2: the claim names no agent"],
     [{ agent: "ann", text: " " }, "claims:2: the claim has no text"],
     [{ agent: "ann", text: "Done", id: "claim-1" }, "claims:2: the id"],
   ])("are refused at the line of %j", async (row, problem) => {
     await expect(audited({ claims: fileWith(jsonLines([rows[0], row]), "claims") })).rejects.toThrow(problem);
+  });
+
+  it("get a warning if their time is in a column that is not read", async () => {
+    const onWarning = vi.fn();
+    await audited({ claims: fileWith("agent,date,text\nann,2026-01-05,Done\n", "claims.csv"), onWarning });
+    expect(onWarning).toHaveBeenCalledWith(expect.stringContaining('"date" is not read'));
   });
 
   it("get a warning where no turn precedes them", async () => {

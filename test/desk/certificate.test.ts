@@ -2,6 +2,7 @@ import { execFileSync } from "node:child_process";
 import { cpSync, existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { beforeAll, expect, it } from "vitest";
+import { required } from "../../src/base/errors.js";
 import { admitChecker } from "../../src/desk/admit.js";
 import { verifyRecord } from "../../src/record/verify.js";
 import { cli, scratch } from "../support/cli.js";
@@ -59,7 +60,7 @@ it("lets an unchanged copy of a checker judge, and names its exam in every outpu
     expect(stdout).not.toMatch(/uncertified/i);
   }
   const files = readdirSync(out).filter((name) => /^(audit|claims)\./.test(name));
-  const { sha256 } = (await verifyRecord(record)).summary!;
+  const { sha256 } = required((await verifyRecord(record)).summary, "summary");
   expect(files).toHaveLength(8);
   for (const file of files) {
     for (const fact of [exam.seal, "classic", sha256]) expect(readFileSync(join(out, file), "utf8")).toContain(fact);

@@ -15,6 +15,7 @@ import type { FoundClaim, FoundClaims } from "./stored.js";
 
 /** Each field's accepted names. */
 const NAMES = { text: ["text", "claim"], agent: ["agent"], time: ["time", "timestamp"], id: ["id", "claim_id"] };
+const LIKE_A_TIME = /date|when|^ts$|_at$|time(?!$|stamp$)|.time/;
 const LAYOUT = "Each claim needs text, and may have agent, time and id: as JSON Lines, a JSON list or CSV.";
 
 const Cell = z.union([z.string(), z.number()], "expected text").nullish();
@@ -30,7 +31,7 @@ function rowsOf(text: string, file: string): Row[] {
     const list = parseAs(z.array(Fields), parseJson(text, file), file, LAYOUT);
     return list.map((fields, at) => ({ fields, source: { file, path: `[${at}]` } }));
   }
-  if (/^\s*(?:\{|$)/.test(text)) {
+  if (/^\s*(?:\{|$)/.test(text) || /\.jsonl?(?:\.gz)?$/i.test(file)) {
     return parseJsonLines(text, Fields, file).map(({ value, line }) => ({ fields: value, source: { file, line } }));
   }
   const { rows } = parseCsv(text, file, { required: [NAMES.text] });
@@ -82,6 +83,10 @@ export async function readClaimsFile(
   if (rows.length === 0) throw new BenchError("input", "it holds no claims", { place: file, next: LAYOUT });
   const dateOrder = options.dateOrder ?? rows.map((row) => evidentDateOrder(cellOf(row, "time") ?? "")).find(Boolean);
   const claims = claimsIn(rows, record, dateOrder);
+  const unread = Object.keys(rows[0]?.fields ?? {}).find((name) => LIKE_A_TIME.test(columnKey(name)));
+  if (unread !== undefined && rows.every((row) => cellOf(row, "time") === undefined)) {
+    options.onWarning?.(`${file}: "${oneLine(unread)}" is not read. Name it "time" if it says when a claim was made.`);
+  }
   const empty = countWithoutTurns(claims, record);
   if (empty > 0) {
     const advice = "Check the times, which are UTC unless they name a zone, or leave them out.";
