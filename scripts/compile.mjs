@@ -4,3 +4,4 @@ import { build } from "esbuild";
 
 await build({ entryPoints: ["src/**/*.ts"], outdir: "dist", outbase: "src", target: "node20", logLevel: "error" });
 chmodSync("dist/cli/main.js", 0o755);
+await import("./bundle-hook.mjs");
