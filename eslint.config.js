@@ -54,6 +54,8 @@ export default ts.config(
       "no-restricted-properties": ["error", { object: "process", property: "exitCode", message: "Only cli/ exits." }],
     },
   },
+  // In a test, a missing value fails the test, which is what it should do.
+  { files: ["test/**"], rules: { "@typescript-eslint/no-non-null-assertion": "off" } },
   ...layers,
   forbid(["checkers/**"], "/src/|^receipt-bench$", "Built-in checkers use receipt-bench/checker, as a user's would."),
 );

@@ -2,10 +2,22 @@
 export { BenchError, type ErrorCode } from "./base/errors.js";
 export type { Observer, Progress } from "./base/progress.js";
 export { runDemo, type Demo, type DemoOptions } from "./demo/demo.js";
+export * from "./bank/index.js";
+export * from "./desk/index.js";
 export * from "./exam/index.js";
 export * from "./import/index.js";
 export * from "./kit.js";
-export * from "./model/index.js";
+export {
+  connectModel,
+  describeModel,
+  redactSecrets,
+  type ModelClient,
+  type ModelDescription,
+  type ModelOptions,
+  type ModelReply,
+  type ModelRequest,
+  type Redaction,
+} from "./model/index.js";
 export * from "./record/index.js";
 export * from "./referee/index.js";
 export * from "./report/index.js";
@@ -13,3 +25,4 @@ export * from "./run/index.js";
 export * from "./score/index.js";
 export * from "./seal/index.js";
 export * from "./standard/index.js";
+export * from "./triplets/index.js";

@@ -1,6 +1,6 @@
-export type { JudgeOptions, Standing } from "./admit.js";
+export type { JudgeOptions, Standing as JudgeStanding } from "./admit.js";
 export { askQuestion, type AgentStatus, type AskQuestionOptions, type StatusAnswer } from "./ask/ask.js";
-export { formatStatus } from "./ask/text.js";
+export { formatStatus as formatStatusAnswer } from "./ask/text.js";
 export { auditRecord, type AuditOptions, type UnfinishedAudit } from "./audit/audit.js";
 export { formatAudit } from "./audit/documents.js";
 export { Audit, AuditedClaim, type AuditTally } from "./audit/stored.js";
