@@ -1,4 +1,3 @@
-import { existsSync } from "node:fs";
 import { BenchError } from "../base/errors.js";
 import type { Observer } from "../base/progress.js";
 import { oneLine } from "../base/text.js";
@@ -20,7 +19,7 @@ import type { Result, Score } from "./result.js";
 export interface ScoreOptions extends ExamPlaces, Observer {
   /** Score an incomplete run too. The ledger and the result then say so, and it can no longer be a certificate. */
   partial?: boolean;
-  /** Check every byte of the exam first. `run` has just done that; the manifest and the key are always checked. */
+  /** Check the exam first, but for its record, which no score reads. The manifest and the key are always checked. */
   checkExam?: boolean;
 }
 
@@ -32,8 +31,9 @@ async function examOf(
   const exam = options.exam ?? recordedExam(dir, header);
   const next = "Name the exam that this run answered with --exam.";
   if (exam === undefined) throw new BenchError("input", "its exam is not where the run found it", { place: dir, next });
-  const whole = options.checkExam && existsSync(examFiles(exam).record);
-  const { seal, manifest } = whole ? await openExam(exam, options) : await readManifest(exam);
+  const { seal, manifest } = options.checkExam
+    ? await openExam(exam, { ...options, withoutRecord: true })
+    : await readManifest(exam);
   if (seal !== header.seal) {
     throw new BenchError("broken_seal", `its seal is ${seal}, and the run answered ${header.seal}`, {
       place: exam,
