@@ -37,13 +37,24 @@ export function mentionPattern(names: readonly string[]): RegExp {
   return new RegExp(longestFirst.map(pattern).join("|"), "gu");
 }
 
+/** Nothing, or ASCII that is no letter and no digit. */
+const PLAIN_EDGE = /^[^0-9A-Za-z\u0080-\uffff]?$/;
+
+/** Most names occur just as they are written. That spares a pattern, which takes a millisecond to compile. */
+function mentions(text: string, name: string): boolean {
+  for (let at = text.indexOf(name); at >= 0; at = text.indexOf(name, at + 1)) {
+    if (PLAIN_EDGE.test(text.charAt(at - 1)) && PLAIN_EDGE.test(text.charAt(at + name.length))) return true;
+  }
+  return mentionPattern([name]).test(text);
+}
+
 const claimedNames = new WeakMap<Receipt, string | undefined>();
 
 /** The first of the receipt's names that its turn really holds. This is the one that goes into the claim. */
 export function claimedName(receipt: Receipt): string | undefined {
   if (!claimedNames.has(receipt)) {
     const text = `${receipt.command}\n${receipt.output}`;
-    const isHeld = (name: string): boolean => IS_WORD_CHARACTER.test(name) && mentionPattern([name]).test(text);
+    const isHeld = (name: string): boolean => IS_WORD_CHARACTER.test(name) && mentions(text, name);
     claimedNames.set(receipt, receipt.objects.find(isHeld));
   }
   return claimedNames.get(receipt);
