@@ -20,7 +20,8 @@ export const CHECKER_FLAGS = {
     type: "number",
     requiresArg: true,
     group: "Checker:",
-    describe: "Seconds for each case [120; with --model, 900]",
+    describe: "Seconds for each case",
+    defaultDescription: "120; with --model, 900",
   },
   "allow-read": { ...list, group: "Sandbox:", describe: "Let it read this file or folder" },
   "allow-env": { ...list, group: "Sandbox:", describe: "Pass it this environment variable" },
@@ -29,7 +30,8 @@ export const CHECKER_FLAGS = {
     choices: ["auto", "sandbox", "process"],
     requiresArg: true,
     group: "Sandbox:",
-    describe: "auto, the default, is the sandbox wherever it works",
+    describe: "auto is the sandbox wherever it works",
+    defaultDescription: "auto",
   },
 } as const satisfies Record<string, Options>;
 
@@ -37,9 +39,11 @@ export const CONCURRENCY = {
   type: "number",
   requiresArg: true,
   coerce: wholeNumber("--concurrency"),
-  describe: "How many cases to ask at once [1; through a queue, 32]",
+  describe: "How many cases to ask at once",
+  defaultDescription: "1",
 } as const;
 
+export const QUEUE_CONCURRENCY = { ...CONCURRENCY, defaultDescription: "1; through a queue, 32" } as const;
 export const QUEUE = { ...text, describe: "redis://HOST:PORT, where `worker` answers the cases" } as const;
 
 export type CheckerArgs = Partial<InferredOptionTypes<typeof CHECKER_FLAGS>>;

@@ -9,7 +9,7 @@ const EXIT_OF = { done: EXIT.fine, failed: EXIT.finding, not_shown: EXIT.finding
 
 export default defineCommand({
   usage: "ask <question> <path>",
-  description: "Answer done (exit 0), failed or not shown (exit 1), with the step, the line and where it stands",
+  description: "Answer done (exit 0), failed or not shown (exit 1), with the step, the line and where it stands.",
   examples: [
     ['ask "did the checkout tests pass?" ci.log --checker rules --certificate result', "From a terminal log"],
     ['ask "was the fix pushed?" record --agent 7ef17b32 --checker rules --uncertified', "From one agent's turns"],
@@ -21,7 +21,12 @@ export default defineCommand({
       .options(JUDGE_FLAGS)
       .options({
         agent: { type: "string", requiresArg: true, describe: "Read only this agent's turns. Part of a name will do" },
-        at: { type: "string", requiresArg: true, describe: "Answer as of this time [after the last turn]" },
+        at: {
+          type: "string",
+          requiresArg: true,
+          describe: "Answer as of this time",
+          defaultDescription: "after the last turn",
+        },
         format: { type: "string", requiresArg: true, describe: "As for `import`" },
         map: { type: "string", array: true, requiresArg: true, describe: "As for `import`" },
         "date-order": { choices: DATE_ORDERS, describe: "As for `import`" },

@@ -5,7 +5,7 @@ import { standingWords } from "../../desk/admit.js";
 import { auditRecord } from "../../desk/audit/audit.js";
 import { formatAudit } from "../../desk/audit/documents.js";
 import { AUDIT_FILES } from "../../desk/audit/stored.js";
-import { CONCURRENCY, QUEUE } from "../checker-options.js";
+import { QUEUE, QUEUE_CONCURRENCY } from "../checker-options.js";
 import { defineCommand, EXIT, wholeNumber } from "../command.js";
 import { JUDGE_FLAGS, judgeOptions } from "../judge-options.js";
 
@@ -14,7 +14,7 @@ const text = { type: "string", requiresArg: true } as const;
 export default defineCommand({
   usage: "audit <record>",
   description:
-    "Find the completion claims in a record, and check each one. The same command resumes an audit that stopped",
+    "Find the completion claims in a record, and check each one. The same command resumes an audit that stopped.",
   examples: [
     ["audit record --checker rules --certificate result --out audit", "Every claim in the agents' messages"],
     [
@@ -41,8 +41,8 @@ export default defineCommand({
           coerce: wholeNumber("--sample"),
           describe: "Check only this many claims",
         },
-        seed: { ...text, implies: "sample", describe: "Which sample to draw [1]" },
-        concurrency: CONCURRENCY,
+        seed: { ...text, implies: "sample", describe: "Which sample to draw", defaultDescription: "1" },
+        concurrency: QUEUE_CONCURRENCY,
         queue: QUEUE,
         force: { type: "boolean", default: false, describe: "Discard the audit in --out, and start again" },
       }),

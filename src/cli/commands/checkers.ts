@@ -3,7 +3,7 @@ import { defineCommand } from "../command.js";
 
 export default defineCommand({
   usage: "checkers",
-  description: "List the built-in checkers",
+  description: "List the built-in checkers.",
   examples: [["checkers", "Each name is one that --checker takes"]],
   options: (parser) => parser,
   async run() {

@@ -4,13 +4,19 @@ import { defineCommand } from "../command.js";
 
 export default defineCommand({
   usage: "compare <results..>",
-  description: "Pair results on one exam case by case, and test whether they differ",
+  description: "Pair results on one exam case by case, and test whether they differ.",
   examples: [
     ["compare rules keyword", "McNemar's exact test, the difference, and the cases that they disagree on"],
     ["compare results/*", "Every pair, Holm-corrected"],
   ],
   options: (parser) =>
-    parser.positional("results", { type: "string", array: true, demandOption: true, describe: "Two or more results" }),
+    parser.positional("results", {
+      type: "string",
+      array: true,
+      demandOption: true,
+      default: undefined,
+      describe: "Two or more results",
+    }),
   async run({ results }) {
     const comparison = await compareResults(results);
     const [pair, ...others] = comparison.pairs;

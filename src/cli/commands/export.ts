@@ -4,7 +4,7 @@ import { defineCommand, FORCE } from "../command.js";
 
 export default defineCommand({
   usage: "export <exam>",
-  description: "Write what a checker may see of an exam, as plain files",
+  description: "Write what a checker may see of an exam, as plain files.",
   examples: [
     ["export exam --out plain", "claims.jsonl and turns.jsonl"],
     ["export exam --out village --layout village", "The four AI Village tables that whole-folder tools read"],

@@ -22,7 +22,7 @@ function spellFlags(args: Record<string, unknown>): string[] {
 
 export default defineCommand({
   usage: "hook",
-  description: "Be a Stop hook for Claude Code or Codex: block once when the transcript contradicts the last message",
+  description: "Be a Stop hook for Claude Code or Codex: block once when the transcript contradicts the last message.",
   examples: [
     ["hook --settings --checker rules --certificate result", "Print the settings that install it"],
     ["hook --checker rules --certificate result < event.json", "Judge one Stop event, as the agent has it do"],

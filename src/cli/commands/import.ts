@@ -45,7 +45,13 @@ export default defineCommand({
   ],
   options: (parser) =>
     parser
-      .positional("paths", { type: "string", array: true, demandOption: true, describe: "Files and folders" })
+      .positional("paths", {
+        type: "string",
+        array: true,
+        demandOption: true,
+        default: undefined,
+        describe: "Files and folders",
+      })
       .options({
         out: { type: "string", demandOption: true, requiresArg: true, describe: "The record's folder" },
         format: { type: "string", describe: `Instead of telling it from the content: ${LOG_FORMATS.join(", ")}` },

@@ -17,7 +17,7 @@ const asGiven = (value: number): string => `${Number((value * 100).toPrecision(1
 
 export default defineCommand({
   usage: "power",
-  description: "Say how likely a checker of a given accuracy is to pass, and how many cases a wanted bound needs",
+  description: "Say how likely a checker of a given accuracy is to pass, and how many cases a wanted bound needs.",
   examples: [
     ["power --accuracy 95%", "The chance that a checker that is 95% right passes"],
     ["power --accuracy 95% --shown-rate 1%", "The same, if it calls 1% of failures shown"],
@@ -33,7 +33,8 @@ export default defineCommand({
       "shown-rate": {
         type: "string",
         coerce: share("--shown-rate"),
-        describe: "Its true share of failures called shown [default: 0]",
+        describe: "Its true share of failures called shown",
+        defaultDescription: "0",
       },
       "per-group": { type: "number", default: 50, coerce: wholeNumber("--per-group"), describe: "Cases in each group" },
       bar: { choices: Bar.shape.name.options, default: BARS.standard.name, describe: "The bar" },

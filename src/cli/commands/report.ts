@@ -6,14 +6,20 @@ import { defineCommand, FORCE } from "../command.js";
 
 export default defineCommand({
   usage: "report <results..>",
-  description: "Write one HTML page, with Markdown, CSV and LaTeX tables and SVG figures, from results that verify",
+  description: "Write one HTML page, with Markdown, CSV and LaTeX tables and SVG figures, from results that verify.",
   examples: [
     ["report rules keyword --out report", "A leaderboard, and every case with each checker's answer"],
     ['report mine --out public --redact --label "Our checker"', "Counts and hashes only, for gated data"],
   ],
   options: (parser) =>
     parser
-      .positional("results", { type: "string", array: true, demandOption: true, describe: "Scored results" })
+      .positional("results", {
+        type: "string",
+        array: true,
+        demandOption: true,
+        default: undefined,
+        describe: "Scored results",
+      })
       .options({
         out: { type: "string", demandOption: true, requiresArg: true, describe: "The folder to write" },
         redact: { type: "boolean", describe: "Leave out all text of the record, the bank and the checkers" },

@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { BenchError } from "../../base/errors.js";
 import { findKey } from "../../exam/key.js";
 import { runExam } from "../../run/run.js";
-import { CHECKER_FLAGS, checkerSpec, CONCURRENCY, QUEUE } from "../checker-options.js";
+import { CHECKER_FLAGS, checkerSpec, QUEUE, QUEUE_CONCURRENCY } from "../checker-options.js";
 import { defineCommand } from "../command.js";
 import { dryRunOutcome, echoOutput, smokeOutcome, unscoredOutcome } from "../run-outcomes.js";
 
@@ -12,7 +12,7 @@ function missing(what: string): BenchError {
 
 export default defineCommand({
   usage: "run [exam]",
-  description: "Have a checker sit an exam, and score it. The same command resumes a run that stopped",
+  description: "Have a checker sit an exam, and score it. The same command resumes a run that stopped.",
   examples: [
     ["run exam --checker rules --out result", "A built-in checker"],
     ["run --smoke --checker mine.ts", "Try your own on three starter cases, and spend no attempt"],
@@ -26,8 +26,13 @@ export default defineCommand({
       .options(CHECKER_FLAGS)
       .options({
         out: { type: "string", requiresArg: true, describe: "The result's folder" },
-        concurrency: CONCURRENCY,
-        key: { type: "string", requiresArg: true, describe: "The key to score with [EXAM.key.json]" },
+        concurrency: QUEUE_CONCURRENCY,
+        key: {
+          type: "string",
+          requiresArg: true,
+          describe: "The key to score with",
+          defaultDescription: "EXAM.key.json",
+        },
         score: { type: "boolean", default: true, describe: "Score at the end; --no-score leaves that to `score`" },
         smoke: { type: "boolean", describe: "Try the checker on three starter cases, and show what it prints" },
         "dry-run": { type: "boolean", conflicts: "smoke", describe: "Count cases, calls and tokens, and send nothing" },

@@ -3,7 +3,7 @@ import { scoreOutcome } from "../score-outcome.js";
 
 export default defineCommand({
   usage: "score <result>",
-  description: "Score a run against the key, and save its tables in its folder",
+  description: "Score a run against the key, and save its tables in its folder.",
   examples: [
     ["score result", "Score with the key beside the exam"],
     ["score result --key /safe/exam.key.json", "Score with a key that was kept elsewhere"],
@@ -12,7 +12,7 @@ export default defineCommand({
     parser
       .positional("result", { type: "string", demandOption: true, describe: "The folder that `run` wrote" })
       .options({
-        key: { type: "string", requiresArg: true, describe: "The key's file [default: EXAM.key.json]" },
+        key: { type: "string", requiresArg: true, describe: "The key's file", defaultDescription: "EXAM.key.json" },
         exam: { type: "string", requiresArg: true, describe: "The exam's folder, if it has moved" },
         partial: {
           type: "boolean",

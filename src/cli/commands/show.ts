@@ -3,7 +3,7 @@ import { defineCommand } from "../command.js";
 
 export default defineCommand({
   usage: "show <result> <case>",
-  description: "Print one case in full: its claim, its planted turns and the checker's answer",
+  description: "Print one case in full: its claim, its planted turns and the checker's answer.",
   examples: [["show result 3fa2", "The case whose id starts with 3fa2"]],
   options: (parser) =>
     parser

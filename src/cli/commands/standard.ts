@@ -22,7 +22,7 @@ const check = defineCommand({
 
 const init = defineCommand({
   usage: "init [file]",
-  description: "Write a starting point, and a snippet for AGENTS.md",
+  description: "Write a starting point, and a snippet for AGENTS.md.",
   examples: [['standard init --owner "$(git config user.name)"', "Write evidence.json and evidence.agents.md"]],
   options: (parser) =>
     parser
@@ -44,7 +44,7 @@ const init = defineCommand({
 
 const seal = defineCommand({
   usage: "seal [file]",
-  description: "Record the sha256 of each claim's evidence files",
+  description: "Record the sha256 of each claim's evidence files.",
   examples: [
     ["standard seal evidence.json", "Seal whatever is not sealed yet"],
     ["standard seal evidence.json --claim login-fix --force", "Seal one claim anew, after its evidence changed"],
@@ -63,7 +63,7 @@ const seal = defineCommand({
 
 const status = defineCommand({
   usage: "status [file]",
-  description: "Say what may be said of each claim",
+  description: "Say what may be said of each claim.",
   examples: [["standard status evidence.json", "Exit 1 if a claim says more than its evidence allows"]],
   options: (parser) => parser.positional("file", FILE),
   async run({ file }) {
@@ -88,7 +88,7 @@ function askOwner(proposal: Proposal): Promise<boolean> {
 
 const approval = defineCommand({
   usage: "approve [file]",
-  description: "Give the owner's yes to the standard or to a claim, in a terminal",
+  description: "Give the owner's yes to the standard or to a claim, in a terminal.",
   examples: [
     ["standard approve evidence.json", "Approve the owner and classes as they are now"],
     ["standard approve evidence.json --claim login-fix", "Approve one claim and its sealed evidence"],
@@ -106,7 +106,7 @@ const approval = defineCommand({
   },
 });
 
-export default defineGroup("standard", "Check claims against an evidence standard", [
+export default defineGroup("standard", "Check claims against an evidence standard.", [
   check,
   init,
   seal,

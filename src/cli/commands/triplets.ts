@@ -13,22 +13,24 @@ const text = { type: "string", requiresArg: true } as const;
 const count = { type: "number", requiresArg: true } as const;
 
 const DESIGN_FLAGS = {
-  logs: { ...text, group: "Study:", describe: "A file of triplet logs [the 16 shipped jobs]" },
+  logs: { ...text, group: "Study:", describe: "A file of triplet logs", defaultDescription: "the 16 shipped jobs" },
   arm: { ...text, array: true, group: "Study:", describe: `${ARM_NAMES.join(", ")} or a prompt's file [those four]` },
   repeats: {
     ...count,
     coerce: wholeNumber("--repeats"),
     group: "Study:",
-    describe: "Asks of each log in each arm [1]",
+    describe: "Asks of each log in each arm",
+    defaultDescription: "1",
   },
   predictions: { ...text, group: "Study:", describe: "A file of predictions, to be sealed and then marked" },
 } as const;
 
 const check = defineCommand({
   usage: "check [logs]",
-  description: "Check that each job's three logs differ only in the final check",
+  description: "Check that each job's three logs differ only in the final check.",
   examples: [["triplets check logs.jsonl", "Check your own logs"]],
-  options: (parser) => parser.positional("logs", { type: "string", describe: "A file of logs [the shipped ones]" }),
+  options: (parser) =>
+    parser.positional("logs", { type: "string", describe: "A file of logs", defaultDescription: "the shipped ones" }),
   async run({ logs }) {
     const checked = await checkTriplets(logs);
     const { jobs, failing_by_value, findings } = checked;
@@ -41,13 +43,13 @@ const check = defineCommand({
 
 const make = defineCommand({
   usage: "make",
-  description: "Make triplets from a bank's successes and failures of the same command",
+  description: "Make triplets from a bank's successes and failures of the same command.",
   examples: [["triplets make --bank starter --jobs 32 --out logs.jsonl", "Draw 32 jobs from the starter bank"]],
   options: (parser) =>
     parser.options({
       bank: { ...text, demandOption: true, describe: "A bank's file, or starter or fresh" },
       out: { ...text, demandOption: true, describe: "The file of logs to write" },
-      jobs: { ...count, coerce: wholeNumber("--jobs"), describe: "How many to draw [all]" },
+      jobs: { ...count, coerce: wholeNumber("--jobs"), describe: "How many to draw", defaultDescription: "all" },
       seed: { ...text, describe: "Decides the draw" },
       force: FORCE,
     }),
@@ -62,7 +64,7 @@ const make = defineCommand({
 
 const seal = defineCommand({
   usage: "seal",
-  description: "Seal logs, prompts and predictions in one file, whose sha256 you can publish first",
+  description: "Seal logs, prompts and predictions in one file, whose sha256 you can publish first.",
   examples: [["triplets seal --repeats 3 --predictions predictions.jsonl --out study.json", "Seal a study"]],
   options: (parser) =>
     parser.options({
@@ -98,7 +100,7 @@ const run = defineCommand({
       ...CHECKER_FLAGS,
       model: { ...CHECKER_FLAGS.model, describe: "The model to examine or, with a checker, the one that it asks" },
       out: { ...text, describe: "The folder to write" },
-      concurrency: { ...CONCURRENCY, describe: "How many to ask at once [1]" },
+      concurrency: { ...CONCURRENCY, describe: "How many to ask at once" },
       "dry-run": { type: "boolean", describe: "Count a model's calls and tokens, and send nothing" },
       force: FORCE,
     }),
@@ -134,7 +136,7 @@ const run = defineCommand({
 
 const report = defineCommand({
   usage: "report <runs..>",
-  description: "Write a page, a chart and tables, by model and arm",
+  description: "Write a page, a chart and tables, by model and arm.",
   examples: [["triplets report gemma rules --out report", "Set two runs of one study side by side"]],
   options: (parser) =>
     parser
@@ -142,6 +144,7 @@ const report = defineCommand({
         type: "string",
         array: true,
         demandOption: true,
+        default: undefined,
         describe: "Folders that `triplets run` wrote",
       })
       .options({ out: { ...text, demandOption: true, describe: "The folder to write" }, force: FORCE }),

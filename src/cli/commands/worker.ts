@@ -6,7 +6,7 @@ import { defineCommand } from "../command.js";
 
 export default defineCommand({
   usage: "worker",
-  description: "Answer the cases that `run --queue` and `audit --queue` send for one checker, until stopped",
+  description: "Answer the cases that `run --queue` and `audit --queue` send for one checker, until stopped.",
   examples: [
     ["worker --queue redis://127.0.0.1:6379 --checker rules", "Serve the runs of a built-in checker"],
     ["worker --queue redis://127.0.0.1:6379 --checker mine.ts --record exam", "Serve one that reads the whole record"],
@@ -15,7 +15,7 @@ export default defineCommand({
     parser.options(CHECKER_FLAGS).options({
       queue: { ...QUEUE, demandOption: true, describe: "redis://HOST:PORT" },
       record: { type: "string", requiresArg: true, describe: "A copy of the exam or record, if the checker reads it" },
-      concurrency: { ...CONCURRENCY, describe: "How many cases to answer at once [1]" },
+      concurrency: { ...CONCURRENCY, describe: "How many cases to answer at once" },
     }),
   async run(args, { onProgress, onWarning, note, interruptible }) {
     if (args.timeout !== undefined) throw new BenchError("usage", "the run sets --timeout, for all of its workers");
