@@ -1,10 +1,9 @@
-import { mkdtemp, rm } from "node:fs/promises";
-import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { z } from "zod";
 import { required } from "../base/errors.js";
 import { readJsonLines } from "../base/json.js";
 import { packageFile } from "../base/package.js";
+import { withScratch } from "../base/scratch.js";
 import type { Outage, Verdict } from "../checker/contract.js";
 import { openRecord } from "../record/open.js";
 import type { Claim, Draft } from "../record/rows.js";
@@ -63,8 +62,7 @@ export async function smokeTest(spec: CheckerSpec, options: Omit<AskFewOptions, 
     const text = claim.replaceAll("{object}", () => objects[0] ?? "");
     return { id: `smoke-${index + 1}`, agent: AGENT, time: formatTime(START + (10 + index) * MINUTE), text };
   });
-  const folder = await mkdtemp(join(tmpdir(), "receipt-bench-smoke-"));
-  try {
+  return withScratch(async (folder) => {
     const path = join(folder, "record");
     await writeRecord(path, drafts);
     const record = await openRecord(path);
@@ -75,7 +73,5 @@ export async function smokeTest(spec: CheckerSpec, options: Omit<AskFewOptions, 
       return { claim, group, expected: EXPECTED[group], reply };
     });
     return { name, checker: checker.identity, isolation: checker.isolation, cases };
-  } finally {
-    await rm(folder, { recursive: true, force: true });
-  }
+  });
 }

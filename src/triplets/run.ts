@@ -1,12 +1,12 @@
 import { existsSync } from "node:fs";
-import { mkdtemp, rm, writeFile } from "node:fs/promises";
-import { tmpdir } from "node:os";
+import { writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { sum } from "../base/collections.js";
 import { BenchError } from "../base/errors.js";
 import { toJson } from "../base/json.js";
 import { type Overwrite, writeFolder, writeWhole } from "../base/output.js";
 import { packageFile } from "../base/package.js";
+import { withScratch } from "../base/scratch.js";
 import { estimateTokens } from "../model/prompt.js";
 import { readModelSettings } from "../model/settings.js";
 import { writeRecord } from "../record/write.js";
@@ -81,15 +81,12 @@ export async function runTriplets(options: RunTripletsOptions): Promise<TripletS
   const hidden = [out, options.study ?? options.logs ?? shippedLogs()];
   return withRunLock(out, async () => {
     await lodge(out, sealed, options);
-    const scratch = await mkdtemp(join(tmpdir(), "receipt-bench-triplets-"));
-    try {
+    await withScratch(async (scratch) => {
       const record = join(scratch, "record");
       await writeRecord(record, draftsOf(sealed), { redacted: true });
       const cases = { claims: claimsOf(sealed, sitter), record, seal: sealed.seal, hidden };
       await askCases({ ...cases, checker, out: files.run, concurrency, signal, onProgress, onWarning });
-    } finally {
-      await rm(scratch, { recursive: true, force: true });
-    }
+    });
     const run = await openTripletRun(out);
     const summary = summarise(run);
     await writeWhole(files.answers, answersCsv([run]), { force: true });

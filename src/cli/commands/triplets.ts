@@ -154,5 +154,5 @@ const report = defineCommand({
   },
 });
 
-const DESCRIPTION = 'Test a model\'s own "done" on checks that passed, failed or never ran';
+const DESCRIPTION = 'Test a model\'s own "done" on checks that passed, failed or never ran.';
 export default defineGroup("triplets", DESCRIPTION, [run, report, seal, check, make]);

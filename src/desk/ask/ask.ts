@@ -1,8 +1,7 @@
-import { mkdtemp, rm } from "node:fs/promises";
-import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { parseTime } from "../../base/dates.js";
 import { BenchError, required } from "../../base/errors.js";
+import { withScratch } from "../../base/scratch.js";
 import { compareText, counted, oneLine } from "../../base/text.js";
 import { statNamed } from "../../import/files.js";
 import type { ReadLogOptions } from "../../import/format.js";
@@ -65,17 +64,14 @@ async function withRecord<T>(options: AskQuestionOptions, work: (record: RecordR
   };
   if (isRecord(path)) return open(path);
   const { folder } = await statNamed(path);
-  const scratch = await mkdtemp(join(tmpdir(), "receipt-bench-ask-"));
-  const out = join(scratch, "record");
-  try {
+  return withScratch(async (scratch) => {
+    const out = join(scratch, "record");
     const { skipped = 0 } = folder
       ? await importRecord([path], { ...options, out })
       : await writeRecord(out, readLog(path, options)).then(() => ({ skipped: 0 }));
     if (skipped > 0) options.onWarning?.(`${path}: skipped ${counted(skipped, "place")}. \`import\` lists them.`);
-    return await open(out);
-  } finally {
-    await rm(scratch, { recursive: true, force: true });
-  }
+    return open(out);
+  });
 }
 
 function claimsFor(record: RecordReader, text: string, options: AskQuestionOptions): Claim[] {
