@@ -1,7 +1,8 @@
 import { mkdir, writeFile } from "node:fs/promises";
-import { basename, dirname, isAbsolute, join, relative, resolve } from "node:path";
+import { basename, dirname, join, resolve } from "node:path";
 import { BenchError } from "../base/errors.js";
 import { checkFolderIsFree, writeFolder, type Overwrite } from "../base/output.js";
+import { isWithin } from "../base/paths.js";
 import type { Observer } from "../base/progress.js";
 import { counted } from "../base/text.js";
 import type { ResultSummary } from "../score/compare.js";
@@ -40,7 +41,7 @@ function checkArguments(dirs: readonly string[], { out, labels = [] }: ReportOpt
     const problem = `${counted(dirs.length, "result")} came with ${counted(labels.filter((label) => label.trim()).length, "label")}`;
     throw new BenchError("usage", problem, { next: "Give --label once for each result, in order." });
   }
-  const inside = dirs.find((dir) => !/^\.\.([\\/]|$)/.test(relative(out, dir)) && !isAbsolute(relative(out, dir)));
+  const inside = dirs.find((dir) => isWithin(dir, out));
   if (inside === undefined) return;
   throw new BenchError("usage", "the report would replace the folder that holds this result", {
     place: inside,

@@ -1,12 +1,6 @@
 import { accessSync, constants, existsSync, realpathSync, statSync } from "node:fs";
 import { basename, delimiter, dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
 
-/** Whether `path` is `folder` or lies under it. */
-export function isWithin(path: string, folder: string): boolean {
-  const way = relative(folder, path);
-  return way !== ".." && !way.startsWith(`..${sep}`) && !isAbsolute(way);
-}
-
 /** A relative path that is spelled the same on every system. */
 export function portablePath(folder: string, path: string): string {
   return relative(folder, path).split(sep).join("/");

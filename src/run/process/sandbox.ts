@@ -2,9 +2,10 @@ import { execFile } from "node:child_process";
 import { existsSync, lstatSync, readdirSync, readlinkSync } from "node:fs";
 import { join, relative } from "node:path";
 import { BenchError } from "../../base/errors.js";
+import { isWithin } from "../../base/paths.js";
 import type { Observer } from "../../base/progress.js";
 import { oneLine } from "../../base/text.js";
-import { findOnPath, isFolder, isWithin, realPath } from "../paths.js";
+import { findOnPath, isFolder, realPath } from "../paths.js";
 import type { CheckerSpec } from "../spec.js";
 import type { Isolation } from "../stored.js";
 

@@ -5,7 +5,8 @@ import { pathToFileURL } from "node:url";
 import type { BuildOptions, Message, OnResolveArgs, OnResolveResult, Plugin, PluginBuild } from "esbuild";
 import { BenchError, required } from "../../base/errors.js";
 import { packageFile } from "../../base/package.js";
-import { isWithin, portablePath, realPath } from "../paths.js";
+import { isWithin } from "../../base/paths.js";
+import { portablePath, realPath } from "../paths.js";
 import { LIBRARY_PREFIX, type OwnFiles } from "./files.js";
 
 const PACKAGE = realPath(packageFile(""));

@@ -1,8 +1,9 @@
 import { basename, dirname, isAbsolute, resolve } from "node:path";
 import { parse } from "shell-quote";
 import { BenchError } from "../../base/errors.js";
+import { isWithin } from "../../base/paths.js";
 import { oneLine } from "../../base/text.js";
-import { findOnPath, isFile, isFolder, isWithin, packageFolders, realPath } from "../paths.js";
+import { findOnPath, isFile, isFolder, packageFolders, realPath } from "../paths.js";
 import { followScriptImports, isScript } from "./bundle.js";
 import type { OwnFiles } from "./files.js";
 import { headOf } from "./off-limits.js";

@@ -1,9 +1,10 @@
 import { existsSync, readdirSync, readFileSync, statSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
 import { BenchError, explain, required } from "../../base/errors.js";
+import { isWithin } from "../../base/paths.js";
 import type { Observer } from "../../base/progress.js";
 import { compareText } from "../../base/text.js";
-import { foldersUp, isFile, isFolder, isWithin, portablePath, realPath } from "../paths.js";
+import { foldersUp, isFile, isFolder, portablePath, realPath } from "../paths.js";
 import { whyFileStays, whyFolderStays, whyForbidden } from "./off-limits.js";
 
 /** Starts the identity path of each of this package's files that a checker uses. */

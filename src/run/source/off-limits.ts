@@ -1,10 +1,11 @@
 import { closeSync, existsSync, openSync, readdirSync, readSync, type Dirent } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { packageFile } from "../../base/package.js";
+import { isWithin } from "../../base/paths.js";
 import { isRecord } from "../../record/open.js";
 import { examFiles } from "../../seal/layout.js";
 import { runFiles } from "../layout.js";
-import { foldersUp, isFile, isWithin, realPath } from "../paths.js";
+import { foldersUp, isFile, realPath } from "../paths.js";
 
 /** Documents that give each case's truth away, such as `{"format":"receipt-bench/key",…}`. */
 const ANSWERS = /"format"\s*:\s*"receipt-bench\\?\/(key|result)"/;

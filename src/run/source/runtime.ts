@@ -4,8 +4,9 @@ import { homedir } from "node:os";
 import { basename, dirname, join } from "node:path";
 import { promisify } from "node:util";
 import { BenchError, messageOf } from "../../base/errors.js";
+import { isWithin } from "../../base/paths.js";
 import { oneLine } from "../../base/text.js";
-import { isWithin, realPath } from "../paths.js";
+import { realPath } from "../paths.js";
 
 /** An installed program, and what it needs to see in order to start. */
 export interface Runtime {
