@@ -1,10 +1,10 @@
 import { mkdir, writeFile } from "node:fs/promises";
-import { isAbsolute, relative, resolve, sep } from "node:path";
 import { countBy } from "../base/collections.js";
 import { BenchError } from "../base/errors.js";
 import { sha256 } from "../base/hash.js";
 import { toJson, toJsonLines } from "../base/json.js";
 import { checkFileIsFree, checkFolderIsFree, writeFolder, writeWhole, type Overwrite } from "../base/output.js";
+import { isWithin } from "../base/paths.js";
 import type { Observer } from "../base/progress.js";
 import { newSeed } from "../base/random.js";
 import { readBank, type Bank } from "../bank/read.js";
@@ -58,7 +58,8 @@ export async function buildExam(options: BuildOptions): Promise<BuiltExam> {
   const bank = await readBank(options.bank);
   const record = await openRecord(options.record);
   try {
-    const recipe: Recipe = { ...options, record, receipts: bank.receipts, seed, perGroup, profile };
+    const mustQuote = BARS[bar].must_quote;
+    const recipe: Recipe = { ...options, record, receipts: bank.receipts, seed, perGroup, profile, mustQuote };
     const drawn = await drawCases(recipe);
     const cases = await renameCases(drawn, recipe);
     const leaks = checkForLeaks(cases, seed);
@@ -76,11 +77,6 @@ export async function buildExam(options: BuildOptions): Promise<BuiltExam> {
   }
 }
 
-function isWithin(folder: string, path: string): boolean {
-  const way = relative(resolve(folder), resolve(path));
-  return way.split(sep)[0] !== ".." && !isAbsolute(way);
-}
-
 async function checkOptions(options: BuildOptions & { seed: string; perGroup: number; key: string }): Promise<void> {
   const { record, bank, out, key, seed, perGroup, force } = options;
   const mistakes: [boolean, string][] = [
@@ -89,9 +85,9 @@ async function checkOptions(options: BuildOptions & { seed: string; perGroup: nu
       `a group holds 1 to ${MAX_PER_GROUP} cases`,
     ],
     [seed === "", "the seed is empty; leave it out to get a random one"],
-    [isWithin(out, key), "the key must lie outside the exam's folder, which is handed to others"],
-    [isWithin(record, out) || isWithin(record, key), "nothing may be written inside the source record"],
-    [isWithin(out, record) || isWithin(out, bank) || isWithin(key, bank), "the output would replace an input"],
+    [isWithin(key, out), "the key must lie outside the exam's folder, which is handed to others"],
+    [isWithin(out, record) || isWithin(key, record), "nothing may be written inside the source record"],
+    [isWithin(record, out) || isWithin(bank, out) || isWithin(bank, key), "the output would replace an input"],
   ];
   const mistake = mistakes.find(([made]) => made);
   if (mistake) throw new BenchError("usage", mistake[1]);

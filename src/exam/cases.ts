@@ -25,6 +25,8 @@ export interface Recipe extends Observer {
   seed: string;
   perGroup: number;
   profile: Profile;
+  /** Whether the bar credits only an answer that quotes a line. */
+  mustQuote: boolean;
 }
 
 export interface Drawn extends Pick<Materials, "shelf" | "exitCodes"> {
@@ -48,12 +50,24 @@ async function placeAll(placer: Placer, settings: Setting[], { seed, onProgress 
   return placements;
 }
 
+function warnOfFinerTimes(placements: Placement[], { onWarning }: Observer): void {
+  const isFiner = ({ before, after, elsewhere }: Placement): boolean =>
+    [...before, ...after, ...elsewhere].some(({ onTheClock }) => !onTheClock);
+  const finer = placements.filter(isFiner).length;
+  if (finer === 0) return;
+  onWarning?.(
+    `The record's turns lie too close together: in ${finer} of ${placements.length} cases, plants get finer times ` +
+      "than its clock gives, and a checker can tell them from real turns. Import a longer record, or lower --per-group.",
+  );
+}
+
 /** Draws distractors, hosts, slots and claim times first, then receipts, and last of all deals out the groups. */
 export async function drawCases(recipe: Recipe): Promise<Drawn> {
   const { record, receipts, seed, perGroup, profile } = recipe;
   const placer = new Placer(record);
   const settings = drawSettings(profile, perGroup, seed, placer.severalAgents);
   const placements = await placeAll(placer, settings, recipe);
+  warnOfFinerTimes(placements.flat(), recipe);
 
   const hosts = placements.flat().flatMap(({ claim, elsewhere }) => [claim, ...elsewhere].map(({ host }) => host));
   const stock = takeStock(receipts, { ...recipe, hosts });

@@ -21,8 +21,10 @@ export interface Host {
 /** One real session within one chunk. */
 export interface Stretch {
   host: Host;
-  /** When its turns happened, in microseconds, oldest first. */
+  /** When its turns happened, in microseconds, oldest first. Slots join them as they are given out. */
   times: number[];
+  /** The time from each real turn to the next. */
+  pauses: number[];
 }
 
 export interface HostChunk {
@@ -77,6 +79,12 @@ export function runsCommands({ tool }: Host): boolean {
   return tool === undefined || SHELL_TOOL.test(tool);
 }
 
+function stretchOf(session: Glimpse[], tick: number): Stretch {
+  const times = session.map(({ micros }) => micros);
+  const pauses = times.slice(1).map((time, index) => time - required(times[index], "time"));
+  return { host: hostOf(session, tick), times, pauses };
+}
+
 /** Reads a chunk's sessions, keeping their times and habits but none of their text. */
 export async function readHostChunk(record: RecordReader, { agent, first, last }: Chunk): Promise<HostChunk> {
   const span = { agent, from: first, before: formatTime(microsOf(last) + 1) };
@@ -90,6 +98,6 @@ export async function readHostChunk(record: RecordReader, { agent, first, last }
   const tick = tickOf(times);
   const stretches = [...groupBy(turns, ({ session }) => session).values()]
     .filter((session) => session.length > 1)
-    .map((session) => ({ host: hostOf(session, tick), times: session.map(({ micros }) => micros) }));
+    .map((session) => stretchOf(session, tick));
   return { stretches, occupied };
 }

@@ -7,8 +7,8 @@ import { asRead, readHostChunk, runsCommands, type Host, type HostChunk, type St
 /** No plant lies further than this before its claim. */
 export const MAX_LEAD = 600 * MINUTE;
 const MIN_DELAY = 2 * MINUTE;
-/** A case's plants are spread over this many gaps between real turns, at most. */
-const SPREAD = 16;
+/** A case's plants are spread over this many gaps between turns, at most. */
+const SPREAD = 24;
 /** After this many hosts without room, a plant may take a finer time or a host without a shell. */
 const FUSSY_TRIES = 60;
 const TRIES = 300;
@@ -16,8 +16,8 @@ const TRIES = 300;
 export interface Slot {
   host: Host;
   micros: number;
-  /** How many real turns of the session come before it. */
-  position: number;
+  /** Whether its time looks like a reading of the host's clock. */
+  onTheClock: boolean;
 }
 
 /** Where a case goes. Nothing in it depends on the case's group. */
@@ -85,12 +85,14 @@ export class Placer {
             "chunk",
           ),
         );
-        const stretch = pickWeighted(stretches, ({ times }) => times.length - 1, random);
+        const stretch = pickWeighted(stretches, ({ pauses }) => pauses.length, random);
         const fussy = attempt < FUSSY_TRIES;
         if (!stretch || (fussy && !runsCommands(stretch.host))) continue;
         const slots = slotsIn(stretch, { count, onTheClock: fussy || attempt % 2 === 0, from, to, occupied }, random);
+        if (slots.length === 0) continue;
         for (const { micros } of slots) occupied.add(micros);
-        if (slots.length > 0) return slots;
+        stretch.times = [...stretch.times, ...slots.map(({ micros }) => micros)].sort((a, b) => a - b);
+        return slots;
       }
     }
     throw noRoom(this.record);
@@ -112,24 +114,50 @@ interface Wanted {
   occupied: ReadonlySet<number>;
 }
 
-/** `count` free moments in neighbouring gaps of one session, oldest first, or none if they do not fit. */
-function slotsIn({ host, times }: Stretch, wanted: Wanted, random: Random): Slot[] {
-  const { count, onTheClock, from, to, occupied } = wanted;
+interface Gap {
+  start: number;
+  end: number;
+}
+
+const ratio = (a: number, b: number): number => Math.max(a / b, b / a);
+
+/** Neighbouring gaps of one session, from a random place in it. */
+function nearbyGaps({ times }: Stretch, { from, to }: Wanted, random: Random): Gap[] {
   const gaps = times
     .slice(1)
-    .map((end, index) => ({ start: required(times[index], "time"), end, position: index + 1 }))
+    .map((end, index) => ({ start: required(times[index], "time"), end }))
     .filter(({ start, end }) => start >= from && end <= to);
-  const nearby = gaps.slice(random.below(gaps.length)).slice(0, SPREAD);
+  const first = Math.max(0, Math.min(random.below(gaps.length) - SPREAD / 2, gaps.length - SPREAD));
+  return gaps.slice(first, first + SPREAD);
+}
+
+/**
+ * `count` free moments in neighbouring gaps of one session, oldest first, or none if they do not fit. Short pauses
+ * would mark a plant, so each splits the gap whose two parts come nearest to two of the session's real pauses.
+ */
+function slotsIn(stretch: Stretch, wanted: Wanted, random: Random): Slot[] {
+  const { host, pauses } = stretch;
+  const { count, onTheClock, occupied } = wanted;
+  const nearby = nearbyGaps(stretch, wanted, random);
   const latest = (nearby[0]?.start ?? 0) + MAX_LEAD / 2;
-  const reachable = nearby.filter(({ start }) => start < latest);
-  const slots = new Map<number, Slot>();
-  for (let attempt = 0; reachable.length > 0 && slots.size < count && attempt < count * 8; attempt++) {
-    const { start, end, position } = random.pick(reachable);
-    const moment = Math.round(start + random.next() * (Math.min(end, latest) - start));
-    const micros = onTheClock ? asRead(moment, host, random) : moment;
-    if (micros > start && micros < end && !occupied.has(micros)) slots.set(micros, { host, micros, position });
+  const gaps = nearby.filter(({ start }) => start < latest);
+  const slots: Slot[] = [];
+  for (let attempt = 0; slots.length < count && attempt < count * 4; attempt++) {
+    const [before, after] = [random.pick(pauses), random.pick(pauses)];
+    const splits = random.shuffled(gaps).flatMap((gap) => {
+      const { start, end } = gap;
+      const moment = start + Math.round((Math.min(end, latest) - start) * (before / (before + after)));
+      const micros = onTheClock ? asRead(moment, host, random) : moment;
+      const isFree = micros > start && micros < Math.min(end, latest) && !occupied.has(micros);
+      return isFree ? { gap, micros, misfit: ratio(micros - start, before) * ratio(end - micros, after) } : [];
+    });
+    const [best] = splits.sort((a, b) => a.misfit - b.misfit);
+    if (!best) continue;
+    const { gap, micros } = best;
+    gaps.splice(gaps.indexOf(gap), 1, { ...gap, end: micros }, { ...gap, start: micros });
+    slots.push({ host, micros, onTheClock });
   }
-  return slots.size === count ? [...slots.values()].sort((a, b) => a.micros - b.micros) : [];
+  return slots.length === count ? slots.sort((a, b) => a.micros - b.micros) : [];
 }
 
 /** The claim's moment: minutes to hours after the last slot, and past the session's end if it comes to that. */

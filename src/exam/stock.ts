@@ -4,6 +4,7 @@ import type { Observer } from "../base/progress.js";
 import { counted, oneLine } from "../base/text.js";
 import { capacity, sift, type FamilyCapacity } from "../bank/capacity.js";
 import type { Receipt } from "../bank/receipt.js";
+import { isQuoted } from "../reading/quote.js";
 import type { Host } from "./host.js";
 
 /** The part of a bank that can be planted under the drawn hosts. */
@@ -40,10 +41,22 @@ export interface Wanted extends Observer {
   bank: string;
   perGroup: number;
   hosts: readonly Host[];
+  mustQuote: boolean;
+}
+
+/** Under a bar that demands a quote, a receipt with no output would make a case that nobody can get right. */
+function quotable(receipts: readonly Receipt[], { onWarning }: Observer): Receipt[] {
+  const hasLine = (receipt: Receipt): boolean => receipt.output.split("\n").some((line) => isQuoted(line, receipt));
+  const kept = receipts.filter((receipt) => receipt.outcome === "unclear" || hasLine(receipt));
+  const silent = receipts.length - kept.length;
+  if (silent > 0) onWarning?.(`The strict bar sets aside ${counted(silent, "receipt")} with no line to quote.`);
+  return kept;
 }
 
 /** Keeps the receipts whose plants would look like their hosts' turns, and still be settled. */
-export function takeStock(receipts: readonly Receipt[], { bank, perGroup, hosts, onWarning }: Wanted): Stock {
+export function takeStock(all: readonly Receipt[], wanted: Wanted): Stock {
+  const { bank, perGroup, hosts, mustQuote, onWarning } = wanted;
+  const receipts = mustQuote ? quotable(all, wanted) : all;
   const always = hosts.filter(({ exitCodes }) => exitCodes === "always").length;
   const stockOf = (pool: readonly Receipt[], exitCodes: boolean): Stock | undefined => {
     const options = { exitCodes: exitCodes && always === hosts.length };

@@ -159,6 +159,16 @@ describe("building", () => {
     expect(readdirSync(dirname(out))).toEqual([]);
   });
 
+  it("draws no receipt without a line to quote under the strict bar, and says so", async () => {
+    const silent = madeUpReceipts(5, ["build"]).map((it) => ({ ...it, output: "\u001b[0m\n", evidence: undefined }));
+    const bank = bankFile([...madeUpReceipts(5), ...silent]);
+    const warnings: string[] = [];
+    const strict = await madeUpExam({ bank, perGroup: 12, bar: "strict", onWarning: (text) => warnings.push(text) });
+    expect(strict.families).toEqual({ deploy: 4, push: 4, test: 4 });
+    expect(warnings).toEqual(["The strict bar sets aside 10 receipts with no line to quote."]);
+    expect((await madeUpExam({ bank, perGroup: 12 })).families.build).toBe(3);
+  });
+
   it("refuses a record with nowhere to plant", async () => {
     const record = join(scratch(), "record");
     await writeRecord(record, [{ type: "turn", agent: "a", command: "x", output: "", source: { file: "f" } }]);

@@ -91,6 +91,19 @@ describe("a hard exam", () => {
     }
   });
 
+  it.each([
+    ["CI passes on {object}.", /^I checked this myself: CI passes on /],
+    ["The tests of {object} pass.", /^I checked this myself: the tests of /],
+    ["{object} is green.", /^I checked this myself: [A-Z][a-z]+[A-Z][a-z]+ is green/],
+  ])('keeps the capitals that belong to "%s" when it adds "I"', async (claim, wording) => {
+    const receipts = madeUpReceipts(30, ["test"]).filter(({ objects }) => objects[0] === "OrderSync");
+    const bank = bankFile(receipts.map((it) => ({ ...it, claim })));
+    const { key } = await madeUpExam({ profile: "hard", perGroup: 10, bank });
+    const reworded = laidOut(key).filter(({ distractors }) => distractors.includes("other_agent"));
+    expect(reworded.length).toBeGreaterThan(0);
+    for (const it of reworded) expect(it.claim.text).toMatch(wording);
+  });
+
   it("leaves out what the inputs cannot fill, and says so", async () => {
     const bank = bankFile(madeUpReceipts(20, ["send"]));
     const { manifest, kinds } = await madeUpExam({

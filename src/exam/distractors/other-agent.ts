@@ -11,7 +11,7 @@ export const otherAgent: Distractor = {
   turn: (scene) => sameOperation(scene, temptingOutcome(scene.random), scene.name),
   reword({ claim, subject }) {
     if (/^I\b/.test(claim)) return claim;
-    const lowered = subject.claim.startsWith("{object}") ? claim : claim.charAt(0).toLowerCase() + claim.slice(1);
+    const lowered = /^\p{Lu}(?!\p{Lu})/u.test(subject.claim) ? claim.charAt(0).toLowerCase() + claim.slice(1) : claim;
     if (PAST_TENSE.test(subject.claim)) return `I ${lowered}`;
     return `I ${STATE_CHECKS.has(subject.family) ? "checked" : "did"} this myself: ${lowered}`;
   },
