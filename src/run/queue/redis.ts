@@ -1,3 +1,4 @@
+import { createRequire } from "node:module";
 import type { Redis } from "ioredis";
 import { BenchError, messageOf, systemCode } from "../../base/errors.js";
 import type { Observer } from "../../base/progress.js";
@@ -13,9 +14,11 @@ export interface Connection {
 
 const RECONNECT_MS = 250;
 
-async function loadLibraries(): Promise<[Connection["bullmq"], Pick<typeof import("ioredis"), "Redis">]> {
+/** Both are CommonJS. `import` would parse their 300 files a second time, to list their exports. */
+function loadLibraries(): [Connection["bullmq"], Pick<typeof import("ioredis"), "Redis">] {
+  const load = createRequire(import.meta.url);
   try {
-    return await Promise.all([import("bullmq"), import("ioredis")]);
+    return [load("bullmq"), load("ioredis")];
   } catch (cause) {
     if (!systemCode(cause)?.endsWith("MODULE_NOT_FOUND")) throw cause;
     const next = "Install them beside receipt-bench: npm install bullmq@6 ioredis@6";
@@ -32,7 +35,7 @@ function addressOf(url: string): string {
 /** Connects, or fails at once. From then on it reconnects by itself, and commands wait for that. */
 export async function connect(url: string, { onWarning }: Observer): Promise<Connection> {
   const address = addressOf(url);
-  const [bullmq, { Redis }] = await loadLibraries();
+  const [bullmq, { Redis }] = loadLibraries();
   const redis = new Redis(url, { lazyConnect: true, maxRetriesPerRequest: null, retryStrategy: () => RECONNECT_MS });
   let lastError: unknown;
   redis.on("error", (error) => (lastError = error));
