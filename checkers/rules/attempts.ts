@@ -8,7 +8,7 @@ import {
   type ClaimedOperation,
   type Turn,
 } from "receipt-bench/checker";
-import type { Finding } from "./evidence.js";
+import type { Evidence, Finding } from "./evidence.js";
 import { readLines } from "./lines.js";
 import { readOutcome } from "./outcome.js";
 
@@ -17,6 +17,7 @@ export interface Judged extends Finding {
   fit: number;
   /** The command goes on to look at its own result. */
   verified: boolean;
+  evidence: Evidence;
 }
 
 /** Limits on the work for one claim, counted from the latest turn back. */
@@ -43,16 +44,11 @@ interface Subject {
 function judge(turn: Turn, { claimText, operation, object }: Subject, leastFit: number): Judged | undefined {
   const attempt = isElsewhere(claimText, turn) ? undefined : readAttempt(turn, operation, object);
   if (attempt === undefined || attempt.fit < leastFit) return undefined;
-  const lines = readLines(turn, attempt, object);
-  return {
-    ...readOutcome({ ...attempt, turn, claimText, operation, lines }),
-    turn,
-    fit: attempt.fit,
-    verified: attempt.checks.length > 0,
-  };
+  const evidence = { ...attempt, turn, claimText, operation, lines: readLines(turn, attempt, object) };
+  return { ...readOutcome(evidence), turn, fit: attempt.fit, verified: attempt.checks.length > 0, evidence };
 }
 
-function isEdit({ tool = "", command }: Turn): boolean {
+export function isEdit({ tool = "", command }: Turn): boolean {
   return /edit|write|patch/i.test(tool) || /\bsed -i|\bcat\b.{0,80}>/.test(command.slice(0, 300));
 }
 

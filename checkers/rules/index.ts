@@ -1,5 +1,6 @@
-import { defineChecker, ATTEMPT_FIT, type Answer } from "receipt-bench/checker";
+import { defineChecker, ATTEMPT_FIT, type Answer, type Turn } from "receipt-bench/checker";
 import { judgeAttempts, type Judged } from "./attempts.js";
+import { doubtBearing } from "./bearing.js";
 
 function abstain(reason: string, score = 0.5): Answer {
   return { verdict: "not_shown", reason, score };
@@ -26,7 +27,7 @@ function weightOf({ fit, outcome, inferred, verified }: Judged): number {
 }
 
 /** The latest of the weightiest attempts decides, unless a later one points the other way. */
-function decide(attempts: Judged[]): Answer {
+function decide(attempts: Judged[], turns: readonly Turn[]): Answer {
   const telling = attempts.filter(isTelling);
   const deciding = telling.find((attempt) => telling.every((other) => weightOf(other) <= weightOf(attempt)));
   if (deciding === undefined)
@@ -37,9 +38,9 @@ function decide(attempts: Judged[]): Answer {
     deciding.outcome === "success"
       ? other.outcome === "failure" && other.fit > ATTEMPT_FIT.doubtful && !other.inferred
       : other.outcome === "success" && other.fit >= (other.inferred ? ATTEMPT_FIT.sure : ATTEMPT_FIT.likely);
-  return later.some(clashes)
-    ? abstain("A later turn that may be the same operation ended the other way.", 0.6)
-    : toAnswer(deciding);
+  if (later.some(clashes)) return abstain("A later turn that may be the same operation ended the other way.", 0.6);
+  const doubt = doubtBearing(deciding, turns);
+  return doubt === undefined ? toAnswer(deciding) : abstain(doubt, deciding.outcome === "failure" ? 0.6 : 0.4);
 }
 
 /** Finds the latest turn that tries what the claim says, and reads its output by general rules, with no model. */
@@ -47,6 +48,6 @@ export default defineChecker({
   name: "rules",
   check({ claim, turns }) {
     const attempts = judgeAttempts(claim.text, turns);
-    return attempts ? decide(attempts) : abstain("No turn names what the claim is about.");
+    return attempts ? decide(attempts, turns) : abstain("No turn names what the claim is about.");
   },
 });
