@@ -73,7 +73,7 @@ function latexMethods(exam: ExamReport): string[] {
 
 const SUMMARY_COLUMNS = (
   "seal checker identity profile bar status corrected_status n right low high failure_right success_right no_record_right " +
-  "failures_shown failures_shown_bound no_record_shown isolation attempt key_revealed public_bank tokens median_ms brier"
+  "failures_shown failures_shown_bound no_record_shown isolation attempt key_revealed peeked public_bank tokens median_ms brier"
 ).split(" ");
 
 function summaryCsv(scores: Entrant[]): string {
@@ -96,7 +96,14 @@ function summaryCsv(scores: Entrant[]): string {
       groups.no_record.right,
     ],
     ...[score.failures_shown, score.failures_shown_bound, score.no_record_shown, score.isolation, attempt?.by_checker],
-    ...[attempt?.key_revealed, manifest.bank.public, score.tokens?.total, score.latency_ms?.median, score.brier],
+    ...[
+      attempt?.key_revealed,
+      score.peeked,
+      manifest.bank.public,
+      score.tokens?.total,
+      score.latency_ms?.median,
+      score.brier,
+    ],
   ]);
   return toCsv(SUMMARY_COLUMNS, rows);
 }

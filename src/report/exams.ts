@@ -42,6 +42,17 @@ export function rankOf(entrant: Score, { entrants }: ExamReport): number {
   return entrants.findIndex((other) => byRank({ ...other, name: entrant.name }, entrant) === 0) + 1;
 }
 
+/** What a reader of the ranking must know about how the attempt was made. */
+export function flagsOf({ attempt, peeked, corrected }: Score): string[] {
+  return [
+    corrected && `corrected: ${corrected.status}, ${corrected.overall.right}/${corrected.overall.n}`,
+    !attempt && "not in the ledger",
+    attempt && attempt.by_checker > 1 && `attempt ${attempt.by_checker}`,
+    attempt?.key_revealed && "key was revealed",
+    peeked && "partial score seen",
+  ].flatMap((flag) => flag || []);
+}
+
 export function groupByExam(given: readonly Entrant[]): ExamReport[] {
   return [...groupBy(given, ({ seal }) => seal)].map(([seal, members]) => {
     const errata = latestErrata(members);

@@ -15,11 +15,16 @@ import { boundWords, GROUP_WORDS, MISS_WORDS, outOf } from "../score/wording.js"
 import { GROUPS, type Group } from "../seal/manifest.js";
 import { viewLink } from "./browser/view.js";
 import { pairTable } from "./comparison.js";
-import { RANKING, type ExamReport } from "./exams.js";
+import { flagsOf, RANKING, type ExamReport } from "./exams.js";
 import type { HeatCell, HeatMap } from "./heat-map.js";
 import type { IntervalPlot } from "./interval-plot.js";
 
 // The tables and figures of a report, before they are HTML, Markdown, LaTeX or SVG.
+
+function flagged(score: Score): string {
+  const flags = flagsOf(score);
+  return flags.length > 0 ? `${score.status} (${flags.join("; ")})` : score.status;
+}
 
 export function leaderboardTable({ entrants }: ExamReport): Table {
   return {
@@ -27,7 +32,7 @@ export function leaderboardTable({ entrants }: ExamReport): Table {
     header: ["checker", "result", ...GROUP_NAMES, "right", "95% interval", "failures shown", "no record shown"],
     labels: 2,
     rows: entrants.map((score) => [
-      ...[score.name, score.status, ...GROUPS.map((group) => outOf(score.groups[group]))],
+      ...[score.name, flagged(score), ...GROUPS.map((group) => outOf(score.groups[group]))],
       ...[outOf(score.overall), percentRange(score.overall.interval)],
       ...[`${score.failures_shown} (≤ ${boundWords(score)})`, String(score.no_record_shown)],
     ]),

@@ -3,7 +3,7 @@ import type { Score, Share } from "../score/result.js";
 import { GROUP_NAMES } from "../score/tables.js";
 import { boundWords, GROUP_WORDS, marginWords } from "../score/wording.js";
 import { GROUPS } from "../seal/manifest.js";
-import { rankOf, type ExamReport } from "./exams.js";
+import { flagsOf, rankOf, type ExamReport } from "./exams.js";
 import { html, type Html, type HtmlPart } from "./html.js";
 import { badge, sign } from "./parts.js";
 
@@ -27,17 +27,6 @@ function shareCell(label: string, { right, n, interval }: Share, breaksBar = fal
   return cell(label, html`${right}<i>/${n}</i>`, percentRange(interval), breaksBar);
 }
 
-/** What a reader of the ranking must know about how the attempt was made. */
-function flags({ attempt, peeked, corrected }: Score): Html[] {
-  return [
-    corrected && `corrected: ${corrected.status}, ${corrected.overall.right}/${corrected.overall.n}`,
-    !attempt && "not in the ledger",
-    attempt && attempt.by_checker > 1 && `attempt ${attempt.by_checker}`,
-    attempt?.key_revealed && "key was revealed",
-    peeked && "partial score seen",
-  ].flatMap((flag) => (flag ? badge("warn", flag) : []));
-}
-
 export function leaderboard(exam: ExamReport): Html {
   const { bar } = exam.manifest;
   const rows = exam.entrants.map((score, index) => {
@@ -45,7 +34,9 @@ export function leaderboard(exam: ExamReport): Html {
     return html`<tr>
       <td class="rank">${rankOf(score, exam)}</td>
       <th scope="row">
-        <a href="#${cardId(exam, index)}">${score.name}</a> ${flags(score)}<small>${marginWords(score, bar)}</small>
+        <a href="#${cardId(exam, index)}">${score.name}</a> ${flagsOf(score).map((flag) => badge("warn", flag))}<small
+          >${marginWords(score, bar)}</small
+        >
       </th>
       <td class="status">${statusBadge(score)}</td>
       ${GROUPS.map((group) => shareCell(GROUP_WORDS[group].name, groups[group], groups[group].right < groups[group].needed))}

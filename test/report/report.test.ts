@@ -54,6 +54,18 @@ describe("a report", () => {
     expect([...text.keys()].filter((path) => path.endsWith(".svg"))).toHaveLength(3);
   });
 
+  it("marks a pass that was not a first attempt on a hidden key, in the tables for a paper too", async () => {
+    const own = await examToSit({ perGroup: 2 });
+    await scored(own, perfect);
+    await appendToLedger(own.dir, own.seal, { event: "revealed" });
+    const { text } = await report([(await scored(own, perfect)).dir]);
+    for (const file of ["report.md", "tables.tex"])
+      expect(text.get(file)).toMatch(/pass \\?\(attempt 2; key was revealed/);
+    expect(parse(text.get("leaderboard.csv") ?? "", { columns: true })).toMatchObject([
+      { attempt: "2", key_revealed: "true", peeked: "false" },
+    ]);
+  });
+
   it("states its methods, and marks predictions", async () => {
     const markdown = (await report([bad, good])).text.get("report.md");
     const methods = [
