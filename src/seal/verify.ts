@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import { readdir, readFile, stat } from "node:fs/promises";
 import { join } from "node:path";
+import { isDeepStrictEqual } from "node:util";
 import { BenchError, explain } from "../base/errors.js";
 import { sha256 } from "../base/hash.js";
 import { MAX_DOCUMENT_BYTES, parseAs, parseJson } from "../base/json.js";
@@ -9,7 +10,7 @@ import { oneLine } from "../base/text.js";
 import { PLANTED_FILES, verifyRecord } from "../record/verify.js";
 import { examFiles } from "./layout.js";
 import { readLedger, type LedgerEntry } from "./ledger.js";
-import { Manifest } from "./manifest.js";
+import { BARS, Manifest } from "./manifest.js";
 
 export interface ExamVerification {
   /** The sha256 of manifest.json as it is now. */
@@ -137,6 +138,9 @@ export async function verifyExam(exam: string, options: VerifyExamOptions = {}):
   await checkManifest(exam, options.seal, found);
   const { seal, manifest } = found;
   if (seal === undefined || manifest === undefined) return found;
+  if (!isDeepStrictEqual(manifest.bar, BARS[manifest.bar.name])) {
+    found.problems.push(`manifest.json changed: the terms of its bar are not those of the ${manifest.bar.name} bar`);
+  }
   await checkHash(files.claims, manifest.claims_sha256, "claims.jsonl changed", found);
   await checkHash(files.revealedKey, manifest.key_sha256, "unsealed/key.json is not the key that was sealed", found);
   if (!options.withoutRecord) await checkRecord(exam, manifest, options, found);

@@ -8,6 +8,7 @@ import { appendToLedger, readLedger } from "../../src/seal/ledger.js";
 import { BARS } from "../../src/seal/manifest.js";
 import { openExam } from "../../src/seal/open.js";
 import { verifyExam } from "../../src/seal/verify.js";
+import { writeSeal } from "../../src/seal/write.js";
 import { scratch } from "../support/cli.js";
 import { needProgram } from "../support/needs.js";
 import { madeUpExam } from "../support/world.js";
@@ -44,6 +45,13 @@ describe("verifying an exam", () => {
       await fc.assert(change, { seed: 7, numRuns: 40 });
       writeFileSync(join(exam, file), bytes);
     }
+  });
+
+  it("catches a lowered bar that was sealed anew under its old name", async () => {
+    const exam = copy();
+    for (const name of ["unsealed", "manifest.json", "seal.sha256"]) rmSync(join(exam, name), { recursive: true });
+    await writeSeal(exam, { ...built.manifest, bar: { ...BARS.standard, percent: 10 } });
+    expect((await verifyExam(exam)).problems).toEqual([expect.stringContaining("not those of the standard bar")]);
   });
 
   it("names what changed, was added or is missing, and only warns of litter", async () => {
