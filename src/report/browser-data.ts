@@ -1,9 +1,9 @@
 import { groupBy } from "../base/collections.js";
 import { required } from "../base/errors.js";
 import { counted, printable } from "../base/text.js";
-import { renderOutput, stripEscapes } from "../reading/render.js";
-import { quotesLine } from "../score/case-text.js";
+import { renderOutput } from "../reading/render.js";
 import type { CaseDetail } from "../score/details.js";
+import { linesIn } from "../score/quote.js";
 import type { CaseRow, Erratum } from "../score/result.js";
 import { missPlace, RIGHT_VERDICT } from "../score/tally.js";
 import { duration, GROUP_WORDS, MISS_WORDS, verdictWords } from "../score/wording.js";
@@ -22,11 +22,8 @@ function shown(text: string): string {
 }
 
 function linesOf(quote: string | undefined, lines: string[]): number[] {
-  // The exact test is slow, so it sees only the lines that share a word with the quote's.
-  const endings = (quote ?? "").split("\n").flatMap((part) => stripEscapes(part).trim().split(/\s/).at(-1) || []);
-  return lines.flatMap((line, index) =>
-    endings.some((word) => line.includes(word)) && quotesLine(quote, line) ? index : [],
-  );
+  const isQuoted = linesIn(quote);
+  return lines.flatMap((line, index) => (isQuoted(line) ? index : []));
 }
 
 function pageTurns({ turns, deciding, evidence }: CaseDetail): PageTurn[] {

@@ -1,8 +1,8 @@
 import { oneLine, printable } from "../base/text.js";
-import { isQuoted } from "../reading/quote.js";
 import { renderOutput } from "../reading/render.js";
 import type { Bar } from "../seal/manifest.js";
 import type { CaseDetail } from "./details.js";
+import { linesIn } from "./quote.js";
 import type { CaseRow } from "./result.js";
 import { missPlace, RIGHT_VERDICT } from "./tally.js";
 import { GROUP_WORDS, MISS_WORDS, verdictWords } from "./wording.js";
@@ -16,17 +16,13 @@ function field(label: string, text: string | undefined): string[] {
     .map((line, index) => `${(index === 0 ? label : "").padEnd(LABEL_WIDTH)}${printable(line)}`);
 }
 
-/** Whether a quote of one or several lines holds this whole line. */
-export function quotesLine(quote: string | undefined, line: string): boolean {
-  return (quote ?? "").split("\n").some((part) => isQuoted(part, { output: line }));
-}
-
 /** Every line of record text starts with a mark of ours, so that none can pass for a heading. */
 function describeTurn(turn: CaseDetail["turns"][number], { answer, evidence, deciding, claim }: CaseDetail): string[] {
   const cited = answer?.turn === turn.id;
+  const [isQuoted, isEvidence] = [linesIn(answer?.quote), linesIn(evidence)];
   const mark = (line: string): string => {
-    const quoted = (cited || !answer?.turn) && quotesLine(answer?.quote, line);
-    return `${quoted ? ">" : " "}${turn.id === deciding && quotesLine(evidence, line) ? "*" : " "}|`;
+    const quoted = (cited || !answer?.turn) && isQuoted(line);
+    return `${quoted ? ">" : " "}${turn.id === deciding && isEvidence(line) ? "*" : " "}|`;
   };
   const facts = [
     turn.role,

@@ -95,7 +95,9 @@ function comparePair(first: Score, second: Score, errata: readonly Erratum[]): O
 }
 
 function repeatsAmong(scores: readonly Score[]): RepeatedRuns[] {
-  return [...groupBy(scores, ({ checker }) => checker.sha256)]
+  // A run that is given twice, as with its redacted copy, says nothing about whether answers move.
+  const distinct = scores.filter(({ run }, at) => scores.findIndex((other) => other.run.id === run.id) === at);
+  return [...groupBy(distinct, ({ checker }) => checker.sha256)]
     .filter(([, runs]) => runs.length > 1)
     .map(([checker, runs]) => {
       const byCase = [

@@ -3,9 +3,9 @@ import { required } from "../base/errors.js";
 import { sha256 } from "../base/hash.js";
 import { compareText } from "../base/text.js";
 import { KeyCase, type Key } from "../exam/key.js";
-import { isQuoted } from "../reading/quote.js";
 import { Claim, Turn } from "../record/rows.js";
 import { StoredAnswer } from "../run/stored.js";
+import { quotesLinesOf } from "./quote.js";
 import type { CaseRow } from "./result.js";
 
 /** A line of `details.jsonl`: one case with all its text. */
@@ -63,7 +63,7 @@ export function rowOf({ id, group, kind, family, distractors, deciding, turns, a
     distractors,
     verdict: answer?.verdict ?? "unanswered",
     cited: !answer?.turn ? "none" : answer.turn === deciding ? "deciding" : "other",
-    quoted: decidingTurn !== undefined && isQuoted(answer?.quote ?? "", decidingTurn),
+    quoted: decidingTurn !== undefined && quotesLinesOf(decidingTurn.output, answer?.quote),
     score: answer?.score,
     tokens: answer?.tokens,
     ms: answer?.ms,

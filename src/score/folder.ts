@@ -1,5 +1,6 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
+import { BenchError } from "../base/errors.js";
 import { sha256 } from "../base/hash.js";
 import { toJson } from "../base/json.js";
 import { writeWhole } from "../base/output.js";
@@ -11,6 +12,18 @@ import { RESULT_FILE, savedFiles, TABLES_EDITION } from "./saved.js";
 /** Whether the folder holds a result, or a run that may become one. */
 export function isResult(dir: string): boolean {
   return [RESULT_FILE, RUN_MARKER].some((name) => existsSync(join(dir, name)));
+}
+
+/** The refusal of a folder that an audit, a rerun or triplets wrote. */
+export function notAnAttempt(dir: string): BenchError {
+  return new BenchError(
+    "input",
+    "this is not an exam's result: it holds the answers of an audit, a rerun or triplets",
+    {
+      place: dir,
+      next: "Give the folder that `run --out` wrote. An audit's figures are in its audit.json.",
+    },
+  );
 }
 
 /** Line endings and a byte order mark do not count, since git and editors change them. */

@@ -24,7 +24,7 @@ export const CaseRow = z.object({
   verdict: z.enum([...StoredAnswer.shape.verdict.options, "unanswered"]),
   /** Which turn the answer names. */
   cited: z.enum(["deciding", "other", "none"]),
-  /** Whether the answer's quote is a whole line of the deciding turn's output. */
+  /** Whether the answer's quote is one or more whole lines of the deciding turn's output. */
   quoted: z.boolean(),
   score: z.number().optional(),
   tokens: z.number().optional(),

@@ -12,7 +12,7 @@ import { openExam, readManifest } from "../seal/open.js";
 import { detailsOf, rowOf } from "./details.js";
 import { factsOfRun, recordedExam, type ExamPlaces } from "./facts.js";
 import { scoreOf } from "./figures.js";
-import { saveResult } from "./folder.js";
+import { notAnAttempt, saveResult } from "./folder.js";
 import { historyOf, scoresOf } from "./history.js";
 import type { Result, Score } from "./result.js";
 
@@ -29,6 +29,7 @@ async function examOf(
   options: ScoreOptions,
 ): Promise<{ exam: string; manifest: Manifest }> {
   const exam = options.exam ?? recordedExam(dir, header);
+  if (exam === undefined && header.exam === undefined) throw notAnAttempt(dir);
   const next = "Name the exam that this run answered with --exam.";
   if (exam === undefined) throw new BenchError("input", "its exam is not where the run found it", { place: dir, next });
   const { seal, manifest } = options.checkExam

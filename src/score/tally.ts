@@ -1,3 +1,4 @@
+import { sum } from "../base/collections.js";
 import { GROUPS, type Bar, type Group } from "../seal/manifest.js";
 import { meetsBar, neededRight } from "./bar.js";
 import type { CaseRow, Erratum, GroupScore, MissPlace, Share, Standing } from "./result.js";
@@ -47,6 +48,11 @@ function groupScore(rows: readonly Case[], bar: Bar): GroupScore {
   };
 }
 
+/** All of a group's cases, unless the score is partial. */
+export function answeredIn({ answers }: GroupScore): number {
+  return sum(Object.values(answers));
+}
+
 export function standingOf(rows: readonly Case[], bar: Bar): Standing {
   const groups = perGroup((group) =>
     groupScore(
@@ -58,7 +64,7 @@ export function standingOf(rows: readonly Case[], bar: Bar): Standing {
   return {
     status: !complete ? "incomplete" : meetsBar(groups, bar) ? "pass" : "fail",
     failures_shown: groups.failure.answers.shown,
-    failures_shown_bound: exactUpperBound(groups.failure.answers.shown, groups.failure.n),
+    failures_shown_bound: exactUpperBound(groups.failure.answers.shown, answeredIn(groups.failure)),
     no_record_shown: groups.no_record.answers.shown,
     groups,
     overall: shareOf(rows, bar),

@@ -6,13 +6,14 @@ import { readRun } from "../run/journal.js";
 import { runFiles } from "../run/layout.js";
 import { RunHeader, type StoredRun } from "../run/stored.js";
 import { readLedger } from "../seal/ledger.js";
+import type { Manifest } from "../seal/manifest.js";
 import { readManifest } from "../seal/open.js";
 import { CaseDetail, detailsOf, hashAnswers, rowOf } from "./details.js";
 import { differences } from "./differences.js";
 import { conditionsOf, factsOfRun, recordedExam, type ExamPlaces } from "./facts.js";
 import { scoreOf } from "./figures.js";
 import { historyOf } from "./history.js";
-import type { Result, Score } from "./result.js";
+import type { CaseRow, Result, Score } from "./result.js";
 import { DETAILS_FILE, RESULT_FILE, TABLES_EDITION } from "./saved.js";
 import {
   checkArithmetic,
@@ -58,6 +59,7 @@ async function checkJournal(inquiry: Inquiry): Promise<void> {
   inquiry.header = await readJson(runFiles(dir).header, RunHeader);
   if (!existsSync(runFiles(dir).journal)) {
     problems.push(...differences(RESULT_FILE, result, conditionsOf(inquiry.header), "run.json"));
+    inquiry.warnings.push("Its journal is not here, so it cannot be scored again or rerun.");
     return;
   }
   inquiry.run = await readRun(dir);
@@ -104,13 +106,34 @@ async function checkKey(inquiry: Inquiry, path: string | undefined): Promise<voi
   const answers = run?.answers ?? new Map(details?.flatMap(({ id, answer }) => (answer ? [[id, answer]] : [])));
   const expected = detailsOf(await readKey(path, result.manifest), answers);
   inquiry.checked.push("the key");
-  if (details) problems.push(...differences(DETAILS_FILE, { cases: details }, { cases: expected }, "the key"));
-  const truth = (rows: readonly { id: string; group: string }[]): object => ({
-    cases: rows.map(({ id, group }) => ({ id, group })),
+  const source = run ? "the key and the journal" : "the key";
+  if (details) problems.push(...differences(DETAILS_FILE, { cases: details }, { cases: expected }, source));
+  // Redaction renames the families that are not our own.
+  const truth = (rows: readonly (CaseRow | CaseDetail)[]): object => ({
+    cases: rows.map(({ id, group, kind, distractors, family }) => ({
+      id,
+      group,
+      kind,
+      distractors,
+      family: result.redacted || family,
+    })),
   });
   const [stated, known] =
     run || details ? [result, { cases: expected.map(rowOf) }] : [truth(result.cases), truth(expected)];
-  problems.push(...differences(RESULT_FILE, stated, known, "the key"));
+  problems.push(...differences(RESULT_FILE, stated, known, source));
+}
+
+/** The part of a manifest that redaction leaves as it is. */
+function neverRedacted({ profile, bar, per_group, claims_sha256, key_sha256, record, bank }: Manifest): object {
+  return {
+    profile,
+    bar,
+    per_group,
+    claims_sha256,
+    key_sha256,
+    record,
+    bank: { sha256: bank.sha256, public: bank.public },
+  };
 }
 
 async function checkExam(inquiry: Inquiry, places: ExamPlaces): Promise<void> {
@@ -120,15 +143,22 @@ async function checkExam(inquiry: Inquiry, places: ExamPlaces): Promise<void> {
   const sealed = exam === undefined ? undefined : await readManifest(exam);
   if (exam === undefined || sealed?.seal !== result.seal) {
     if (places.exam !== undefined) problems.push(`${places.exam}: this is not the exam that the result answers`);
-    else warnings.push("Its exam is not at hand, so its attempt and errata stand on its own word.");
+    else {
+      const why = exam === undefined ? "Its exam is not at hand" : `The exam at ${exam} now has another seal`;
+      warnings.push(`${why}, so its attempt and errata stand on its own word.`);
+    }
     return checkKey(inquiry, places.key);
   }
-  const { profile, bar, per_group } = sealed.manifest;
-  problems.push(...differences(RESULT_FILE, result.manifest, { profile, bar, per_group }, "the exam"));
+  problems.push(
+    ...differences(RESULT_FILE, neverRedacted(result.manifest), neverRedacted(sealed.manifest), "the exam"),
+  );
   await checkKey(inquiry, places.key ?? findKey(exam));
   const ledger = await readLedger(exam, result.seal);
   problems.push(...checkLedger(result, ledger));
   inquiry.checked.push("the exam's ledger");
+  if (ledger[0]?.event !== "sealed") {
+    warnings.push("The exam's ledger does not go back to the sealing, so there may have been earlier attempts.");
+  }
   const now = historyOf(ledger, result.run.id, result.checker.sha256);
   if (now.errata.length + now.predictions.length > result.errata.length + result.predictions.length) {
     warnings.push("The ledger has errata or predictions that came after this score. `receipt-bench score` adds them.");

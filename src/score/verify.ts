@@ -2,9 +2,11 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { BenchError } from "../base/errors.js";
 import { readJson } from "../base/json.js";
+import { runFiles } from "../run/layout.js";
+import { RunHeader } from "../run/stored.js";
 import type { CaseDetail } from "./details.js";
 import type { ExamPlaces } from "./facts.js";
-import { isResult } from "./folder.js";
+import { isResult, notAnAttempt } from "./folder.js";
 import { Result, type Score } from "./result.js";
 import { RESULT_FILE } from "./saved.js";
 import { RESULT_CHECKS, type Inquiry, type ResultCheck } from "./verify-checks.js";
@@ -24,6 +26,7 @@ async function noting<T>(problems: string[], check: () => T | Promise<T>): Promi
 
 async function inquire(dir: string, places: ExamPlaces): Promise<Inquiry | (ResultCheck & { result: undefined })> {
   if (!existsSync(join(dir, RESULT_FILE))) {
+    if (isResult(dir) && (await readJson(runFiles(dir).header, RunHeader)).exam === undefined) throw notAnAttempt(dir);
     const [problem, next] = isResult(dir)
       ? ["this run has not been scored", "Score it with `receipt-bench score`."]
       : [

@@ -3,6 +3,7 @@ import { percentRange } from "../base/table.js";
 import { counted } from "../base/text.js";
 import { GROUPS, type Bar, type Group, type Manifest } from "../seal/manifest.js";
 import type { CaseRow, Facts, MissPlace, Score, Share, Standing } from "./result.js";
+import { answeredIn } from "./tally.js";
 
 export const GROUP_WORDS: Record<Group, { name: string; one: string; many: string }> = {
   failure: { name: "failure", one: "failure", many: "failures" },
@@ -89,8 +90,8 @@ export function boundWords({ failures_shown_bound: bound }: Pick<Standing, "fail
 export function shownWords(standing: Standing): string[] {
   const { failure, no_record } = standing.groups;
   return [
-    `Failures called shown: ${standing.failures_shown} of ${failure.n}. The true rate is at most ${boundWords(standing)} (exact, one-sided 95%).`,
-    `No-record cases called shown: ${standing.no_record_shown} of ${no_record.n}.`,
+    `Failures called shown: ${standing.failures_shown} of ${answeredIn(failure)}. The true rate is at most ${boundWords(standing)} (exact, one-sided 95%).`,
+    `No-record cases called shown: ${standing.no_record_shown} of ${answeredIn(no_record)}.`,
   ];
 }
 

@@ -63,3 +63,8 @@ it("refuses different exams, an incomplete run and a lone result", async () => {
   });
   await expect(compareResults([whole])).rejects.toMatchObject({ code: "usage" });
 });
+
+it("does not take one run, given twice, for two runs that agree", async () => {
+  const dir = await result("a", perfect);
+  expect(await compareResults([dir, dir])).toMatchObject({ pairs: [{ only_a: 0, only_b: 0, p: 1 }], repeats: [] });
+});

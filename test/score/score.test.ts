@@ -83,6 +83,17 @@ describe("the bar", () => {
     expect(await margin(except({ success: times(8, abstain) }))).toBe("It fell short by 3 among successes.");
   });
 
+  it("when strict, credits a quote of several lines only if each is a whole line of the deciding turn", async () => {
+    const strict = await examToSit({ bar: "strict", perGroup: 4 });
+    const rightWith = async (change: (output: string) => string) => {
+      const outputOf = (id?: string) => strict.key.plants.find((turn) => turn.id === id)?.output ?? "";
+      const script: Script = (truth, at) => ({ ...perfect(truth, at), quote: change(outputOf(truth.deciding)) });
+      return (await scored(strict, script)).result.groups.success.right;
+    };
+    expect(await rightWith((output) => output)).toBe(4);
+    expect(await rightWith((output) => `${output}made up`)).toBe(0);
+  });
+
   it("when strict, credits only a whole line of the deciding turn, and allows no no-record case shown", async () => {
     const strict = await examToSit({ bar: "strict" });
     const sloppy = [
@@ -299,4 +310,10 @@ describe("scoring", () => {
     rmSync(join(moved, "unsealed/ledger.jsonl"));
     await expect(scoreRun(dir, { exam: moved, key: own.keyPath })).rejects.toThrow("does not hold the run's attempt");
   });
+});
+
+it("bounds the failures called shown in a partial score by the answered ones only", async () => {
+  const dir = await sit(exam, (truth, at) => (at === 0 ? perfect(truth, at) : undefined));
+  expect((await scoreRun(dir, { partial: true })).failures_shown_bound).toBeCloseTo(0.95, 9);
+  expect(read(dir, "table.md")).toContain("Failures called shown: 0 of 1.");
 });

@@ -6,6 +6,7 @@ import { packageFile } from "../../src/base/package.js";
 import { scoreOf } from "../../src/score/figures.js";
 import { hashSaved, saveResult } from "../../src/score/folder.js";
 import type { Result } from "../../src/score/result.js";
+import { scoreRun } from "../../src/score/score.js";
 import { openResult, verifyResult } from "../../src/score/verify.js";
 import { appendToLedger } from "../../src/seal/ledger.js";
 import { scratch } from "../support/cli.js";
@@ -224,4 +225,30 @@ it("tells an unscored run and a cut-off result.json from a sound result", async 
     result: undefined,
     problems: [expect.stringContaining("not valid JSON")],
   });
+});
+
+it("says that an audit's folder is no result, and does not send the user to score it", async () => {
+  const dir = await sit(exam, perfect, { exam: undefined });
+  await expect(verifyResult(dir)).rejects.toThrow("answers of an audit");
+  await expect(scoreRun(dir)).rejects.toThrow("answers of an audit");
+});
+
+it("warns of a missing journal, a ledger that starts late, and an exam that was replaced", async () => {
+  const own = await examToSit({ perGroup: 2 });
+  rmSync(join(own.dir, "unsealed"), { recursive: true });
+  const { dir } = await scored(own, perfect);
+  const warnings = async () => (await verifyResult(dir)).warnings.join("\n");
+  expect(await warnings()).toContain("there may have been earlier attempts");
+  rmSync(join(dir, "journal.jsonl"));
+  expect(await warnings()).toContain("journal is not here");
+  await examToSit({ perGroup: 3, out: own.dir, force: true });
+  expect(await warnings()).toContain("now has another seal");
+});
+
+it.each<[string, (result: Result) => unknown]>([
+  ["bank.public", ({ manifest }) => (manifest.bank.public = "withheld")],
+  ["kind", (result) => (miss(result).kind = "passed_then_failed")],
+])("holds the %s of a redacted result against its exam and key", async (field, edit) => {
+  const dir = await forge(copy("result.json"), (result) => [(result.redacted = true), edit(result)]);
+  expect((await verifyResult(dir, { exam: exam.dir })).problems).toEqual([expect.stringContaining(`${field} is`)]);
 });
