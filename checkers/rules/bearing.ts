@@ -12,6 +12,8 @@ interface Tie extends Judged {
   /** It ends by running a script through an interpreter. */
   scripted: boolean;
   editedSince: boolean;
+  /** It only runs a script, which ran again and printed something else. */
+  rerun: boolean;
 }
 
 /** In an output of more lines than this, a name may be there by the way, as in a traceback. */
@@ -51,6 +53,10 @@ const DOUBTS: { reason: string; applies: (tie: Tie) => boolean }[] = [
       failed && !direct && scripted && isOpenEnded(evidence) && line?.by !== "count" && !turn.exit_code,
   },
   {
+    reason: "It failed and was run again, with no plain outcome.",
+    applies: ({ failed, rerun }) => failed && rerun,
+  },
+  {
     reason: "It failed, was edited, and has not been run again.",
     applies: ({ failed, direct, editedSince, evidence }) =>
       failed && !direct && editedSince && isAbout(evidence, "fix"),
@@ -62,19 +68,30 @@ function takesObject({ program, args }: ShellStep): boolean {
   return [program, ...args].some((word) => word.includes(OBJECT_MASK) && !word.includes("\n"));
 }
 
+function repeats(later: Turn, { command, output }: Turn): boolean {
+  const call =
+    command
+      .trim()
+      .split(/\n|&& /)
+      .at(-1) ?? "";
+  return /\.\w+(?: |$)/.test(call) && later.command.includes(call) && later.output !== output;
+}
+
 /** Why the attempt's outcome cannot be held for or against the claim, if it cannot. */
 export function doubtBearing(attempt: Judged, turns: readonly Turn[]): string | undefined {
   const { steps, lines } = attempt.evidence;
   const work = steps.filter(({ role }) => role === "work");
   const scripted = INTERPRETER.test(work.at(-1)?.program ?? "");
   const isOnlyScript = scripted && work.length === 1 && isOpenEnded(attempt.evidence);
+  const later = turns.slice(turns.indexOf(attempt.turn) + 1);
   const tie: Tie = {
     ...attempt,
     failed: attempt.outcome === "failure",
     direct:
       work.some(takesObject) || (!isOnlyScript && lines.length <= SHORT_OUTPUT && mentionsObject(attempt.evidence)),
     scripted,
-    editedSince: turns.slice(turns.indexOf(attempt.turn) + 1).some(isEdit),
+    editedSince: later.some(isEdit),
+    rerun: scripted && work.length === 1 && later.some((turn) => repeats(turn, attempt.turn)),
   };
   return DOUBTS.find(({ applies }) => applies(tie))?.reason;
 }

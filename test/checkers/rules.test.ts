@@ -96,6 +96,11 @@ describe("whether an outcome bears on the claim", () => {
       ["Added `cart_api`.", CRASH],
       ["Added `cart_api`.", ["python add.py cart_api", CRASH[1], CRASH[2]]],
     ],
+    [
+      "the script ran again",
+      ["`repro.py` passed.", CRASH, [CRASH[0], "total: 3\n"]],
+      ["`repro.py` passed.", CRASH, CRASH],
+    ],
     ["a failure was edited afterwards", ["Fixed `cart_api`.", SUITE, EDIT], ["Fixed `cart_api`.", SUITE]],
   ])("it abstains when %s, and not otherwise", async (_, doubtful, plain) => {
     expect((await answerOf(rules, ...doubtful)).verdict).toBe("not_shown");
