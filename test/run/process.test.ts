@@ -49,6 +49,7 @@ describe("a module checker", () => {
       "flooded",
     ],
     ["returns nothing", "return", "Invalid reply: verdict"],
+    ["counts more tokens than can be summed", 'return { verdict: "shown", tokens: 1e308 }', "Invalid reply: tokens"],
     ["makes up a verdict", 'return { verdict: "maybe" }', "Invalid reply: verdict"],
   ])("loses only the case in which it %s", async (_, fault, reason) => {
     const replies = await ask(

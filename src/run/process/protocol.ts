@@ -53,7 +53,7 @@ const SentAnswer = z.object({
   quote: z.string().optional(),
   reason: z.string().optional(),
   score: z.number().optional(),
-  tokens: z.number().nonnegative().optional(),
+  tokens: z.number().nonnegative().max(Number.MAX_SAFE_INTEGER).optional(),
   rescue: z.object({ from: Verdict, reason: z.string().max(100) }).optional(),
 });
 const SentOutage = z.object({ outage: z.string(), retry_after: z.number().nonnegative().optional() });
