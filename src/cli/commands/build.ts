@@ -26,7 +26,7 @@ function leakLines({ leaks, manifest }: BuiltExam): string[] {
 function describe(built: BuiltExam): string {
   const { profile, bar, per_group, record, left_out } = built.manifest;
   return [
-    `Sealed ${built.exam}: ${per_group} cases in each of 3 groups, ${profile} profile, ${bar.name} bar`,
+    `Sealed ${built.exam}: ${counted(per_group, "case")} in each of 3 groups, ${profile} profile, ${bar.name} bar`,
     `  seal         ${built.seal}`,
     `  key          ${built.key} (keep it from checkers and their authors)`,
     `  record       ${counted(record.turns, "turn")}, ${built.planted.toLocaleString("en-US")} of them planted`,
