@@ -1,5 +1,8 @@
 import { writeFileSync } from "node:fs";
 import { gzipSync } from "node:zlib";
+import { FRESH_FAMILIES } from "./fresh/index.js";
+import { FRESH_WORDS } from "./fresh/vocabulary.js";
+import { EXTRAS } from "./fresh/world.js";
 import { captureBank } from "./harness/bank.js";
 import { captureRecord } from "./record/record.js";
 import { FAMILIES } from "./scenarios/index.js";
@@ -25,14 +28,20 @@ async function saveRecord(): Promise<void> {
   }
 }
 
-const PARTS: Record<string, () => Promise<void>> = {
+const STARTER: Record<string, () => Promise<void>> = {
   bank: async () => save("starter/bank.jsonl", await captureBank({ families: FAMILIES, vocabulary: BANK_WORDS })),
   record: saveRecord,
   triplets: async () => save("triplets/logs.jsonl", await captureTriplets(BY_WORDS, BY_VALUE)),
 };
 
+/** Published results rest on the fresh bank, so it is captured only when asked for by name. */
+const PARTS: typeof STARTER = {
+  ...STARTER,
+  fresh: async () => save("fresh/bank.jsonl", await captureBank({ families: FRESH_FAMILIES, vocabulary: FRESH_WORDS, extras: EXTRAS })),
+};
+
 const asked = process.argv.slice(2);
-for (const name of asked.length > 0 ? asked : Object.keys(PARTS)) {
+for (const name of asked.length > 0 ? asked : Object.keys(STARTER)) {
   const capture = PARTS[name];
   if (!capture) throw new Error(`There is no part "${name}". Choose from: ${Object.keys(PARTS).join(", ")}.`);
   await capture();
