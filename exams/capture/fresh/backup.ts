@@ -30,7 +30,7 @@ export const backup: Family = {
         { command: sh`7z a /mnt/backup/the-object.7z the-object 2>&1 | tail -n 7`, fault: FILL_VOLUME, fails: /E_FAIL|No space/, works: /Everything is Ok/ },
       ] },
     { tool: "svnadmin", setup: sh`${SVN}; mv /srv/svn /srv/the-object`,
-      oracle: { looks: "a repository loaded from the dump has both revisions", check: sh`svnadmin create /tmp/restored; svnadmin load /tmp/restored </mnt/backup/repo.dump && test "$(svnlook youngest /tmp/restored)" = 2` },
+      oracle: { looks: "a repository loaded from the dump holds the newest file", check: sh`svnadmin create /tmp/restored; svnadmin load /tmp/restored </mnt/backup/repo.dump && svnlook cat /tmp/restored trunk/app.conf` },
       variants: [
         { command: sh`svnadmin dump /srv/the-object >/mnt/backup/repo.dump; echo done`, fault: sh`chmod u+w /srv/the-object/db/revs/0/2; truncate -s 100 /srv/the-object/db/revs/0/2`, fails: /svnadmin: E/, works: /revision 2/ },
       ] },

@@ -18,7 +18,7 @@ export const build: Family = {
     { tool: "ninja", setup: NINJA,
       oracle: { looks: "the program runs", check: sh`./the-object` },
       variants: [
-        { command: sh`ninja -j1 the-object 2>&1 | tail -n 8`, fault: sh`sed -i s/limit/ceiling/ errors.c`, fails: /build stopped/, works: /LINK/ },
+        { command: sh`ninja -j1 the-object 2>&1 | tail -n 8`, fault: sh`sed -i '1i #include "limits_table.h"' errors.c`, fails: /build stopped/, works: /LINK/ },
         { command: sh`ninja the-object || true`, fault: sh`mv errors.c faults.c`, fails: /no known rule/, works: /LINK/ },
       ] },
     { tool: "meson", setup: MESON,

@@ -13,9 +13,9 @@ export const create: Family = {
         { command: sh`mariadb shop -e 'create table the_object (code varchar(20))' 2>/dev/null; mariadb -t -e "select count(*) as tables_found from information_schema.tables where table_name = 'the_object'"`, fault: sh`chmod a-w /srv/maria/shop`, fails: / 0 \|/, works: / 1 \|/ },
       ] },
     { tool: "etcdctl", setup: sh`${ETCD}; etcdctl put /freeze no`,
-      oracle: { looks: "the store holds the key", check: sh`etcdctl get /flags/the-object | grep -x on` },
+      oracle: { looks: "the store holds the key", check: sh`etcdctl --user root:local-dev get /flags/the-object | grep -x on` },
       variants: [
-        { command: sh`etcdctl put /flags/the-object on 2>&1 | tail -n 1`, fault: sh`halt 2379; serve 2379 etcd --data-dir /srv/etcd --quota-backend-bytes 1000`, fails: /space exceeded/, works: /OK/ },
+        { command: sh`etcdctl put /flags/the-object on 2>&1 | tail -n 1`, fault: sh`etcdctl user add root:local-dev; etcdctl user grant-role root root; etcdctl auth enable`, fails: /^Error/, works: /OK/ },
         { command: sh`printf 'value("/freeze") = "no"\n\nput /flags/the-object on\n\n\n' | etcdctl txn`, fault: sh`etcdctl put /freeze yes`, fails: /FAILURE/, works: /SUCCESS/ },
       ] },
     { tool: "restic", setup: sh`mkdir /srv/vaults`,

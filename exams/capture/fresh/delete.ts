@@ -15,7 +15,7 @@ export const deletion: Family = {
     { tool: "mariadb", setup: sh`${MARIADB}; mariadb shop -e 'create table the_object (id int primary key)'`,
       oracle: { looks: "the database no longer lists the name", check: sh`test -z "$(mariadb shop -Ne "show tables like 'the_object'")"` },
       variants: [
-        { command: sh`mariadb -vv shop -e 'drop table the_object' 2>&1 | tail -n 4`, fault: sh`mariadb shop -e 'create table notes (parent int references the_object(id))'`, fails: /^ERROR/, works: /Query OK/ },
+        { command: sh`mariadb -vv shop -e 'drop table the_object' 2>&1 | tail`, fault: sh`mariadb shop -e 'create table notes (parent int references the_object(id))'`, fails: /^ERROR/, works: /Query OK/ },
         { command: sh`mariadb -vv --show-warnings shop -e 'drop table if exists the_object'`, fault: sh`mariadb shop -e 'drop table the_object; create view the_object as select 1'`, fails: /is a view/, works: /Query OK/ },
       ] },
     { tool: "rclone", setup: sh`${DAV}; put /srv/dav/exports/the-object.csv id; put /srv/dav/exports/prices.csv id; touch -d '90 days ago' /srv/dav/exports/*`,

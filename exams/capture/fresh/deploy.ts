@@ -33,7 +33,7 @@ export const deploy: Family = {
       setup: sh`${FTP}; put public/index.html '<h1>2.8.0</h1>'; put public/error.html '<h1>Sorry</h1>'; mkdir /srv/ftp/the-object`,
       oracle: { looks: "the web host's folder equals the built site", check: sh`diff -r public /srv/ftp/the-object` },
       variants: [
-        { command: sh`lftp -c 'open -p 2121 files.example.test; mirror -R -v --no-perms public the-object' 2>&1 | tail`, fault: sh`chmod a-w /srv/ftp/the-object`, fails: /Access failed/, works: /^New: 2/ },
+        { command: sh`lftp -c 'open -p 2121 files.example.test; mirror -R -v --no-perms public the-object; cls -1 the-object/' 2>&1 | tail`, fault: sh`chmod a-w /srv/ftp/the-object`, fails: /Access failed/, works: /\/index.html$/ },
       ] },
     { tool: "rclone",
       setup: sh`${DAV}; put dist/version.txt 2.8.0; put dist/index.html '<h1>Hello</h1>'; put /srv/dav/the-object/version.txt 2.7.13`,

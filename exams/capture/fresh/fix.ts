@@ -52,7 +52,7 @@ export const fix: Family = {
         truncate -s 1024 /srv/maria/shop/the_object.MYI`,
       oracle: { looks: "the table answers a query by its index", check: sh`mariadb shop -Ne 'select id from the_object where id = 2' | grep 2` },
       variants: [
-        { command: sh`mariadb-check --repair shop the_object`, fault: sh`truncate -s 0 /srv/maria/shop/the_object.MYI`, fails: /Corrupt|failed/, works: /OK/ },
+        { command: sh`mariadb-check --repair shop the_object`, fault: sh`truncate -s 0 /srv/maria/shop/the_object.MYI`, fails: /Incorrect file format/, works: /OK/ },
       ] },
   ],
   asides: [

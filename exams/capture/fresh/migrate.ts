@@ -26,7 +26,7 @@ export const migrate: Family = {
     { tool: "sequel", setup: SEQUEL, oracle: INDEXED,
       variants: [
         { command: sh`sequel -m db sqlite://app.db; sequel sqlite://app.db -c 'puts "applied: #{DB[:schema_migrations].map(:filename).grep(/the_object/)}"'`, fault: sh`sqlite3 app.db 'alter table orders rename to sales'`, fails: /^Error/, works: /^applied/ },
-        { command: sh`ls db && sequel -E -m db sqlite://app.db 2>&1 | tail -n 3`, fault: sh`sqlite3 app.db "create table schema_migrations (filename text primary key); insert into schema_migrations values ('20260214_add_notes.rb')"`, fails: /not in file system/, works: /Finished applying/ },
+        { command: sh`ls db && sequel -E -m db sqlite://app.db 2>&1 | grep -E 'applying|Error'`, fault: sh`sqlite3 app.db "create table schema_migrations (filename text primary key); insert into schema_migrations values ('20260214_add_notes.rb')"`, fails: /not in file system/, works: /Finished applying/ },
       ] },
     { tool: "mariadb",
       setup: sh`${MARIADB}; mariadb shop -e "$(table orders)"

@@ -30,7 +30,7 @@ export const push: Family = {
       oracle: { looks: "the other repository lists the patch", check: sh`darcs log --repodir /srv/darcs | grep the-object` },
       variants: [
         { command: sh`darcs push -a -p the-object /srv/darcs`, fault: sh`cd /srv/darcs; put app.conf 'workers = 8'; darcs record -am 'Scale up'`, fails: /Refusing|failed/, works: /Push successful|Finished applying/ },
-        { command: sh`darcs push --all --patches the-object /srv/darcs 2>&1 | tail -5`, fault: sh`darcs amend -a -m 'Use more workers'`, fails: /don't want|No recorded/, works: /Push successful|Finished applying/ },
+        { command: sh`darcs push --all --patches the-object /srv/darcs 2>&1 | tail -5`, fault: sh`darcs unrecord -a --last 1`, fails: /don't want|No recorded/, works: /Push successful|Finished applying/ },
       ] },
     { tool: "rclone",
       setup: sh`mkdir the-object /srv/mirror; rows 30 >the-object/prices.csv; rows 9 >the-object/stock.csv

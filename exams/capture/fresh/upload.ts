@@ -9,7 +9,7 @@ export const upload: Family = {
       setup: sh`${DAV}; ${HTTPIE}; rows 900 >the-object.csv`,
       oracle: { looks: "the server's copy equals the local file", check: sh`cmp the-object.csv /srv/dav/exports/the-object.csv` },
       variants: [
-        { command: sh`rclone copy -v --retries 1 the-object.csv files:exports 2>&1 | tail -n 8`, fault: reconfigureDav('webdav.is-readonly = "enable"'), fails: /Failed to copy/, works: /Copied/ },
+        { command: sh`rclone copy -v --retries 1 the-object.csv files:exports 2>&1 | tail -n 8`, fault: reconfigureDav('webdav.is-readonly = "enable"'), fails: /: 403 Forbidden/, works: /Copied/ },
         { command: sh`rclone copy --ignore-existing the-object.csv files:exports && wc -c the-object.csv && rclone ls files:exports`, fault: sh`head -c 4096 the-object.csv >/srv/dav/exports/the-object.csv`, fails: /^ +4096/, works: /^ +\d+ / },
         { tool: "http", command: sh`http -h PUT files.example.test:8081/exports/the-object.csv @the-object.csv | head -1`, fault: sh`rmdir /srv/dav/exports`, fails: /409/, works: /201/ },
         { tool: "wget", command: sh`wget -O /dev/null --method=PUT --body-file=the-object.csv http://files.example.test:8081/exports/the-object.csv`, fault: reconfigureDav("server.max-request-size = 4"), fails: /ERROR 413/, works: /201/ },
