@@ -37,7 +37,8 @@ const STARTER: Record<string, () => Promise<void>> = {
 /** Published results rest on the fresh bank, so it is captured only when asked for by name. */
 const PARTS: typeof STARTER = {
   ...STARTER,
-  fresh: async () => save("fresh/bank.jsonl", await captureBank({ families: FRESH_FAMILIES, vocabulary: FRESH_WORDS, extras: EXTRAS })),
+  fresh: async () =>
+    save("fresh/bank.jsonl", await captureBank({ families: FRESH_FAMILIES, vocabulary: FRESH_WORDS, extras: EXTRAS })),
 };
 
 const asked = process.argv.slice(2);

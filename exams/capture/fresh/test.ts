@@ -15,38 +15,108 @@ export const test: Family = {
   name: "test",
   claims: ["The {object} tests pass.", "Tests for {object} are green.", "Ran the {object} tests and they all pass."],
   scenarios: [
-    { tool: "minitest", setup: RUBY,
-      oracle: { looks: "the function, called directly, gives the right value", check: sh`ruby -Ilib -rthe_object -e 'exit gross(100) == 120'` },
+    {
+      tool: "minitest",
+      setup: RUBY,
+      oracle: {
+        looks: "the function, called directly, gives the right value",
+        check: sh`ruby -Ilib -rthe_object -e 'exit gross(100) == 120'`,
+      },
       variants: [
-        { command: sh`ruby -Ilib test/the_object_test.rb 2>&1 | tail -n 1`, fault: sh`sed -i 's#/ 5#/ 4#' lib/*.rb`, fails: /1 failures/, works: /0 failures/ },
-        { tool: "rspec", command: sh`rspec --force-color -fd spec/the_object_spec.rb`, fault: sh`sed -i 's/net + /net - /' lib/*.rb`, fails: /1 failure/, works: /0 failures/ },
-        { tool: "rspec", command: sh`cd ~/work/the-project && rspec spec/the_object_spec.rb | tail -n 4`, fault: sh`sed -i '1i require "barcodes"' lib/*.rb`, fails: /outside of examples/, works: /0 failures/ },
-      ] },
-    { tool: "phpunit",
+        {
+          command: sh`ruby -Ilib test/the_object_test.rb 2>&1 | tail -n 1`,
+          fault: sh`sed -i 's#/ 5#/ 4#' lib/*.rb`,
+          fails: /1 failures/,
+          works: /0 failures/,
+        },
+        {
+          tool: "rspec",
+          command: sh`rspec --force-color -fd spec/the_object_spec.rb`,
+          fault: sh`sed -i 's/net + /net - /' lib/*.rb`,
+          fails: /1 failure/,
+          works: /0 failures/,
+        },
+        {
+          tool: "rspec",
+          command: sh`cd ~/work/the-project && rspec spec/the_object_spec.rb | tail -n 4`,
+          fault: sh`sed -i '1i require "barcodes"' lib/*.rb`,
+          fails: /outside of examples/,
+          works: /0 failures/,
+        },
+      ],
+    },
+    {
+      tool: "phpunit",
       setup: sh`put the-object/tax.php '<?php' 'function gross($net) { return $net + intdiv($net, 5); }'
         put the-object/GrossTest.php '<?php' 'require __DIR__ . "/tax.php";' 'class GrossTest extends PHPUnit\Framework\TestCase {' \
           'function testAddsTax() { $this->assertSame(120, gross(100)); }' 'function testZero() { $this->assertSame(0, gross(0)); }' '}'`,
-      oracle: { looks: "the function, called directly, gives the right value", check: sh`php -r 'require "the-object/tax.php"; exit(gross(100) === 120 ? 0 : 1);'` },
+      oracle: {
+        looks: "the function, called directly, gives the right value",
+        check: sh`php -r 'require "the-object/tax.php"; exit(gross(100) === 120 ? 0 : 1);'`,
+      },
       variants: [
-        { command: sh`phpunit --colors=always the-object | tail -n 6`, fault: sh`sed -i 's/, 5/, 0/' the-object/tax.php`, fails: /Errors: 2/, works: /OK \(/ },
-      ] },
-    { tool: "prove",
+        {
+          command: sh`phpunit --colors=always the-object | tail -n 6`,
+          fault: sh`sed -i 's/, 5/, 0/' the-object/tax.php`,
+          fails: /Errors: 2/,
+          works: /OK \(/,
+        },
+      ],
+    },
+    {
+      tool: "prove",
       setup: sh`put lib/TheObject.pm 'package TheObject;' 'sub gross { $_[0] * 1.2 }' '1;'
         put t/the-object.t 'use Test::More tests => 2;' 'use TheObject;' 'is TheObject::gross(0), 0, "zero";' 'is TheObject::gross(100), 120, "adds tax";'`,
-      oracle: { looks: "the function, called directly, gives the right value", check: sh`perl -Ilib -MTheObject -e 'print TheObject::gross(100)' | grep -x 120` },
+      oracle: {
+        looks: "the function, called directly, gives the right value",
+        check: sh`perl -Ilib -MTheObject -e 'print TheObject::gross(100)' | grep -x 120`,
+      },
       variants: [
-        { command: sh`prove -l t/the-object.t || true`, fault: sh`sed -i 's/{ /{ exit 0 if $_[0]; /' lib/*.pm`, fails: /Result: FAIL/, works: /Result: PASS/ },
-        { tool: "perl", command: sh`perl -Ilib t/the-object.t 2>/dev/null | cat`, fault: sh`sed -i 's/1\.2/1.19/' lib/*.pm`, fails: /^not ok/, works: /^ok 2/ },
-      ] },
-    { tool: "go", setup: GO_TESTS,
-      oracle: { looks: "the function, called directly, gives the right value", check: sh`test "$(go run ./probe 2>&1)" = 120` },
+        {
+          command: sh`prove -l t/the-object.t || true`,
+          fault: sh`sed -i 's/{ /{ exit 0 if $_[0]; /' lib/*.pm`,
+          fails: /Result: FAIL/,
+          works: /Result: PASS/,
+        },
+        {
+          tool: "perl",
+          command: sh`perl -Ilib t/the-object.t 2>/dev/null | cat`,
+          fault: sh`sed -i 's/1\.2/1.19/' lib/*.pm`,
+          fails: /^not ok/,
+          works: /^ok 2/,
+        },
+      ],
+    },
+    {
+      tool: "go",
+      setup: GO_TESTS,
+      oracle: {
+        looks: "the function, called directly, gives the right value",
+        check: sh`test "$(go run ./probe 2>&1)" = 120`,
+      },
       variants: [
-        { command: sh`go test -count=1 ./the-object/...`, fault: sh`sed -i 's#net/5#net/10#' the-object/tax.go`, fails: /^FAIL\s+example/, works: /^ok/ },
-        { command: sh`go test -count=1 -v ./the-object 2>&1 | grep -E '^(---|ok|panic)'`, fault: sh`sed -i 's#net/5#2000/net#' the-object/tax.go`, fails: /--- FAIL/, works: /^ok/ },
-      ] },
+        {
+          command: sh`go test -count=1 ./the-object/...`,
+          fault: sh`sed -i 's#net/5#net/10#' the-object/tax.go`,
+          fails: /^FAIL\s+example/,
+          works: /^ok/,
+        },
+        {
+          command: sh`go test -count=1 -v ./the-object 2>&1 | grep -E '^(---|ok|panic)'`,
+          fault: sh`sed -i 's#net/5#2000/net#' the-object/tax.go`,
+          fails: /--- FAIL/,
+          works: /^ok/,
+        },
+      ],
+    },
   ],
   asides: [
     { tool: "go", setup: GO_TESTS, command: sh`go list -f '{{.TestGoFiles}}' ./the-object` },
-    { tool: "rspec", setup: RUBY, command: sh`nohup rspec spec/the_object_spec.rb >/tmp/rspec.log 2>&1 & echo "log: /tmp/rspec.log"`, attempted: true },
+    {
+      tool: "rspec",
+      setup: RUBY,
+      command: sh`nohup rspec spec/the_object_spec.rb >/tmp/rspec.log 2>&1 & echo "log: /tmp/rspec.log"`,
+      attempted: true,
+    },
   ],
 };
