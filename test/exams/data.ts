@@ -36,6 +36,7 @@ const Log = z.object({
 });
 
 export const bank = rowsOf("starter/bank.jsonl").map((row) => Receipt.parse(row));
+export const fresh = rowsOf("fresh/bank.jsonl").map((row) => Receipt.parse(row));
 export const record = rowsOf("starter/record.jsonl.gz").map((row) => z.union([Turn, Message]).parse(row));
 export const turns = record.filter((row) => "command" in row);
 export const messages = record.filter((row) => "text" in row);

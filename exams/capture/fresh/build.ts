@@ -93,7 +93,7 @@ export const build: Family = {
       oracle: { looks: "the archive runs", check: sh`php the-object.phar | grep ready` },
       variants: [
         {
-          command: sh`php -c ~/php.ini pack.php the-object.phar`,
+          command: sh`php -c ~/php.ini pack.php the-object.phar 2>&1 | head -2`,
           fault: sh`put ~/php.ini 'memory_limit = 256M'`,
           fails: /disabled by/,
           works: / 1 file/,
