@@ -3,6 +3,7 @@ import { loadavg, tmpdir } from "node:os";
 import { join } from "node:path";
 import yargs from "yargs";
 import { messageOf } from "../../src/base/errors.js";
+import { measureHook } from "./hook.js";
 import { say } from "./measure.js";
 import { measureCase, measureHelp } from "./overhead.js";
 import { measureQueue } from "./queue.js";
@@ -10,7 +11,7 @@ import { formatReport, hardware, type Part } from "./report.js";
 import { measureShapes } from "./shapes.js";
 import { measureSizes } from "./sizes.js";
 
-const PART_NAMES = ["sizes", "case", "help", "queue", "shapes"] as const;
+const PART_NAMES = ["sizes", "case", "help", "hook", "queue", "shapes"] as const;
 
 const args = yargs(process.argv.slice(2))
   .scriptName("npm run bench --")
@@ -28,6 +29,7 @@ const PARTS: Record<(typeof PART_NAMES)[number], (folder: string) => Promise<Par
   sizes: (folder) => measureSizes(folder, args.turns),
   case: measureCase,
   help: measureHelp,
+  hook: measureHook,
   queue: measureQueue,
   shapes: measureShapes,
 };
