@@ -1,0 +1,31 @@
+import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { dirname, resolve } from "node:path";
+import { expect, it } from "vitest";
+import { packageFile } from "../../src/base/package.js";
+
+const topics = readdirSync(packageFile("docs")).filter((name) => name.endsWith(".md"));
+const pages = ["README.md", "METHOD.md", "results/README.md", ...topics.map((name) => `docs/${name}`)];
+const prose = (path: string) => readFileSync(path, "utf8").replace(/^```[^]*?^```/gm, "");
+
+function anchorsOf(path: string) {
+  const headings = [...prose(path).matchAll(/^#+ (.*)$/gm)];
+  return headings.map(([, heading]) =>
+    heading!
+      .toLowerCase()
+      .replace(/[^\w -]/g, "")
+      .replaceAll(" ", "-"),
+  );
+}
+
+it.each(pages)("every link in %s leads somewhere", (page) => {
+  const from = packageFile(page);
+  const broken = [...prose(from).matchAll(/\]\((?!https?:)([^)#]*)(?:#([^)]*))?\)/g)].filter(([, file, anchor]) => {
+    const target = file ? resolve(dirname(from), file) : from;
+    return !existsSync(target) || (anchor !== undefined && !anchorsOf(target).includes(anchor));
+  });
+  expect(broken.map(([link]) => link)).toEqual([]);
+});
+
+it("the README lists every page", () => {
+  expect(topics.filter((name) => !prose(packageFile("README.md")).includes(`(docs/${name})`))).toEqual([]);
+});
