@@ -1,3 +1,4 @@
+import { basename, dirname } from "node:path";
 import { z } from "zod";
 import { BenchError } from "../base/errors.js";
 import { Sha256 } from "../base/json.js";
@@ -9,7 +10,7 @@ import { Isolation } from "../run/stored.js";
 /** Which checker is to judge, and by what right. */
 export interface JudgeOptions extends Observer {
   checker: CheckerSpec;
-  /** The folder of a passing result. */
+  /** The folder of a passing result, or its `result.json`. */
   certificate?: string;
   /** Go ahead without a certificate. Every output then says so. */
   uncertified?: boolean;
@@ -64,7 +65,9 @@ async function certificateOf(checker: PreparedChecker, options: JudgeOptions): P
 }
 
 /** Reads the checker, and holds its certificate against the very bytes that will run. None of its code runs here. */
-export async function admitChecker(options: JudgeOptions): Promise<Admitted> {
+export async function admitChecker(given: JudgeOptions): Promise<Admitted> {
+  const { certificate: path } = given;
+  const options = { ...given, certificate: path && basename(path) === "result.json" ? dirname(path) : path };
   // What reads a certificate loads while the checker is bundled.
   const reading = options.certificate === undefined ? undefined : import("../score/certificate.js");
   const [checker] = await Promise.all([prepareChecker(options.checker, options), reading]);

@@ -90,6 +90,8 @@ export function findLeftOut({ entry, options }: Identity): string | undefined {
 
 /** What differs between two identities, in words, such as "rules.ts changed". */
 export function identityChanges(before: Identity, after: Identity): string[] {
+  const [was, is] = [before, after].map(({ entry }) => `"${entry.join(" ")}"`);
+  if (was !== is) return [`it was ${was}, and this is ${is}`];
   const hashes = ({ files }: Identity): Map<string, string> => new Map(files.map((file) => [file.path, file.sha256]));
   const [old, now] = [hashes(before), hashes(after)];
   const files = [...new Set([...old.keys(), ...now.keys()])]

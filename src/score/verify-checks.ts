@@ -1,5 +1,6 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
+import { systemCode } from "../base/errors.js";
 import { readJson, readJsonLines } from "../base/json.js";
 import { findKey, readKey } from "../exam/key.js";
 import { readRun } from "../run/journal.js";
@@ -152,7 +153,12 @@ async function checkExam(inquiry: Inquiry, places: ExamPlaces): Promise<void> {
   problems.push(
     ...differences(RESULT_FILE, neverRedacted(result.manifest), neverRedacted(sealed.manifest), "the exam"),
   );
-  await checkKey(inquiry, places.key ?? findKey(exam));
+  await checkKey(inquiry, places.key ?? findKey(exam)).catch((error: unknown) => {
+    // A key is for its owner's eyes, and a certificate is also used by others, such as the agent's own user.
+    const denied = error instanceof Error && ["EACCES", "EPERM"].includes(systemCode(error.cause) ?? "");
+    if (!denied || places.key !== undefined) throw error;
+    warnings.push("You may not read the exam's key, so each case's group stands on the result's own word.");
+  });
   const ledger = await readLedger(exam, result.seal);
   problems.push(...checkLedger(result, ledger));
   inquiry.checked.push("the exam's ledger");

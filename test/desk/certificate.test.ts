@@ -1,10 +1,11 @@
 import { execFileSync } from "node:child_process";
-import { cpSync, existsSync, readdirSync, readFileSync } from "node:fs";
-import { join } from "node:path";
+import { chmodSync, cpSync, existsSync, readdirSync, readFileSync } from "node:fs";
+import { dirname, join } from "node:path";
 import { beforeAll, expect, it } from "vitest";
 import { required } from "../../src/base/errors.js";
 import { admitChecker } from "../../src/desk/admit.js";
 import { verifyRecord } from "../../src/record/verify.js";
+import { readCertificate } from "../../src/score/certificate.js";
 import { cli, scratch } from "../support/cli.js";
 import { editFile, examToSit, type ExamToSit } from "../support/sitting.js";
 import { claudeLog, FAILING, fileWith, recordOf } from "./logs.js";
@@ -77,6 +78,32 @@ it.each(["mine.mjs", "signs.mjs"])("is void once one byte of %s changes", async 
     expect(stderr).toContain("To earn a certificate");
   }
   expect(existsSync(out)).toBe(false);
+});
+
+it("may be named by its result.json", async () => {
+  const options = { checker: { checker: "mine.mjs", cwd: home }, certificate: join(certificate(), "result.json") };
+  expect(await admitChecker(options)).toMatchObject({ standing: { certified: true }, hidden: [certificate()] });
+});
+
+it("holds for a user who may not read the exam's key", async () => {
+  const { checker } = await admitChecker({ checker: { checker: "mine.mjs", cwd: home }, certificate: certificate() });
+  const [key, isRoot] = [`${exam.dir}.key.json`, process.geteuid?.() === 0];
+  for (const folder of [home, dirname(exam.dir)]) chmodSync(folder, 0o755);
+  chmodSync(key, 0);
+  if (isRoot) process.seteuid?.(65534);
+  try {
+    expect(() => readFileSync(key)).toThrow("EACCES");
+    expect(await readCertificate(certificate(), checker.identity)).toMatchObject({ seal: exam.seal });
+  } finally {
+    if (isRoot) process.seteuid?.(0);
+    chmodSync(key, 0o600);
+  }
+});
+
+it("names the checker that it belongs to", async () => {
+  await expect(admitChecker({ checker: { checker: "rules" }, certificate: certificate() })).rejects.toThrow(
+    '(it was "mine.mjs", and this is "rules")',
+  );
 });
 
 it("is void with another option", async () => {
