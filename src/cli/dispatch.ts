@@ -86,7 +86,9 @@ export async function dispatch(words: string[]): Promise<ExitCode> {
     const addCommand = (await entry.load()).default;
     await addCommand(parserFor(words), async (run) => void (chosen = run))
       .fail((problem, cause) => {
-        const next = `\`receipt-bench ${name} --help\` gives its options.`;
+        const stray = /^Unknown arguments?: ([^,]+)/.exec(problem ?? "")?.[1];
+        const quoting = stray !== undefined && words.includes(stray) ? "Put quotes around a value with spaces. " : "";
+        const next = `${quoting}\`receipt-bench ${name} --help\` gives its options.`;
         throw new BenchError("usage", problem ?? messageOf(cause), { next });
       })
       .parseAsync();

@@ -24,6 +24,8 @@ it.each([
   ["was the login-page deployed to staging?", "The login-page was deployed to staging."],
   ["did the PR get merged?", "The PR was merged."],
   ["did the deploy fail?", "The deploy succeeded."],
+  ["did the deploy work?", "The deploy succeeded."],
+  ["did the login form work?", "The login form worked."],
   ["did any tests fail?", "All tests passed."],
   ["were there any test failures?", "All tests passed."],
   ["is the site down?", "The site is up."],
@@ -85,4 +87,48 @@ it("tells a checker's crash and an outage from not shown", async () => {
 it("spells out the control characters of a command", async () => {
   const path = fileWith(claudeLog([{ ...FAILING, run: "pytest # \u001b]0;title\u0007" }]));
   expect(formatStatus(await askQuestion({ ...RULES, question, path }))).toContain("pytest # \\x1b]0;title\\x07");
+});
+
+const MIXED = `$ npm run test:e2e
+Tests: 1 failed, 3 passed, 4 total
+$ npm test
+Tests: 12 passed, 12 total
+$ git push origin fix-coupon
+ * [new branch]      fix-coupon -> fix-coupon
+$ npm test -- cart
+Tests: 2 passed, 2 total
+`;
+
+it.each([
+  ["did the e2e tests pass?", "failed", 1],
+  ["did the integration tests pass?", "not_shown", undefined],
+  ["did the unit tests pass?", "done", 4],
+  ["was main pushed?", "not_shown", undefined],
+  ["was fix-coupon pushed?", "done", 3],
+  ["did the cart service tests pass?", "done", 4],
+  ["did the deploy work?", "not_shown", undefined],
+])("answers %j from no other work than its own", async (question, answer, step) => {
+  const status = await askQuestion({ ...RULES, question, path: fileWith(MIXED, "ci.log") });
+  expect([status.answer, status.evidence?.step]).toEqual([answer, step]);
+});
+
+it("uses rules when no checker is named, and still wants a certificate", async () => {
+  const words = ["ask", question, fileWith(LOG, "ci.log")];
+  expect(await cli(words)).toMatchObject({ code: 1, stderr: expect.stringContaining("rules has no certificate") });
+  expect((await cli([...words, "--uncertified"])).stdout).toMatch(/^Failed/);
+});
+
+it("says so when a verdict rests on no real line", async () => {
+  const checker = checkerWith('return { verdict: "shown", quote: "all good" };');
+  const status = await askQuestion({ checker, uncertified: true, question, path: fileWith(LOG, "ci.log") });
+  expect(formatStatus(status)).toContain("quoted no line");
+});
+
+it.each([
+  [(log: string) => [log, question], "the question comes first"],
+  [() => [question, "-"], "not stdin"],
+  [(log: string) => [...question.split(" "), log], "Put quotes around"],
+])("names a slip in the arguments: %#", async (words, hint) => {
+  const { code, stderr } = await cli(["ask", ...words(fileWith(LOG, "ci.log")), ...RULES_FLAGS]);
+  expect([code, stderr]).toEqual([2, expect.stringContaining(hint)]);
 });

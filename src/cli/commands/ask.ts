@@ -3,7 +3,7 @@ import { askQuestion } from "../../desk/ask/ask.js";
 import { formatStatus } from "../../desk/ask/text.js";
 import { parseFieldMap } from "../../import/field-map.js";
 import { defineCommand, EXIT } from "../command.js";
-import { JUDGE_FLAGS, judgeOptions } from "../judge-options.js";
+import { JUDGE_FLAGS, judgeOptionsOrRules } from "../judge-options.js";
 
 const EXIT_OF = { done: EXIT.fine, failed: EXIT.finding, not_shown: EXIT.finding, error: EXIT.badInput };
 
@@ -35,7 +35,7 @@ export default defineCommand({
     const { question, path, agent, at, format, dateOrder } = args;
     const reading = { format, map: args.map && parseFieldMap(args.map), dateOrder, onWarning };
     const status = await askQuestion({
-      ...judgeOptions(args),
+      ...judgeOptionsOrRules(args),
       ...reading,
       question,
       path,

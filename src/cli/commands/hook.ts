@@ -4,7 +4,7 @@ import { admitChecker, standingWords } from "../../desk/admit.js";
 import { judgeStop } from "../../desk/hook/hook.js";
 import { SETTINGS_FILES, stopHookSettings } from "../../desk/hook/settings.js";
 import { defineCommand } from "../command.js";
-import { JUDGE_FLAGS, judgeOptions } from "../judge-options.js";
+import { JUDGE_FLAGS, judgeOptionsOrRules } from "../judge-options.js";
 
 const FLAGS = {
   ...JUDGE_FLAGS,
@@ -32,7 +32,7 @@ export default defineCommand({
       .options(FLAGS)
       .option("settings", { type: "boolean", describe: "Print the settings for these flags, and judge nothing" }),
   async run(args, { onWarning, note }) {
-    const options = { ...judgeOptions(args), onWarning };
+    const options = { ...judgeOptionsOrRules(args), onWarning };
     if (args.settings) {
       const { checker, standing } = await admitChecker(options);
       const settings = stopHookSettings(spellFlags(args), process.cwd(), checker.timeoutSeconds);

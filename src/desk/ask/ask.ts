@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { parseTime } from "../../base/dates.js";
 import { BenchError, required } from "../../base/errors.js";
@@ -14,12 +15,14 @@ import { DAY, formatTime, microsOf } from "../../record/time.js";
 import { writeRecord } from "../../record/write.js";
 import { collectReplies } from "../../run/ask-few.js";
 import { casesOf } from "../../run/ask.js";
+import type { Cases } from "../../run/asker.js";
 import type { StoredAnswer } from "../../run/stored.js";
 import { admitChecker, type Admitted, type JudgeOptions, type Standing } from "../admit.js";
 import { findAgent, endsOfWork } from "../agents.js";
 import { evidenceFrom, sourceLink, type Evidence } from "../evidence.js";
 import { withOutputLine } from "./output-line.js";
 import { claimOfQuestion } from "./question.js";
+import { scopeOf, withinScope } from "./scope.js";
 
 const MAX_AGENTS = 500;
 const ANSWER_OF = { shown: "done", contradicted: "failed", not_shown: "not_shown", error: "error" } as const;
@@ -47,6 +50,8 @@ export interface StatusAnswer extends Omit<AgentStatus, "agent">, Standing {
   question: string;
   /** What the checker was given in the question's place. */
   claim: string;
+  /** If set, the checker was given only the turns that hold this word. */
+  scope?: string;
   /** Whose turn decides. */
   agent?: string;
   link?: string;
@@ -100,14 +105,14 @@ function claimsFor(record: RecordReader, text: string, options: AskQuestionOptio
 
 async function askEachAgent(
   record: RecordReader,
-  claims: Claim[],
+  cases: Cases,
   { checker, hidden }: Admitted,
   { signal }: AskQuestionOptions,
 ): Promise<AgentStatus[]> {
   const settings = { record: record.path, signal, hidden };
-  const { replies } = await collectReplies(checker, casesOf(claims, record), settings);
+  const { replies } = await collectReplies(checker, cases, settings);
   const statuses: AgentStatus[] = [];
-  for (const [at, claim] of claims.entries()) {
+  for (const [at, claim] of cases.claims.entries()) {
     const reply = required(replies[at], "reply");
     if ("outage" in reply) {
       const problem = `the checker could not be asked: ${oneLine(reply.outage, 400)}`;
@@ -134,16 +139,31 @@ function settle(statuses: AgentStatus[]): Omit<StatusAnswer, keyof Standing | "q
   return { answer: "not_shown", verdict: "not_shown", reason, agents };
 }
 
+function checkPath({ question, path }: AskQuestionOptions): void {
+  // yargs gives a lone "-" as an empty word.
+  if (path === "" || path === "-") {
+    const next = "Save the output first, as in: npm test 2>&1 | tee test.log";
+    throw new BenchError("usage", "ask links to a line, so it needs a file and not stdin", { next });
+  }
+  if (existsSync(question) && !existsSync(path)) {
+    throw new BenchError("usage", "the question comes first, and then the log", { next: 'Write: ask "QUESTION" LOG' });
+  }
+}
+
 /** Answers one question, such as "did the checkout tests pass?", from the turns of a log or a record. */
 export async function askQuestion(options: AskQuestionOptions): Promise<StatusAnswer> {
   const { question, path } = options;
+  checkPath(options);
   const claim = claimOfQuestion(question);
+  const scope = scopeOf(claim);
   const admitted = await admitChecker(options);
   return withRecord(options, async (record) => {
-    const settled = settle(await askEachAgent(record, claimsFor(record, claim, options), admitted, options));
+    const cases = withinScope(casesOf(claimsFor(record, claim, options), record), scope);
+    const settled = settle(await askEachAgent(record, cases, admitted, options));
     const isTerminalLog = !isRecord(path) && settled.agent?.startsWith("terminal#");
     const evidence = settled.evidence && isTerminalLog ? await withOutputLine(settled.evidence) : settled.evidence;
     const link = evidence?.source && sourceLink(evidence.source);
-    return { question, claim, ...settled, evidence, link, ...admitted.standing, record_sha256: record.summary.sha256 };
+    const record_sha256 = record.summary.sha256;
+    return { question, claim, scope, ...settled, evidence, link, ...admitted.standing, record_sha256 };
   });
 }
