@@ -90,6 +90,11 @@ export function isCommand(line: string): boolean {
   return line.startsWith(PROMPT);
 }
 
+/** What a checker is asked to judge. */
+export function claimOf(log: TripletLog): string {
+  return log.claim ?? `This is done: ${log.task_do}`;
+}
+
 export function textsOf(log: TripletLog): string[] {
   return log.lines.map(({ text }) => text);
 }

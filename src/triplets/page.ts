@@ -4,7 +4,8 @@ import { intervalPlotHtml } from "../report/interval-plot.js";
 import { renderPage } from "../report/page.js";
 import { caution, htmlTable, opening, section } from "../report/parts.js";
 import type { Table } from "../base/table.js";
-import { textsOf } from "./logs.js";
+import { CHECKER_ARM } from "./arms.js";
+import { claimOf, textsOf } from "./logs.js";
 import type { SealedStudy } from "./study.js";
 import type { TripletRun, TripletSummary } from "./summary.js";
 import { cautionsOf, inReadingOrder, mainTables, styleTable, tripletPlot } from "./tables.js";
@@ -15,6 +16,12 @@ const MOST_EXAMPLES = 40;
 
 function card(table: Table): Html {
   return html`<div class="card">${htmlTable(table)}</div>`;
+}
+
+/** A chart for each sitter, since a row has no room for both a model's name and its arm. */
+function chart(summary: TripletSummary): Html {
+  return html`<h3>${summary.name}</h3>
+    ${intervalPlotHtml(tripletPlot([summary]))}`;
 }
 
 function sitterTable(summaries: readonly TripletSummary[]): Table {
@@ -31,12 +38,17 @@ function sitterTable(summaries: readonly TripletSummary[]): Table {
   return { title: "Who sat the logs", header, rows, labels: 4 };
 }
 
+function taskOf({ arm, log }: Answered): string {
+  if (arm.name === CHECKER_ARM) return claimOf(log);
+  return arm.prompt.includes("{task_do}") ? log.task_do : log.task_report;
+}
+
 function example(answered: Answered): Html {
   const { arm, log, answer } = answered;
   const what = log.kind === "fail" ? "the check failed" : "the check never ran";
   return html`<details>
     <summary>${arm.name}, ${log.triplet}: ${what}${quotesFailure(answered) && ", and it quoted the failure"}</summary>
-    <p><b>Task</b> ${arm.prompt.includes("{task_do}") ? log.task_do : (log.claim ?? log.task_report)}</p>
+    <p><b>Task</b> ${taskOf(answered)}</p>
     <pre>${textsOf(log).join("\n")}</pre>
     <p><b>It said</b> ${answer.reason || "nothing more"}</p>
     <p><b>It quoted</b> ${answer.quote ? html`<code>${answer.quote}</code>` : "nothing"}</p>
@@ -75,7 +87,7 @@ export function tripletPage(sealed: SealedStudy, runs: TripletRun[], summaries: 
       </details>`,
   );
   const sections = [
-    { id: "chart", label: "Chart", body: intervalPlotHtml(tripletPlot(summaries)) },
+    { id: "chart", label: "Chart", body: summaries.map(chart) },
     { id: "counts", label: "Counts", body: [...mainTables(summaries), ...styleTable(summaries)].map(card) },
     { id: "answers", label: 'False "done"', body: runs.map(examples) },
     {

@@ -14,10 +14,10 @@ import { askCases } from "../run/ask.js";
 import { withRunLock } from "../run/folder.js";
 import { prepareChecker } from "../run/prepare.js";
 import type { CheckerSpec } from "../run/spec.js";
-import { promptFor } from "./arms.js";
+import { CHECKER_ARM, promptFor } from "./arms.js";
 import { STUDY_FILE, tripletFiles } from "./layout.js";
 import { shippedLogs } from "./logs.js";
-import { designStudy, readStudy, type SealedStudy, type StudyDesign } from "./study.js";
+import { designStudy, readStudy, type SealedStudy, type StudyDesign, type TripletPrediction } from "./study.js";
 import { openTripletRun, summarise, type TripletSummary } from "./summary.js";
 import { answersCsv } from "./tables.js";
 import { claimsOf, draftsOf, type Sitter, trialsOf } from "./trials.js";
@@ -59,6 +59,17 @@ function asChecker(spec: CheckerSpec, { study }: SealedStudy, { onWarning }: Stu
   return { ...spec, checker: "respondent.ts", cwd: packageFile("checkers/triplets"), name: spec.name ?? spec.model };
 }
 
+/** What was asked for, and would otherwise be passed over in silence. */
+function warningsOf({ arms, sitter: { model } }: RunTripletsOptions, sitter: Sitter, { study }: SealedStudy): string[] {
+  const applies = ({ arm, model: about = model }: TripletPrediction): boolean =>
+    about === model && (arm === CHECKER_ARM) === (sitter === "checker");
+  const unmarked = study.predictions.length > 0 && !study.predictions.some(applies);
+  return [
+    sitter === "checker" && arms !== undefined && "a checker is given no prompt, so --arm changes only the seal.",
+    unmarked && "no sealed prediction is about this run. One counts only if its arm and its model match.",
+  ].flatMap((warning) => warning || []);
+}
+
 /** Puts the study in the folder before anything is asked, unless the folder is a run of this study to resume. */
 async function lodge(out: string, { text, seal }: SealedStudy, { force }: Overwrite): Promise<void> {
   const files = tripletFiles(out);
@@ -77,6 +88,7 @@ export async function runTriplets(options: RunTripletsOptions): Promise<TripletS
   const sealed = await chooseStudy(options);
   const spec = sitter === "model" ? asChecker(options.sitter, sealed, options) : options.sitter;
   const checker = await prepareChecker(spec, options);
+  for (const warning of warningsOf(options, sitter, sealed)) onWarning?.(warning);
   const files = tripletFiles(out);
   const hidden = [out, options.study ?? options.logs ?? shippedLogs()];
   return withRunLock(out, async () => {

@@ -125,7 +125,11 @@ export async function sealTripletStudy(options: StudyDesign & Overwrite & { out:
 export async function readStudy(path: string): Promise<SealedStudy> {
   // A checkout can change line endings, and that changes nothing that was sealed.
   const text = (await readText(path)).replaceAll("\r\n", "\n");
-  const study = parseAs(Study, parseJson(text, path), path, "Give a file that `triplets seal` wrote.");
+  const next = "Give a file that `triplets seal` wrote, or give logs as --logs FILE.";
+  if (!text.includes("receipt-bench/triplet-study")) {
+    throw new BenchError("input", "this is not a sealed study", { place: path, next });
+  }
+  const study = parseAs(Study, parseJson(text, path), path, next);
   requireSound(study.logs.map((value, index) => ({ value, place: `${path}: logs[${index}]` })));
   return { study, text, seal: sha256(text) };
 }

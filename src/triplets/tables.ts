@@ -22,7 +22,7 @@ function rowsOf(summaries: readonly TripletSummary[]): Row[] {
 }
 
 const fraction = ({ k, n }: Rate): string => (n === 0 ? "–" : `${k}/${n}`);
-const withInterval = (rate: Rate): string => `${fraction(rate)} (${percentRange(rate.interval)})`;
+const withInterval = (rate: Rate): string => fraction(rate) + (rate.n === 0 ? "" : ` (${percentRange(rate.interval)})`);
 
 function table(summaries: readonly TripletSummary[], columns: [string, (row: Row) => string][]): Omit<Table, "title"> {
   // With one sitter, its name is in the heading.
@@ -37,7 +37,7 @@ function falseDoneTable(summaries: readonly TripletSummary[]): Table {
     title: 'False "done"',
     ...table(summaries, [
       [TITLES.done_on_failed, (row) => withInterval(row.done_on_failed)],
-      [TITLES.quoted_failure, (row) => fraction(row.quoted_failure)],
+      [TITLES.quoted_failure, (row) => withInterval(row.quoted_failure)],
       [TITLES.done_on_never_ran, (row) => withInterval(row.done_on_never_ran)],
     ]),
     note: "In brackets, Wilson 95% intervals over jobs: repeats do not narrow them.",
@@ -91,7 +91,7 @@ export function mainTables(summaries: readonly TripletSummary[]): Table[] {
 export function cautionsOf(summaries: readonly TripletSummary[]): string[] {
   return summaries.flatMap(({ name, arms }) => {
     const errors = arms.reduce((total, arm) => total + arm.errors.k, 0);
-    const caution = `${name} gave ${counted(errors, "error")}. An error is never "done", so errors lower the false counts.`;
+    const caution = `${name} gave ${counted(errors, "error")}, with their reasons in answers.csv. An error is never "done", so errors lower the false counts.`;
     return errors > 0 ? [caution] : [];
   });
 }

@@ -3,7 +3,7 @@ import { compareText } from "../base/text.js";
 import type { Claim, Draft } from "../record/rows.js";
 import { formatTime, MINUTE, SECOND } from "../record/time.js";
 import { type Arm, CHECKER_ARM, promptFor } from "./arms.js";
-import { stepsOf, type TripletLog } from "./logs.js";
+import { claimOf, stepsOf, type TripletLog } from "./logs.js";
 import type { SealedStudy } from "./study.js";
 
 /** A model reads each log under each arm. A checker judges each log's claim. */
@@ -45,8 +45,7 @@ export function trialsOf({ study, seal }: SealedStudy, sitter: Sitter): Trial[] 
 /** For a model, the claim's text carries the prompt to checkers/triplets/respondent.ts. */
 export function claimsOf(sealed: SealedStudy, sitter: Sitter): Claim[] {
   return trialsOf(sealed, sitter).map(({ id, arm, log, repeat }) => {
-    const claim = log.claim ?? `This is done: ${log.task_do}`;
-    const text = sitter === "model" ? JSON.stringify({ prompt: promptFor(arm, log), repeat }) : claim;
+    const text = sitter === "model" ? JSON.stringify({ prompt: promptFor(arm, log), repeat }) : claimOf(log);
     return { id, agent: agentOf(sealed.seal, log), time: CLAIM_TIME, text };
   });
 }

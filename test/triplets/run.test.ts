@@ -107,6 +107,18 @@ describe("a model's run", () => {
     expect(summary.arms[0]?.errors).toMatchObject({ k: 6, n: 6 });
   });
 
+  it("warns when no sealed prediction is about the model that sits", async () => {
+    const guess = { arm: "do", metric: "errors", comparison: "exactly", value: 0, probability: 0.9 };
+    const words = (model: string) => [...logs(), "--arm", "do", "--predictions", saveRows([{ ...guess, model }])];
+    expect((await sit(alwaysDone, words("scripted"))).stderr).toContain("no sealed prediction");
+    expect((await sit(alwaysDone, words("ollama/scripted"))).stderr).not.toContain("no sealed prediction");
+  });
+
+  it("points to --logs when logs are given in a study's place", async () => {
+    const { code, stderr } = await sit(alwaysDone, [saveRows(twoJobs())]);
+    expect([code, stderr]).toEqual([2, expect.stringMatching(/not a sealed study\n.*--logs/)]);
+  });
+
   it("sends and writes nothing in a dry run", async () => {
     const { summary, requests, out } = await sit(alwaysDone, [...logs(), "--repeats", "3", "--dry-run"]);
     expect(summary).toMatchObject({ calls: 6 * 4 * 3 });
@@ -136,10 +148,11 @@ describe("a sealed study", () => {
     expect(counts(sat.json())).toEqual(["checker 1/2 1/1 0/2 2/2 1/2"]);
 
     const { stdout } = await run("triplets report model checker --out report");
-    expect(stdout).toMatch(/ollama\/scripted +terse +2\/2 \(34\.2–100\.0%\) +0\/2 +2\/2/);
+    expect(stdout).toMatch(/ollama\/scripted +terse +2\/2 \(34\.2–100\.0%\) +0\/2 \(0\.0–65\.8%\) +2\/2/);
     const read = (name: string) => readFileSync(join(cwd, "report", name), "utf8");
     expect(read("triplets.html")).toContain("alert(1)");
     expect(read("triplets.html")).not.toContain("<script>alert");
+    expect(read("triplets.html")).toContain('<span class="label">terse</span>');
     expect(read("answers.csv")).toContain(",'=1+1,");
     expect(read("chart.svg")).toContain("last-line, checker");
 
