@@ -6,6 +6,8 @@ import { EXIT, type Outcome } from "./command.js";
 
 /** The most of a checker's own output that a smoke test shows. */
 const SHOWN_OUTPUT = 20_000;
+/** A line of a stack trace that lies in Node or in the bench's host, and not in the checker. */
+const FOREIGN_FRAME = /^ +at .*(?:\bnode:|\/dist\/run\/process\/|<anonymous>\)).*(?<! \{)$/;
 
 /** Shows what a checker prints, in whole lines. `flush` shows a last line that has no end. */
 export function echoOutput(note: (line: string) => void): { onOutput: (text: string) => void; flush: () => void } {
@@ -16,7 +18,7 @@ export function echoOutput(note: (line: string) => void): { onOutput: (text: str
       const lines = (rest + text.slice(0, Math.max(room, 0))).split(/\r?\n/);
       room -= text.length;
       rest = lines.pop() ?? "";
-      lines.forEach(show);
+      lines.filter((line) => !FOREIGN_FRAME.test(line)).forEach(show);
     },
     flush() {
       if (rest !== "") show(rest);

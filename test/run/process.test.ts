@@ -132,6 +132,7 @@ describe("a checker that cannot start", () => {
     [{ checker: "rulez" }, /neither a file nor a built-in/],
     [{ checker: "rules", command: "cat" }, /exactly one of/],
     [{ checker: "pair", parts: ["rules", "keyword"] }, /needs a rule/],
+    [{ checker: "pair", parts: ["rules", "keyword"], options: { rule: "both" } }, /"both" is none/],
     [{ checker: "reader" }, /--model/],
     [
       {

@@ -183,6 +183,13 @@ describe("--smoke", () => {
     expect((await cli(["run", "--smoke", "--checker", "bad.mjs"], { cwd })).code).toBe(1);
     expect(readdirSync(cwd)).toEqual(["bad.mjs", "good.mjs"]);
   });
+
+  it("shows where a checker threw, without the bench's own frames", async () => {
+    const cwd = folderWith({ "throws.mjs": moduleWith('throw new Error("boom");') });
+    const { stderr } = await cli(["run", "--smoke", "--checker", "throws.mjs"], { cwd });
+    expect(stderr).toMatch(/Error: boom\n.* at .*throws\.mjs:\d/);
+    expect(stderr).not.toMatch(/host\.js|node:/);
+  });
 });
 
 describe("--model", () => {

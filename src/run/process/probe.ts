@@ -6,9 +6,11 @@ const PATIENCE_MS = 5000;
 
 export function cannotStart(failure: string, noise: string): BenchError {
   const said = noise.trim() === "" ? "" : `Its last output:\n${noise.trimEnd().split("\n").slice(-12).join("\n")}\n`;
-  return new BenchError("usage", `the checker cannot start: it ${failure}`, {
-    next: `${said}No attempt was spent. A checker sees only its own files; see --include and the --allow flags.`,
-  });
+  // A module that says why it will not start, and prints no trace, has missed no file.
+  const explained = said === "" && failure.startsWith("failed to load");
+  const hint = explained ? "" : " A checker sees only its own files; see --include and the --allow flags.";
+  const next = `${said}No attempt was spent.${hint}`;
+  return new BenchError("usage", `the checker cannot start: it ${failure}`, { next });
 }
 
 /** Runs a program for at most `ms`, and tells how it failed, if it did so by itself in that time. */

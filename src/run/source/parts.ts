@@ -15,6 +15,8 @@ export type Part = { kind: "module"; file: string; builtIn?: string } | { kind: 
 export type Source =
   { kind: "module"; wrapper?: string; parts: Part[]; bundle: Bundle } | { kind: "command" | "batch"; program: Program };
 
+const LISTS_THEM = "`receipt-bench checkers` lists the built-ins.";
+
 function usage(problem: string, next?: string): BenchError {
   return new BenchError("usage", problem, { next });
 }
@@ -56,7 +58,8 @@ async function readModule(checker: string, spec: CheckerSpec, own: OwnFiles): Pr
     throw usage(`${checker} takes --part ${wrapper.parts === 1 ? "once" : "twice"}`);
   }
   if (checker === "pair" && !PAIR_RULES.some((rule) => rule === spec.options?.rule)) {
-    throw usage("pair needs a rule", `Add --option rule=RULE, with one of: ${PAIR_RULES.join(", ")}.`);
+    const given = spec.options?.rule === undefined ? "" : `, and "${oneLine(spec.options.rule)}" is none`;
+    throw usage(`pair needs a rule${given}`, `Add --option rule=RULE, with one of: ${PAIR_RULES.join(", ")}.`);
   }
   const parts: Part[] = [];
   for (const part of given) parts.push(await readPart(part, own));
@@ -70,10 +73,8 @@ async function readModule(checker: string, spec: CheckerSpec, own: OwnFiles): Pr
 export async function readSource(spec: CheckerSpec, own: OwnFiles): Promise<Source> {
   const { checker, command, batch, parts = [] } = spec;
   if ([checker, command, batch].filter((given) => given !== undefined).length !== 1) {
-    throw usage(
-      "give exactly one of --checker, --command and --batch",
-      "`receipt-bench checkers` lists the built-ins.",
-    );
+    const next = spec.model ? "The built-in that asks a model is --checker reader." : LISTS_THEM;
+    throw usage("give exactly one of --checker, --command and --batch", next);
   }
   if (parts.length > 0 && !WRAPPERS.has(checker ?? "")) throw usage("--part goes with --checker pair or fail-closed");
   if (checker !== undefined) return readModule(checker, spec, own);
