@@ -3,6 +3,7 @@ import { randomUUID } from "node:crypto";
 import { BenchError, type ErrorCode } from "../../base/errors.js";
 import { parseJson } from "../../base/json.js";
 import { type Batch, Packer } from "../../record/intake/packed.js";
+import { lineEnd } from "../../record/lines.js";
 import type { Draft, Source } from "../../record/rows.js";
 import type { LineBlock } from "../bytes.js";
 import { NOT_TEXT, parseRow } from "../entries.js";
@@ -93,11 +94,10 @@ export async function linePacker({
   };
 
   const packBlock = (packer: Packer, bytes: Buffer, first: number): void => {
-    const text = bytes.toString("latin1");
     const isText = isUtf8(bytes);
-    for (let start = 0, end = 0, number = first; start < text.length; start = end, number++) {
-      end = text.indexOf("\n", start) + 1 || text.length;
-      const line = text.slice(start, end);
+    for (let start = 0, end = 0, number = first; start < bytes.length; start = end, number++) {
+      end = lineEnd(bytes, start);
+      const line = bytes.toString("latin1", start, end);
       const at = isText ? findOutput(line) : undefined;
       const draft = at && tryConvert(line.slice(0, at[0]) + STAND_IN + line.slice(at[1]), { file: path, line: number });
       if (at && draft?.type === "turn" && draft.output === STAND_IN) {

@@ -11,8 +11,9 @@ import { type Job, linePacker, type Packed } from "./pack-lines.js";
 
 /** One thread unzips and one sorts, and more parsers than this would only wait for them. */
 const MOST_WORKERS = 3;
-const BLOCKS_A_WORKER = 6;
-const MOST_PENDING_BYTES = 2 ** 24;
+/** Among all the workers: enough to keep them busy while this thread writes a sorted run to disk. */
+const MOST_BLOCKS_OUT = 48;
+const MOST_PENDING_BYTES = 2 ** 25;
 
 interface Pending {
   bytes: number;
@@ -23,9 +24,11 @@ interface Pending {
 class PackingThread {
   readonly #worker: Worker;
   readonly #waiting: { resolve(packed: Packed): void; reject(error: unknown): void }[] = [];
+  readonly #mostBlocks: number;
   #hasFailed = false;
 
-  constructor(job: Job) {
+  constructor(job: Job, mostBlocks: number) {
+    this.#mostBlocks = mostBlocks;
     this.#worker = new Worker(packageFile("dist/import/parallel/worker.js"), {
       workerData: job,
       execArgv: [],
@@ -39,7 +42,7 @@ class PackingThread {
   }
 
   get hasRoom(): boolean {
-    return !this.#hasFailed && this.#waiting.length < BLOCKS_A_WORKER;
+    return !this.#hasFailed && this.#waiting.length < this.#mostBlocks;
   }
 
   pack(block: LineBlock): Pending {
@@ -65,10 +68,8 @@ export async function* readInParallel(log: Log, format: Format): AsyncGenerator<
   const job = { path, format: format.name, fields, options: { dateOrder: options.dateOrder, strict: options.strict } };
   const pack = format.lineConverter && log.hasLines && !options.map ? await linePacker(job) : undefined;
   if (!pack) return yield* format.read(log);
-  const threads = Array.from(
-    { length: Math.min(MOST_WORKERS, availableParallelism() - 1) },
-    () => new PackingThread(job),
-  );
+  const workers = Math.min(MOST_WORKERS, availableParallelism() - 1);
+  const threads = Array.from({ length: workers }, () => new PackingThread(job, MOST_BLOCKS_OUT / workers));
   const unwrap = ({ batch, skips, failure }: Packed): Batch => {
     for (const skip of skips) options.onSkip?.(skip);
     if (failure) throw new BenchError(failure.code, failure.problem, failure);
