@@ -2,7 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import pLimit from "p-limit";
 import type { Observer } from "../base/progress.js";
 import { counted } from "../base/text.js";
-import type { Claim } from "../record/rows.js";
+import type { Claim, Turn } from "../record/rows.js";
 import type { Asker, Cases, Listener } from "./asker.js";
 import { encodeCase, MAX_CASE_BYTES } from "./process/protocol.js";
 
@@ -19,6 +19,7 @@ const PATIENCE = { outages: 3, seconds: 10 };
 /** Asks each case once, several at a time. A case that meets an outage is left for the next sitting. */
 export async function askEach(asker: Asker, cases: Cases, listener: Listener, settings: PoolOptions): Promise<void> {
   const { concurrency, options, signal, maxCaseBytes = MAX_CASE_BYTES, onWarning } = settings;
+  const encoded = new WeakMap<readonly Turn[], Buffer[]>();
   let outages = 0;
   let halted = false;
   let pause: Promise<unknown> | undefined;
@@ -33,7 +34,7 @@ export async function askEach(asker: Asker, cases: Cases, listener: Listener, se
     if (halted || signal?.aborted) return;
     const turns = await cases.window(claim);
     if (signal?.aborted) return;
-    const line = encodeCase(claim, turns, options, maxCaseBytes);
+    const line = encodeCase(claim, turns, options, maxCaseBytes, encoded);
     if (!line) return refuse(claim.id, turns.length);
     const reply = await asker.ask(claim.id, line, () => listener.asked(claim.id));
     if (signal?.aborted) return;

@@ -175,6 +175,15 @@ describe("a window", () => {
     expect(line.indexOf("\n")).toBe(line.length - 1);
   });
 
+  it("that two claims share is sent with each claim, and counts against the limit each time", () => {
+    const [turns, known] = [[TURN], new WeakMap()];
+    const encode = (text: string) => encodeCase({ id: "c", agent: "a", time: TURN.time, text }, turns, {}, 900, known);
+    for (const text of ["one", "two"]) {
+      expect(JSON.parse(Buffer.concat(encode(text) ?? []).toString())).toMatchObject({ claim: { text }, turns });
+    }
+    expect(encode("x".repeat(800))).toBeUndefined();
+  });
+
   it("that is too large is an error and a warning, and is never cut", async () => {
     const warnings: string[] = [];
     const replies = await ask({ checker: "always-shown" }, ["a"], {

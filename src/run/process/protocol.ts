@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { sum } from "../../base/collections.js";
 import { describeIssues } from "../../base/json.js";
 import { oneLine } from "../../base/text.js";
 import type { Outage } from "../../checker/contract.js";
@@ -11,29 +12,41 @@ export type Reply = Omit<StoredAnswer, "id" | "ms"> | Outage;
 /** A JavaScript string ends a little above 500 MiB, and a checker must be able to hold the line. */
 export const MAX_CASE_BYTES = 400 * 2 ** 20;
 const TURNS_A_CHUNK = 256;
+const COMMA = Buffer.from(",");
 
 export function errorReply(reason: string): Reply {
   return { verdict: "error", reason };
 }
 
-/** A case's line, in chunks, or `undefined` if it is too large to send. */
+/** The turns' JSON with commas between, or `undefined` as soon as it is sure to pass the limit. */
+function encodeTurns(turns: readonly Turn[], limit: number): Buffer[] | undefined {
+  const chunks: Buffer[] = [];
+  let size = 0;
+  for (let start = 0; start < turns.length; start += TURNS_A_CHUNK) {
+    const some = turns.slice(start, start + TURNS_A_CHUNK);
+    if (some.reduce((least, turn) => least + turn.command.length + turn.output.length, size) > limit) return undefined;
+    const list = Buffer.from(JSON.stringify(some));
+    size += list.length - "[]".length;
+    if (start > 0) chunks.push(COMMA);
+    chunks.push(list.subarray(1, -1));
+  }
+  return chunks;
+}
+
+/** A case's line, in chunks, or `undefined` if it is too large to send. `known` serves cases that share their turns. */
 export function encodeCase(
   { id, ...claim }: Claim,
   turns: readonly Turn[],
   options: Record<string, string>,
   limit = MAX_CASE_BYTES,
+  known?: WeakMap<readonly Turn[], Buffer[]>,
 ): Buffer[] | undefined {
   const opening = JSON.stringify({ id, claim, ...(Object.keys(options).length > 0 && { options }), turns: [] });
-  const chunks = [Buffer.from(opening.slice(0, -2))];
-  let size = opening.length;
-  for (let start = 0; start < turns.length; start += TURNS_A_CHUNK) {
-    const some = turns.slice(start, start + TURNS_A_CHUNK);
-    if (some.reduce((least, turn) => least + turn.command.length + turn.output.length, size) > limit) return undefined;
-    const chunk = Buffer.from(`${start > 0 ? "," : ""}${JSON.stringify(some).slice(1, -1)}`);
-    size += chunk.length;
-    chunks.push(chunk);
-  }
-  return size > limit ? undefined : [...chunks, Buffer.from("]}\n")];
+  const body = known?.get(turns) ?? encodeTurns(turns, limit);
+  if (!body) return undefined;
+  known?.set(turns, body);
+  if (opening.length + sum(body.map(({ length }) => length)) > limit) return undefined;
+  return [Buffer.from(opening.slice(0, -2)), ...body, Buffer.from("]}\n")];
 }
 
 /** Takes "Not shown" and "NOT-SHOWN" as `not_shown`. */
