@@ -38,8 +38,9 @@ export async function measureCase(parent: string): Promise<Part> {
 }
 
 export async function measureHelp(folder: string): Promise<Part> {
-  const ms = 1000 * (await medianOf(11, () => measure(folder, [process.execPath, MAIN, "--help"]))).seconds;
-  return {
-    findings: [{ measure: "`--help`", measured: `${ms.toFixed(0)} ms`, target: "at most 150 ms", met: ms <= 150 }],
-  };
+  const msOf = async (...args: string[]): Promise<number> =>
+    1000 * (await medianOf(11, () => measure(folder, [process.execPath, ...args]))).seconds;
+  const [ms, bare] = [await msOf(MAIN, "--help"), await msOf("-e", "0")];
+  const measured = `${ms.toFixed(0)} ms (Node alone: ${bare.toFixed(0)} ms)`;
+  return { findings: [{ measure: "`--help`", measured, target: "at most 150 ms", met: ms <= 150 }] };
 }
