@@ -1,4 +1,4 @@
-// Loading modules one by one takes most of a short command's time. So the command line and import's thread are also
+// Loading modules one by one takes most of a short command's time. So the command line and the worker threads are also
 // bundled, over the files that were compiled from them. The library stays as it was compiled.
 import { chmodSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { build } from "esbuild";
@@ -27,7 +27,7 @@ function licenceOf(folder) {
 }
 
 const { metafile } = await build({
-  entryPoints: ["src/cli/main.ts", "src/import/parallel/worker.ts"],
+  entryPoints: ["src/cli/main.ts", "src/import/parallel/worker.ts", "src/record/sweep-worker.ts"],
   outdir: "dist",
   outbase: "src",
   chunkNames: `${PIECES}/[name]-[hash]`,

@@ -6,7 +6,9 @@ import { closeTables, openTables } from "./open.js";
 import type { RecordReader } from "./reader.js";
 import type { Message, Turn } from "./rows.js";
 import { Sieve } from "./sieve.js";
-import { workAhead } from "./table.js";
+import { lengthOf, sweep, type Task } from "./sweep.js";
+import type { StoredChunk } from "./table-index.js";
+import type { Table } from "./table.js";
 
 /** Printable ASCII that JSON stores as it is, such as `release-2`. */
 const STORED_AS_IS = /^[ !#-[\]-~]+$/;
@@ -44,6 +46,18 @@ function searchDecoded(content: Buffer, sieve: Sieve, found: Set<string>): void 
   }
 }
 
+/** Gives a function from a chunk to those of the words, in lower case, that it holds. */
+export function chunkSearcher(table: Table, { words }: Task & { name: "search" }): (chunk: StoredChunk) => string[] {
+  const sieve = new Sieve(words);
+  const arePlain = words.every((word) => STORED_AS_IS.test(word));
+  return (chunk) => {
+    const [content, found] = [table.read(chunk), new Set<string>()];
+    const isPlain = arePlain && !FOLD_TO_ASCII.some((letter) => content.includes(letter));
+    (isPlain ? searchStored : searchDecoded)(content, sieve, found);
+    return [...found];
+  };
+}
+
 /** Those of `words` that occur, in any letter case and even inside another word, in the turns or the messages. */
 export async function findWords(
   record: RecordReader,
@@ -53,19 +67,17 @@ export async function findWords(
   const wanted = [...new Set(words.map((word) => word.toLowerCase()))].filter((word) => word !== "");
   const found = new Set([""]);
   if (wanted.length > 0) {
-    const sieve = new Sieve(wanted);
-    const arePlain = wanted.every((word) => STORED_AS_IS.test(word));
+    const task = { name: "search", words: wanted } as const;
     const tables = openTables(record.path, await readHeader(record.path));
     try {
       const searched = tables.messages ? [tables.turns, tables.messages] : [tables.turns];
-      const total = sum(searched.flatMap(({ chunks }) => chunks.map(({ length }) => length)));
+      const total = sum(searched.map(({ chunks }) => lengthOf(chunks)));
       let done = 0;
       for (const table of searched) {
-        for await (const [, content] of workAhead(table.chunks, (chunk) => table.load(chunk))) {
-          const isPlain = arePlain && !FOLD_TO_ASCII.some((letter) => content.includes(letter));
-          (isPlain ? searchStored : searchDecoded)(content, sieve, found);
-          onProgress?.({ stage: "Searching", done: (done += content.length), total, unit: "bytes" });
-        }
+        const byChunk = await sweep(table, task, chunkSearcher(table, task), (batch) =>
+          onProgress?.({ stage: "Searching", done: (done += lengthOf(batch)), total, unit: "bytes" }),
+        );
+        for (const word of byChunk.flat()) found.add(word);
       }
     } finally {
       closeTables(tables);

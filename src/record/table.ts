@@ -48,6 +48,8 @@ function readCommitted(path: string, hash: string): string {
 
 /** One table of a record, open for reading. Its index is read on first use. */
 export class Table {
+  readonly folder: string;
+  readonly name: TableName;
   readonly paths: { data: string; list: string; index: string };
   readonly header: TableHeader;
   readonly #cache = new Map<StoredChunk, Buffer>();
@@ -58,6 +60,8 @@ export class Table {
   constructor(folder: string, name: TableName, header: TableHeader) {
     const { data, list, index } = tableFiles(name);
     this.paths = { data: join(folder, data), list: join(folder, list), index: join(folder, index) };
+    this.folder = folder;
+    this.name = name;
     this.header = header;
   }
 
@@ -101,16 +105,21 @@ export class Table {
     return member;
   }
 
+  /** A chunk's lines, expanded on this thread and not cached. */
+  read(chunk: StoredChunk, member?: Buffer): Buffer {
+    try {
+      return expandSync(member ?? this.member(chunk), chunk.length);
+    } catch (error) {
+      throw this.#explain(chunk, error);
+    }
+  }
+
   /** A chunk's lines, through a small cache of the chunks used last. */
   content(chunk: StoredChunk): Buffer {
     let content = this.#cache.get(chunk);
     if (content) this.#cache.delete(chunk);
     else {
-      try {
-        content = expandSync(this.member(chunk), chunk.length);
-      } catch (error) {
-        throw this.#explain(chunk, error);
-      }
+      content = this.read(chunk);
       this.#cachedBytes += chunk.length;
     }
     for (const oldest of this.#cache.keys()) {
@@ -123,9 +132,9 @@ export class Table {
   }
 
   /** A chunk's lines, expanded on the thread pool and not cached. */
-  async load(chunk: StoredChunk, member?: Buffer): Promise<Buffer> {
+  async load(chunk: StoredChunk): Promise<Buffer> {
     try {
-      return await expand(member ?? this.member(chunk), chunk.length);
+      return await expand(this.member(chunk), chunk.length);
     } catch (error) {
       throw this.#explain(chunk, error);
     }
