@@ -19,6 +19,7 @@ const SECRET_NAME = String.raw`(?:secret|token|password|passwd|passphrase|(?:api
 const OPAQUE = String.raw`(?=[\w+/=.~-]{0,200}\d)(?=[\w+/=.~-]{0,200}[a-z])[\w+/=.~-]{8,}(?![\w+/=.~([-])`;
 const QUOTE = String.raw`\\?["']`;
 const VALUE = String.raw`(?![$<{*[(])`;
+const MYSQL = "(?:mysql|mysqldump|mysqladmin|mariadb|mariadb-dump)";
 
 /** What secretlint misses, or covers only in part. In each pattern, group 1 is kept and the rest is the secret. */
 const PATTERNS: [kind: string, pattern: RegExp][] = [
@@ -32,6 +33,8 @@ const PATTERNS: [kind: string, pattern: RegExp][] = [
   ["authorization", /(authorization["']?: ?["']?(?:basic|bearer|token) )[\w+/=.~-]{12,}/gi],
   // curl -u deploy:s3cret
   ["curl-password", new RegExp(String.raw`(\bcurl [^\n]{0,300}?(?:-u|--user) ["']?[\w.@-]+:)${VALUE}[^\s"']+`, "g")],
+  // mysql -u root -ps3cret, sshpass -p s3cret
+  ["flag", new RegExp(String.raw`(\b(?:${MYSQL} (?:[^\n|;&]{0,300}? )?-p|sshpass -p ?)["']?)${VALUE}[^\s"']+`, "g")],
   // DB_PASSWORD="two words"
   ["assignment", new RegExp(String.raw`((?:SECRET|TOKEN|PASSWORD|PASSWD|_KEY)=${QUOTE})${VALUE}[^\r\n"'\\]{4,}`, "g")],
   // DB_PASSWORD=hunter
@@ -54,7 +57,7 @@ const PATTERNS: [kind: string, pattern: RegExp][] = [
 
 /** Text with none of these cannot match PATTERNS. */
 const TABLE_HINT =
-  /secret|token|pass[wp]|key|bearer |authorization|curl |:\/\/[^\s:/@]{0,200}:|eyJ|sk-|k_live_|hf_|glpat-|AIza|A[KS]IA/i;
+  /secret|token|pass[wp]|key|bearer |authorization|curl |mysql|mariadb|sshpass|:\/\/[^\s:/@]{0,200}:|eyJ|sk-|k_live_|hf_|glpat-|AIza|A[KS]IA/i;
 
 /** Text with none of these cannot match a rule of secretlint's preset, which costs far more to ask. */
 const PRESET_HINT = new RegExp(
