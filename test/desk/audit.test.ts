@@ -203,6 +203,16 @@ describe("the user's own claims", () => {
     expect(onWarning).toHaveBeenCalledWith(expect.stringContaining('"date" is not read'));
   });
 
+  it("get a warning if a bare date leaves out the turns of their own day", async () => {
+    const warningsAt = async (time: string) => {
+      const onWarning = vi.fn();
+      await audited({ claims: fileWith(`agent,time,text\nann,${time},Done\n`, "claims.csv"), onWarning });
+      return onWarning.mock.calls.join();
+    };
+    expect(await warningsAt("2026-01-06")).toContain("bare date");
+    expect(await warningsAt("2026-01-05 09:00")).not.toContain("bare date");
+  });
+
   it("get a warning where no turn precedes them", async () => {
     const onWarning = vi.fn();
     await audited({ claims: fileWith(jsonLines([{ ...rows[0], time: "2026-03-01" }])), onWarning });
@@ -225,4 +235,12 @@ it("keeps only a model's real quotes, and pays for no message twice across an ou
   expect((await cli(words, { env })).json().found).toEqual(found);
   expect(requests.filter(({ user }) => user.includes("I'll run"))).toHaveLength(1);
   expect(readdirSync(dirname(out))).toEqual(["audit"]);
+});
+
+it("does not take a spotter that never answers for a record with no claims", async () => {
+  const { env } = await scriptedModel(() => ({ reply: "no JSON" }));
+  const words = ["audit", record, ...RULES_FLAGS, "--spot-model", "ollama/scripted", "--out", freshOut()];
+  const { stdout, stderr } = await cli(words, { env });
+  expect(stdout).toMatch(/^No message could be read/);
+  expect(stderr).toContain("the reply is not JSON");
 });

@@ -87,6 +87,11 @@ export async function readClaimsFile(
   if (unread !== undefined && rows.every((row) => cellOf(row, "time") === undefined)) {
     options.onWarning?.(`${file}: "${oneLine(unread)}" is not read. Name it "time" if it says when a claim was made.`);
   }
+  const dated = claims.filter(({ time }) => microsOf(time) % DAY === 0 && microsOf(time) > DAY).length;
+  if (dated > 0) {
+    const advice = "No turn of that day is read, so give the time of day too.";
+    options.onWarning?.(`${file}: for ${counted(dated, "claim")}, the time is a bare date or midnight. ${advice}`);
+  }
   const empty = countWithoutTurns(claims, record);
   if (empty > 0) {
     const advice = "Check the times, which are UTC unless they name a zone, or leave them out.";

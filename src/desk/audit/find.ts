@@ -2,7 +2,7 @@ import pLimit from "p-limit";
 import { BenchError } from "../../base/errors.js";
 import { sha256 } from "../../base/hash.js";
 import type { Observer } from "../../base/progress.js";
-import { compareText, counted } from "../../base/text.js";
+import { compareText, counted, oneLine } from "../../base/text.js";
 import type { RecordReader } from "../../record/reader.js";
 import type { Message } from "../../record/rows.js";
 import { spotClaims } from "../spot/rules.js";
@@ -54,15 +54,19 @@ export async function findClaims(record: RecordReader, options: FindOptions): Pr
   const { spotter, onWarning } = options;
   const claims: FoundClaim[] = [];
   let [holding, unverified, unread] = [0, 0, 0];
+  let firstError: string | undefined;
   for await (const spotted of spotEach(record, options)) {
     const { id, agent, time } = spotted.message;
     claims.push(...spotted.claims.map((text, at) => ({ id: `${id}-${at + 1}`, agent, time, text, message: id })));
     holding += Number(spotted.claims.length > 0);
     unverified += spotted.unverified;
     unread += Number(spotted.error !== undefined);
+    firstError ??= spotted.error;
   }
   if (record.summary.messages === 0) onWarning?.("the record holds no messages. --claims takes claims from a file.");
-  if (unread > 0) onWarning?.(`the spotter gave no usable reply to ${counted(unread, "message")}.`);
+  if (firstError !== undefined) {
+    onWarning?.(`the spotter gave no usable reply to ${counted(unread, "message")} (${oneLine(firstError, 200)}).`);
+  }
   const found: Finding = { by: spotter ? "model" : "rules", claims: claims.length, messages_with_claims: holding };
   const ofModel = spotter && { model: spotter.name, unverified_quotes: unverified, unread_messages: unread };
   return { claims, found: { ...found, ...ofModel } };

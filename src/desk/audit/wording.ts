@@ -26,6 +26,8 @@ export function judgedIn({ claims, answers }: AuditTally): number {
 
 export function headline(audit: Audit): string {
   const mark = audit.certified ? "" : " (uncertified)";
+  const { unread_messages: unread } = audit.found;
+  if (unread && unread === audit.record.messages) return `No message could be read${mark}`;
   if (judgedIn(audit) === 0) return `${audit.claims === 0 ? "No claims were found" : "No claim got a verdict"}${mark}`;
   return `${figure(audit.answers.contradicted)} of ${counted(judgedIn(audit), "claim")} judged contradicted${mark}`;
 }
