@@ -67,6 +67,10 @@ export interface Placed<T> {
 export async function readRows<T>(path: string, row: z.ZodType<T>): Promise<Placed<T>[]> {
   const schema = z.preprocess(tidyRow, row);
   const text = await readText(path);
+  if (/^\s*\{\s*\n/.test(text)) {
+    const next = "Give one row a line, or a JSON array of rows.";
+    throw new BenchError("input", "it holds an object that spans lines", { place: path, next });
+  }
   if (!text.trimStart().startsWith("[")) {
     return parseJsonLines(text, schema, path).map(({ value, line }) => ({ value, place: `${path}:${line}` }));
   }

@@ -128,6 +128,8 @@ describe("a checker that cannot start", () => {
     [asModule('throw new Error("no settings");'), /failed to load: no settings/],
     [asProgram("process.exit(4);"), /exited with code 4/],
     [{ command: "no-such-program" }, /not on PATH/],
+    [{ command: "./a.sh", cwd: folderWith({ "a.sh": "#!/bin/sh\r\ncat\r\n" }) }, /ends in CRLF/],
+    [{ command: "a.py", cwd: folderWith({ "a.py": "import sys\n" }) }, /has no #! line/],
     [{ command: "cat | cat" }, /no shell reads it/],
     [{ checker: "rulez" }, /neither a file nor a built-in/],
     [{ checker: "rules", command: "cat" }, /exactly one of/],

@@ -43,6 +43,12 @@ describe("triplets check", () => {
     const unreadable = await cli(["triplets", "check", saveRows([twoJobs()[0], { id: "x" }])]);
     expect(unreadable).toMatchObject({ code: 2, stderr: expect.stringContaining("logs.jsonl:2: triplet") });
   });
+
+  it("says which layouts it reads, when given one indented object", async () => {
+    const path = join(scratch(), "logs.json");
+    writeFileSync(path, JSON.stringify({ logs: twoJobs() }, null, 2));
+    await expect(checkTriplets(path)).rejects.toMatchObject({ next: expect.stringContaining("JSON array") });
+  });
 });
 
 describe("triplets seal", () => {

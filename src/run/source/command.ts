@@ -118,6 +118,20 @@ class CommandReader {
   }
 }
 
+/** Refuses a script that the system would not start, or would hand to a shell. */
+function checkRunsAlone(word: string, file: string): void {
+  const head = headOf(file).toString("utf8", 0, 300);
+  const name = oneLine(word);
+  // `env -S` takes the carriage return for a space.
+  if (/^#!(?!.* -S).*\r\n/.test(head)) {
+    throw badCommand(`starts with "${name}", whose #! line ends in CRLF`, "Save it with Unix line endings.");
+  }
+  const runtime = file.endsWith(".py") ? "python3" : isScript(file) && "node";
+  if (runtime && !head.startsWith("#!")) {
+    throw badCommand(`starts with "${name}", which has no #! line`, `Write --command "${runtime} ${name}".`);
+  }
+}
+
 /** Finds a command's program, and takes in the files that its words name and the local files that those import. */
 export async function readCommand(command: string | string[], own: OwnFiles): Promise<Program> {
   const given = splitCommand(command);
@@ -130,6 +144,7 @@ export async function readCommand(command: string | string[], own: OwnFiles): Pr
     const where = isAbsolute(first) || basename(first) !== first ? "is no file" : "is not on PATH";
     throw badCommand(`starts with "${oneLine(first)}", which ${where}`, "Check the program's name.");
   }
+  if (typeof program !== "string" && "file" in program) checkRunsAlone(first, program.file);
   const words = [[program]];
   for (const [index, word] of given.entries()) {
     if (index > 0) words.push(await reader.argument(word, given.slice(0, index)));
