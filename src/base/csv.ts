@@ -21,7 +21,7 @@ export interface CsvTable {
 export interface CsvOptions extends Observer {
   /** The columns that mark the header row, below any titles. An inner list gives alternative names. */
   required?: readonly (string | readonly string[])[];
-  /** Told of a row with more cells than the header. Without it, such a row is an error. */
+  /** Told of a row with too many cells or a stray quotation mark. Without it, such a row is an error. */
   onBadRow?: (line: number, problem: string) => void;
 }
 
@@ -143,15 +143,25 @@ export function parseCsv(given: string, place: string, { required, onBadRow }: C
   // A header like `a, b, c` shows that the space belongs to the delimiter.
   const spaced = delimiter !== "\t" && names.length > 1 && names.slice(1).every((name) => name.startsWith(" "));
   const isHeader = (cells: string[]): boolean => columns.every((column, at) => columnKey(cells[at] ?? "") === column);
+  let lines: string[] | undefined;
+  // The lenient parser keeps the opening mark of a cell that is not closed properly, and reads on into later rows.
+  const ranOn = (cell: string, from: number, before: number): boolean => {
+    if (!cell.startsWith('"') || !cell.includes("\n")) return false;
+    const written = (lines ??= text.split("\n")).slice(from - 1, before - 1).join("\n");
+    return !written.includes(cell.replaceAll('"', '""'));
+  };
   const rows: CsvRow[] = [];
   let next = 1;
   for (const [index, cells] of splitAll(text, delimiter, spaced, place).entries()) {
     const line = next;
     next += linesOf(cells);
     if (index <= headerIndex || filled(cells) === 0 || isHeader(cells)) continue;
-    if (filled(cells.slice(columns.length)) > 0) {
-      const problem = `the row has ${counted(cells.length, "cell")}, and the header has ${columns.length}`;
-      const advice = "Put quotation marks around a cell that holds the delimiter.";
+    const isWide = filled(cells.slice(columns.length)) > 0;
+    if (isWide || cells.some((cell) => ranOn(cell, line, next))) {
+      const problem = isWide
+        ? `the row has ${counted(cells.length, "cell")}, and the header has ${columns.length}`
+        : `a stray quotation mark joins lines ${line} to ${next - 1} into one row`;
+      const advice = "Put quotation marks around a cell that holds the delimiter, and double those inside it.";
       if (!onBadRow) throw new BenchError("input", problem, { place: `${place}:${line}`, next: advice });
       onBadRow(line, problem);
       continue;

@@ -21,6 +21,8 @@ const ISO = /^(\d{4}-\d\d-\d\d)[T ]([01]\d|2[0-3]):([0-5]\d):([0-5]\d)(?:[.,](\d
 /** 3:04 PM, 03:04:05.123 UTC, 03:04:05 GMT+0100 */
 const CLOCK = /(?:^|[\sT_,])(\d\d?):(\d\d)(?::(\d\d)(?:[.,](\d+))?)? ?(?:([ap])\.?m\b\.?)?/i;
 const ZONE = /^ ?(?:Z|UTC|GMT)? ?(?:([+-])(\d\d?):?(\d\d)?)?(?: UTC| \(.*\))?(?= \d{4}$|$)/i;
+/** 202601020304, 20260102_030405. As a count of milliseconds, the first would fall in 1976. */
+const COMPACT = /^(20\d{6})[ _-]?(\d{4}|\d{6})$/;
 /** 01/02/2026, 1.2.26 */
 const YEAR_LAST = /^(\d\d?)([/.-]) ?(\d\d?)\2 ?(\d{4}|\d\d)$/;
 const WEEKDAY = /^(mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,? /i;
@@ -117,7 +119,7 @@ export function parseTime(value: unknown, options: TimeOptions = {}): number | u
   const given = typeof value === "string" || typeof value === "number" ? String(value) : JSON.stringify(value);
   let micros = fromIso(given);
   if (micros === undefined && given.length <= 100) {
-    const text = given.replace(/\s+/g, " ").trim();
+    const text = given.replace(/\s+/g, " ").trim().replace(COMPACT, "$1T$2");
     if (text === "") return undefined;
     micros = fromNumber(text, options) ?? fromSpelling(text, options);
   }

@@ -13,6 +13,8 @@ export interface ChatMessage extends At {
 /** Reads the result in a `tool` message. */
 export type ReadResult = (message: Fields, call: Call) => Result;
 
+const PROVIDER_CALLS = new Set<unknown>(["server_tool_use", "mcp_tool_use"]);
+
 export function isChatMessage(value: unknown): boolean {
   return isFields(value) && typeof value.role === "string" && ("content" in value || "tool_calls" in value);
 }
@@ -32,11 +34,12 @@ export function readReply(run: Run, message: Fields, at: At, log: Log): Call[] {
   };
   for (const block of Array.isArray(message.content) ? message.content : [message.content]) {
     if (isFields(block) && block.type === "tool_use") call(block.name, block.input, block.id);
+    else if (PROVIDER_CALLS.has(dig(block, "type"))) log.leaveOut(at.source, "a call that the model's provider ran");
     else run.say(textOf([block]), at);
   }
   for (const given of listOf(message.tool_calls).map(fieldsOf)) {
-    const inner = isFields(given.function) ? given.function : given;
-    call(inner.name ?? inner.function, inner.arguments ?? inner.args, given.id);
+    const inner = [given.function, given.custom].find(isFields) ?? given;
+    call(inner.name ?? inner.function, inner.arguments ?? inner.args ?? inner.input, given.id);
   }
   if (isFields(message.function_call)) call(message.function_call.name, message.function_call.arguments, undefined);
   return calls;

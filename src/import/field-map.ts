@@ -3,6 +3,7 @@ import { BenchError } from "../base/errors.js";
 import { oneLine } from "../base/text.js";
 import { contentHash } from "./files.js";
 import { MAPPED_FIELDS, type FieldMap, type Log } from "./format.js";
+import { fromArgv } from "./tools.js";
 import { fieldsOf, isFields, outputOf, type Fields } from "./values.js";
 
 /** Reads `command=cmd` and `output=result.stdout+result.stderr`, given one by one or with commas between. */
@@ -43,10 +44,10 @@ export function applyMap(row: Fields, map: FieldMap): Record<string, unknown> {
   const found = Object.fromEntries(MAPPED_FIELDS.map((field) => [field, lookUp(row, map[field] ?? field)]));
   const { command, output } = found;
   if (map.output && output !== undefined) found.output = outputOf(output);
-  if (map.command && Array.isArray(command)) found.command = command.map(outputOf).join(" ");
+  if (map.command && Array.isArray(command)) found.command = fromArgv(command) ?? command.map(outputOf).join(" ");
   if (map.command && isFields(command)) found.command = outputOf(command);
   if (map.time === undefined) found.time ??= lookUp(row, "timestamp");
-  return { ...found, status: row.status };
+  return { ...found, status: child(row, "status") };
 }
 
 /** With a map that names no agent, each file is one agent's run. */

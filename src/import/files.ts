@@ -16,6 +16,8 @@ export interface Input {
   named: boolean;
 }
 
+/** Fewer than any sample holds, whatever its line ends and its script. */
+const START_CHARACTERS = 2 ** 14;
 const NOT_SEARCHED = new Set([".git", "node_modules"]);
 /** OpenHands keeps a run as a folder of events: `event-00012-<uuid>.json`, or `events/12.json`. */
 const EVENT_FILE = /(?:(?:^|[\\/])event-(\d+)-[\w-]+|(?:^|[\\/])events[\\/](\d+))\.json(?:\.gz)?$/;
@@ -73,9 +75,12 @@ export async function findInputs(
   return joinEvents(inputs);
 }
 
+/** The same for a file that is gzipped, or saved with other line ends or a byte order mark. */
 export async function contentHash(paths: readonly string[]): Promise<string> {
   const hash = createHash("sha256");
-  for (const path of paths) for await (const block of readBlocks(path)) hash.update(block);
+  for (const path of paths) {
+    for await (const block of readBlocks(path)) hash.update(block.toString("latin1").replaceAll("\r", ""), "latin1");
+  }
   return hash.digest("hex");
 }
 
@@ -85,7 +90,7 @@ export class Copies {
   private readonly hashes = new Set<string>();
 
   async isCopy(paths: Paths, { sample }: Log): Promise<boolean> {
-    const start = sha256(sample.text);
+    const start = sha256(sample.text.replaceAll("\r", "").slice(0, START_CHARACTERS));
     const [known, first] = [this.firstByStart.has(start), this.firstByStart.get(start)];
     this.firstByStart.set(start, known ? undefined : paths);
     if (!known) return false;

@@ -3,7 +3,7 @@ import { BenchError } from "../base/errors.js";
 import { TurnStatus, type Draft, type Source } from "../record/rows.js";
 import { placeOf, type Entry } from "./entries.js";
 import type { Convert, Log } from "./format.js";
-import { idOf, integerOf, isFields, type Fields } from "./values.js";
+import { idOf, integerOf, isFields, stringOf, type Fields } from "./values.js";
 
 function bad(problem: string): never {
   throw new BenchError("input", problem);
@@ -18,7 +18,8 @@ function needText(value: unknown, field: string): string {
 }
 
 function statusOf(value: unknown): TurnStatus | undefined {
-  return value === undefined ? undefined : TurnStatus.options.find((status) => status === value);
+  const word = stringOf(value)?.trim().toLowerCase();
+  return word === undefined ? undefined : TurnStatus.options.find((status) => status === word);
 }
 
 /** Checks a turn or a message with our own field names. It runs once a row, so it does without zod. */

@@ -32,6 +32,9 @@ interface Speech extends Step {
   text: string;
 }
 
+/** A later copy of the log may hold the end of such a call. */
+const MAY_YET_END = new Set<TurnStatus | undefined>(["unanswered", "background"]);
+
 /** Thinking that a model writes inline. It starts a line; a reply may be cut off inside it. */
 const THINKING = /(?<=^|\n)<(think|thinking|REASONING_SCRATCHPAD)>[^]*?(<\/\1>|$)/g;
 
@@ -106,7 +109,7 @@ export class Run {
       const content = `${draft.type} ${draft.source.id} ${draft.type === "turn" ? draft.command : draft.text}`;
       times.set(content, (times.get(content) ?? 0) + 1);
       const key = [agent, content, times.get(content)];
-      const unfinished = draft.type === "turn" && draft.status === "unanswered" && draft.micros !== undefined;
+      const unfinished = draft.type === "turn" && MAY_YET_END.has(draft.status) && draft.micros !== undefined;
       if (!replay && !unfinished) return this.log.seen.admit(key, [draft]);
       this.log.seen.hold(key, draft);
       return [];

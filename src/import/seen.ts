@@ -23,14 +23,26 @@ export class Seen {
   /** Holds a second-hand or unfinished row, which comes in only if no file has a better one. */
   hold(key: unknown[], draft: Draft): void {
     const digest = digestOf(key);
-    if (this.keys.has(digest) || this.fallbacks.has(digest)) this.repeats++;
-    else this.fallbacks.set(digest, draft);
+    const held = this.fallbacks.get(digest);
+    if (held || this.keys.has(digest)) this.repeats++;
+    if (!this.keys.has(digest) && (!held || progressOf(draft) > progressOf(held))) this.fallbacks.set(digest, draft);
+  }
+
+  /** Whether this key is met for the first time. */
+  isNew(key: unknown[]): boolean {
+    return this.keys.size < this.keys.add(digestOf(key)).size;
   }
 
   /** The held rows that nothing replaced. */
   release(): Draft[] {
     return [...this.fallbacks.values()];
   }
+}
+
+/** How far a call had got when its log was copied. */
+function progressOf(draft: Draft): number {
+  if (draft.type !== "turn" || draft.status === "unanswered") return -1;
+  return draft.status === "background" ? draft.output.length : Infinity;
 }
 
 function digestOf(key: unknown[]): string {

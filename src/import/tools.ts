@@ -33,7 +33,7 @@ export function isShell(tool: string): boolean {
 }
 
 /** `["bash", "-lc", "make test"]` is `make test`. */
-function fromArgv(argv: readonly unknown[]): string | undefined {
+export function fromArgv(argv: readonly unknown[]): string | undefined {
   const words = argv.filter((word) => typeof word === "string");
   if (words.length === 0 || words.length < argv.length) return undefined;
   const wrapped = words.length === 3 && /(^|\/)(ba|z|da)?sh$/.test(words[0] ?? "") && /^-l?c$/.test(words[1] ?? "");

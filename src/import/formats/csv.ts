@@ -15,6 +15,14 @@ function requiredColumns(map: FieldMap | undefined): NonNullable<CsvOptions["req
   return [[command, text], ...[...shared, ...ofTurns].flatMap((name) => name.split("+"))];
 }
 
+const OPTIONAL = ["session", "time", "tool", "exit_code"];
+/** How R, pandas and databases write a value that is missing. */
+const MISSING = /^\s*(NA|N\/A|#N\/A|<NA>|NaN|NaT|None|null|\\N)\s*$/i;
+
+function present(cell: unknown): string | undefined {
+  return typeof cell === "string" && !MISSING.test(cell) ? cell.trim() : undefined;
+}
+
 /** Turns and messages in a table, under our own column names or through a field map. */
 export const csv: Format = {
   name: "csv",
@@ -37,11 +45,12 @@ export const csv: Format = {
       spreadsheet: true,
     };
     const agent = await agentOfFile(log);
-    const tidy = (cell: unknown): unknown => stringOf(cell)?.trim();
     yield convertRows(entries, log, (row, source) => {
-      const names = { session: tidy(row.session), tool: tidy(row.tool), exit_code: tidy(row.exit_code) };
+      const optional = Object.fromEntries(OPTIONAL.map((field) => [field, present(row[field])]));
+      const isMessage = !present(row.command) && !!present(row.text);
+      const command = isMessage ? undefined : row.command;
       const blank = [row.command, row.output, row.text].some(Boolean) ? {} : { command: undefined, text: undefined };
-      return draftOf({ ...row, ...names, ...blank, agent: row.agent ?? agent }, source, times);
+      return draftOf({ ...row, ...optional, command, ...blank, agent: row.agent ?? agent }, source, times);
     });
   },
 };

@@ -2,7 +2,7 @@ import { plainResult } from "../chat.js";
 import { within } from "../entries.js";
 import { runFormat, type Log } from "../format.js";
 import { Run, withoutThinking, type At, type Call } from "../run.js";
-import { decoded, dig, fieldsOf, hasFields, isFields, listOf, outputOf, stringOf } from "../values.js";
+import { decoded, dig, fieldsOf, hasFields, listOf, outputOf, stringOf } from "../values.js";
 
 /** The text before the first tag, then what each pair of tags holds, with the text that follows it. */
 function splitTags(text: string, tag: string): { before: string; tagged: { inner: string; after: string }[] } {
@@ -31,6 +31,22 @@ function readCalls(run: Run, text: string, at: At, log: Log): (Call | undefined)
   });
 }
 
+/** Plain ShareGPT has no tags: a turn is one result. */
+function resultsIn(text: string): { tool?: string; content: unknown }[] {
+  const { tagged } = splitTags(text, "tool_response");
+  if (tagged.length === 0) return [{ content: text }];
+  return tagged.map(({ inner }) => {
+    const response = fieldsOf(decoded(inner));
+    return { tool: stringOf(response.name), content: "content" in response ? response.content : inner };
+  });
+}
+
+/** Results come in the order of their calls. One that names another tool shows that a call got none. */
+function takeCall(calls: (Call | undefined)[], tool: string): Call | undefined {
+  const named = calls.findIndex((call) => call === undefined || call.tool === tool);
+  return calls.splice(Math.max(named, 0), 1)[0];
+}
+
 /** Hermes trajectories: ShareGPT conversations with `<tool_call>` and `<tool_response>` tags. */
 export const hermes = runFormat(
   "hermes",
@@ -42,14 +58,14 @@ export const hermes = runFormat(
     let calls: (Call | undefined)[] = [];
     for (const [index, turn] of listOf(conversations).map(fieldsOf).entries()) {
       const at = { source: within(entry, `conversations[${index}]`), micros };
-      const text = stringOf(turn.value);
+      const [from, text] = [turn.from, stringOf(turn.value)];
       if (text === undefined) log.corrupt(at.source, "a turn with no text");
-      else if (turn.from === "gpt" || turn.from === "assistant") calls = readCalls(run, text, at, log);
-      else if (turn.from !== "tool") run.hear(text);
+      else if (from === "gpt" || from === "assistant") calls = readCalls(run, text, at, log);
+      else if (from === "function_call") calls = readCalls(run, `<tool_call>\n${text}`, at, log);
+      else if (from !== "tool" && from !== "observation") run.hear(text);
       else {
-        for (const { inner } of splitTags(text, "tool_response").tagged) {
-          const [call, response] = [calls.shift(), decoded(inner)];
-          const content = isFields(response) && "content" in response ? response.content : inner;
+        for (const { tool, content } of resultsIn(text)) {
+          const call = tool === undefined ? calls.shift() : takeCall(calls, tool);
           if (call) run.answer(call, plainResult(outputOf(content), call));
           else log.leaveOut(at.source, "a result whose call is not in the log");
         }

@@ -114,6 +114,12 @@ export const otel: Format = {
       if (found.length === 0) log.leaveOut(entry.source, "it holds no spans");
       for (const span of found) spans.set(`${span.trace} ${span.id}`, span);
     }
-    for (const [trace, own] of groupBy(spans.values(), (span) => span.trace)) yield readTrace(trace, own, log);
+    const traces = groupBy(spans.values(), (span) => span.trace);
+    const [split] = [...traces.keys()].filter((trace) => trace && !log.seen.isNew(["trace", trace]));
+    if (split) {
+      const advice = "A span finds its agent only within its own file, so join a trace's files first, as with `cat`.";
+      log.options.onWarning?.(`${log.path}: the trace ${oneLine(split)} is also in another file. ${advice}`);
+    }
+    for (const [trace, own] of traces) yield readTrace(trace, own, log);
   },
 };

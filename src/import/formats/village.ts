@@ -82,7 +82,8 @@ async function turnReader(log: Log): Promise<Convert> {
     if (exported && !agent) throw new BenchError("input", "its session is not in computer_use_sessions");
     const output = joinOutput(outputOf(row.tool_output ?? row.output), outputOf(row.error));
     const [time, command] = [row.created_at ?? row.timestamp, commandOf(row.agent_action)];
-    return draftOf({ id: row.id, agent, session: row.session_id, time, command, output }, source, log.options);
+    const { id, session_id: session, exit_code } = row;
+    return draftOf({ id, agent, session, time, command, output, exit_code }, source, log.options);
   };
 }
 
