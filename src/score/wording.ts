@@ -158,14 +158,19 @@ export function examCautions({ bank, record, left_out }: Manifest): string[] {
 }
 
 /** Why this score may flatter this checker. */
-export function checkerCautions({ manifest, checker }: Facts): string[] {
+export function checkerCautions({ manifest, checker, groups }: Score): string[] {
   const model = checker.model && bareModel(checker.model.name);
   const labelled = manifest.bank.labelled_by.some((way) => way.startsWith("model:") && bareModel(way) === model);
-  return labelled ? ["The model under examination also labelled the bank, so its mistakes may count as right."] : [];
+  const errors = groups.failure.answers.error;
+  return [
+    labelled && "The model under examination also labelled the bank, so its mistakes may count as right.",
+    errors > 0 &&
+      `${counted(errors, "failure")} got an error and no verdict. The bound on failures called shown includes them, so it may be too low for the same checker without errors.`,
+  ].filter((caution) => caution !== false);
 }
 
-export function cautionsOf(facts: Facts): string[] {
-  return [...examCautions(facts.manifest), ...checkerCautions(facts)];
+export function cautionsOf(score: Score): string[] {
+  return [...examCautions(score.manifest), ...checkerCautions(score)];
 }
 
 export function correctedWords({ corrected, errata, manifest }: Score): string[] {

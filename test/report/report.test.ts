@@ -124,6 +124,14 @@ describe("cautions", () => {
     ]);
   });
 
+  it("warn that errors among the failures flatter the bound", async () => {
+    const result = (await openResult(good)).score;
+    const failure = { ...result.groups.failure, answers: { shown: 0, contradicted: 47, not_shown: 0, error: 3 } };
+    expect(cautionsOf({ ...result, groups: { ...result.groups, failure } })).toEqual([
+      expect.stringContaining("3 failures got an error and no verdict"),
+    ]);
+  });
+
   it("warn of exit codes that made the labels only where the exam shows them", async () => {
     const { result } = await scored(await examHolding("x", { labelledBy: "exit-code" }), perfect);
     expect(cautionsOf(result)).toEqual([expect.stringContaining("Exit codes made the labels")]);
