@@ -124,6 +124,17 @@ describe("copies", () => {
   });
 });
 
+it("takes a subagent's report for no output, though its span lies beside the call", async () => {
+  const tool = { "gen_ai.operation.name": "execute_tool", "gen_ai.tool.call.result": "It is live." };
+  const spans = [
+    span("ask", undefined, [1, 4], tool),
+    span("helper", undefined, [2, 3], { "gen_ai.operation.name": "invoke_agent" }),
+    span("reply", "helper", [2, 3], { "gen_ai.completion.0.content": "It is live." }),
+    span("status", undefined, [5, 6], tool),
+  ];
+  expect((await read(jsonl(spans))).turns.map(brief)).toEqual(["$ ask → ", "$ status → It is live."]);
+});
+
 describe("tables", () => {
   it("reads R's NA as a missing value, but leaves it in an output", async () => {
     const csv = `agent,time,command,output,exit_code,text\na,${at(1)},ls,NA,NA,NA\na,NA,NA,NA,NA,Done.\n`;

@@ -76,10 +76,20 @@ function ancestorsIn(spans: Span[]): (span: Span) => Span[] {
   };
 }
 
+/** Tools that return what a model said while they ran. Some SDKs put a subagent's span beside the call, not under it. */
+function toolsThatRelay(spans: Span[]): Span[] {
+  const replies = spans.flatMap((span) => repliesOf(span).map((text) => ({ span, text: text.trim() })));
+  const byText = groupBy(replies, ({ text }) => text);
+  return spans.filter(isTool).filter((tool) => {
+    const same = byText.get(outputOf(attribute(tool, "result")).trim()) ?? [];
+    return same.some(({ span: { start = 0, end = 0 } }) => start >= (tool.start ?? Infinity) && end <= (tool.end ?? 0));
+  });
+}
+
 /** Each agent span is an agent. What lies under none belongs to the trace. */
 function readTrace(trace: string, spans: Span[], log: Log): Draft[] {
   const ancestors = ancestorsIn(spans);
-  const delegating = new Set(spans.filter(isAgent).flatMap(ancestors));
+  const delegating = new Set([...spans.filter(isAgent).flatMap(ancestors), ...toolsThatRelay(spans)]);
   // A reply that encloses its own tool calls came before them.
   const replied = new Map<Span, number>();
   for (const tool of spans.filter(isTool)) {
