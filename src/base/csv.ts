@@ -26,14 +26,22 @@ export interface CsvOptions extends Observer {
 }
 
 const DELIMITERS = [",", ";", "\t", "|"];
+/** How .xlsx, .ods and .xls files start. */
+const WORKBOOK = /^(504b0304|d0cf11e0)/;
 /** The header is looked for in this many rows. */
 const MAX_TITLE_ROWS = 30;
 /** Excel's hint on the first line, such as `sep=;`. */
 const SEPARATOR_HINT = /^"?sep=(.)"?[,;\t]*(?=\r?\n)/i;
 
+/** A byte order mark, after a spreadsheet took the file for Latin-1 and saved it again. */
+const MISREAD_MARK = /^ï»¿/;
+
 /** One spelling for "Exit Code", "exit-code", "exitCode" and " EXIT_CODE ". */
 export function columnKey(name: string): string {
-  const words = name.trim().replace(/([a-z])([A-Z])/g, "$1_$2");
+  const words = name
+    .replace(MISREAD_MARK, "")
+    .trim()
+    .replace(/([a-z])([A-Z])/g, "$1_$2");
   return words.toLowerCase().replace(/[\s_-]+/g, "_");
 }
 
@@ -174,6 +182,9 @@ export function parseCsv(given: string, place: string, { required, onBadRow }: C
 
 /** UTF-8 or UTF-16, or else, with a warning, Windows-1252: what Excel's plain "CSV" is in western locales. */
 export function decodeCsv(bytes: Uint8Array, place: string, { onWarning }: Observer = {}): string {
+  if (WORKBOOK.test(Buffer.from(bytes.subarray(0, 4)).toString("hex"))) {
+    throw new BenchError("input", "this is a workbook, and not CSV", { place, next: "Save the sheet as CSV." });
+  }
   try {
     return decodeText(bytes, place);
   } catch (error) {

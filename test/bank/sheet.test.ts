@@ -54,6 +54,15 @@ describe("a label sheet", () => {
     expect(rows[2]?.output).toMatch(/^L1: [^]*lines left out[^]*L3001: the end$/);
   });
 
+  it("is read after a spreadsheet took its byte order mark for letters", async () => {
+    const sheet = csv(await filledSheet());
+    expect(await bankFrom(`ï»¿${sheet}`)).toEqual(await bankFrom(sheet));
+  });
+
+  it("must be saved as CSV, and not as a workbook", async () => {
+    await expect(bankFrom(Buffer.from("504b03041400ff", "hex"))).rejects.toThrow("this is a workbook, and not CSV");
+  });
+
   it("gives a person's labels, and leaves out rows with no outcome", async () => {
     expect(await bankFrom(csv(await filledSheet()))).toMatchObject([
       {

@@ -28,7 +28,7 @@ async function* readArchive(log: Log): AsyncGenerator<Draft[]> {
         "unknown format: a zip archive, but not an Inspect log",
         { file },
         false,
-        "Unpack it first.",
+        "Unpack it first. If it is a workbook, save the sheet as CSV.",
       );
     }
     const spec = header && dig(decoded(String(await zip.read(header))), "eval");
