@@ -1,7 +1,8 @@
 import { link, readFile, rm, writeFile } from "node:fs/promises";
 import { hostname } from "node:os";
+import { dirname } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { BenchError, systemCode } from "./errors.js";
+import { BenchError, explain, systemCode } from "./errors.js";
 import { isRunning } from "./output.js";
 
 let attempts = 0;
@@ -9,13 +10,13 @@ let attempts = 0;
 /** Creates the file with its content in one step, so that nobody reads it half written. */
 async function create(path: string): Promise<boolean> {
   const draft = `${path}.${process.pid}-${attempts++}`;
-  await writeFile(draft, `${process.pid} ${hostname()}`);
   try {
+    await writeFile(draft, `${process.pid} ${hostname()}`);
     await link(draft, path);
     return true;
   } catch (error) {
     if (systemCode(error) === "EEXIST") return false;
-    throw error;
+    throw explain(error, dirname(path)) ?? error;
   } finally {
     await rm(draft, { force: true });
   }

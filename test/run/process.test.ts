@@ -83,6 +83,7 @@ describe("a command checker", () => {
   it.each([
     ['say({ id: "case-2", verdict: "shown" })', "without this case's id"],
     ['console.log("thinking")', "no JSON object"],
+    ["process.exit(0)", "It must read cases until its stdin closes"],
     ['throw new TypeError("oops")', "exited with code 1: TypeError: oops"],
   ])("loses only the case in which it does %s", async (fault, reason) => {
     const spec = asProgram(programWith(`if (claim.text === "second") ${fault}; say({ id, verdict: "not_shown" });`));

@@ -25,7 +25,8 @@ export class Conversation {
     });
     void this.child.ended.then((ending) => {
       this.listener?.({ line: lines.rest() });
-      this.fail(this.child.explain(ending));
+      const quit = ending.ok && this.answered.size > 0 ? ". It must read cases until its stdin closes." : "";
+      this.fail(this.child.explain(ending) + quit);
     });
   }
 
