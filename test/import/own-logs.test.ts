@@ -36,6 +36,11 @@ describe("chat", () => {
     expect((await read(jsonl(["one", "two"].map(request)))).turns.map(brief)).toEqual(["$ one → ", "$ two → "]);
   });
 
+  it("keeps the runs of two models that did the same", async () => {
+    const log = jsonl(["a", "b"].map((model) => ({ model, messages: run.slice(0, 3) })));
+    expect((await read(log)).agents).toHaveLength(2);
+  });
+
   it("makes an agent of each conversation in a log with one message a line", async () => {
     const lines = [ask("a", "one"), ask("a", "two"), answer("a", "1"), answer("a", "2")];
     const found = await read(jsonl(lines.map((line, index) => ({ ...line, session_id: `s${index % 2}` }))));

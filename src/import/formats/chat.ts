@@ -85,7 +85,7 @@ function conversationsIn(entries: Entry[]): Iterable<Entry[]> {
 /** A file is one list of messages, or many conversations. A request that another continues is read with that. */
 async function* read(log: Log): AsyncGenerator<Draft[]> {
   const bare: Entry[] = [];
-  const requests = new Map<string, { messages: ChatMessage[]; about: unknown }>();
+  const requests = new Map<string, { messages: ChatMessage[]; about: unknown }[]>();
   const continued = new Set<string>();
   for await (const entry of eachEntry(log)) {
     const list = listIn(entry.value);
@@ -105,9 +105,11 @@ async function* read(log: Log): AsyncGenerator<Draft[]> {
     }
     const isFinished = messages.length === sent.length && dig(sent.at(-1)?.message, "role") === "assistant";
     if (isFinished) yield readConversation(messages, entry.value, log);
-    else if (!continued.has(whole)) requests.set(whole, { messages, about: entry.value });
+    else if (!continued.has(whole)) {
+      requests.set(whole, [...(requests.get(whole) ?? []), { messages, about: entry.value }]);
+    }
   }
-  for (const { messages, about } of requests.values()) yield readConversation(messages, about, log);
+  for (const { messages, about } of [...requests.values()].flat()) yield readConversation(messages, about, log);
   for (const entries of conversationsIn(bare)) {
     const messages = entries.map((entry) => placed(entry, log));
     yield readConversation(messages, undefined, log);
