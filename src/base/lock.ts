@@ -22,13 +22,9 @@ async function create(path: string): Promise<boolean> {
   }
 }
 
-async function isZombie(pid: number): Promise<boolean> {
-  return /\) Z /.test(await readFile(`/proc/${pid}/stat`, "utf8").catch(() => ""));
-}
-
 async function isAbandoned(path: string): Promise<boolean> {
   const [pid, host] = (await readFile(path, "utf8").catch(() => "")).split(" ");
-  return host === hostname() && (!isRunning(Number(pid)) || (await isZombie(Number(pid))));
+  return host === hostname() && !isRunning(Number(pid));
 }
 
 /** Removes a dead process's lock. The guard keeps two rescuers from removing each other's new lock. */

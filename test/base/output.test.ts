@@ -1,4 +1,5 @@
-import { spawnSync } from "node:child_process";
+import { spawn, spawnSync } from "node:child_process";
+import { once } from "node:events";
 import { mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { writeFile } from "node:fs/promises";
 import { hostname } from "node:os";
@@ -33,6 +34,22 @@ it("clears what a killed process left aside", async () => {
   mkdirSync(join(parent, `.out.partial-${deadPid()}-0`));
   await writeFolder(join(parent, "out"), { marker: "mark" }, fill(""));
   expect(readdirSync(parent)).toEqual(["out"]);
+});
+
+it.runIf(process.platform === "linux")("clears it too if nothing has reaped that process", async () => {
+  const holder = spawn("sh", ["-c", "sleep 60 & echo $!; exec sleep 60"]);
+  try {
+    const pid = Number(String(await once(holder.stdout, "data")));
+    await expect.poll(() => readFileSync(`/proc/${holder.pid}/comm`, "utf8"), { timeout: 20_000 }).toBe("sleep\n");
+    process.kill(pid, "SIGKILL");
+    await expect.poll(() => readFileSync(`/proc/${pid}/stat`, "utf8"), { timeout: 20_000 }).toContain(") Z ");
+    const parent = scratch();
+    mkdirSync(join(parent, `.out.partial-${pid}-0`));
+    await writeFolder(join(parent, "out"), { marker: "mark" }, fill(""));
+    expect(readdirSync(parent)).toEqual(["out"]);
+  } finally {
+    holder.kill();
+  }
 });
 
 it("refuses a held lock, and takes over a dead holder's", async () => {
