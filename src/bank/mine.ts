@@ -143,7 +143,7 @@ function nothingFound(path: string, leftOut: MineSummary["left_out"]): BenchErro
 
 /** Draws candidate receipts from a record in one pass, and writes them with their secrets redacted. */
 export async function mineRecord(path: string, options: MineOptions): Promise<MineSummary> {
-  checkFileIsFree(options.out, options);
+  checkFileIsFree(options.out, options, [path, options.families, ...(options.exclude ?? [])]);
   const seed = options.seed ?? newSeed().slice(0, 16);
   const record = await openRecord(path);
   try {

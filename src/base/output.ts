@@ -2,6 +2,7 @@ import { existsSync, readFileSync } from "node:fs";
 import { mkdir, readdir, rename, rm, stat, writeFile } from "node:fs/promises";
 import { basename, dirname, join, resolve } from "node:path";
 import { BenchError, explain, systemCode } from "./errors.js";
+import { isWithin } from "./paths.js";
 
 export interface Overwrite {
   /** Replace what is already there. */
@@ -52,7 +53,15 @@ function alreadyThere(path: string): BenchError {
   });
 }
 
-export function checkFileIsFree(path: string, { force }: Overwrite): void {
+/** Not even `force` lets a file replace one of the `inputs` that it is made from, or lie inside one. */
+export function checkFileIsFree(
+  path: string,
+  { force }: Overwrite,
+  inputs: readonly (string | undefined)[] = [],
+): void {
+  if (inputs.some((input) => input !== undefined && isWithin(path, input))) {
+    throw new BenchError("usage", "the output would change an input", { place: path, next: "Choose another path." });
+  }
   if (!force && existsSync(path)) throw alreadyThere(path);
 }
 

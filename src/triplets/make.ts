@@ -94,7 +94,7 @@ function tripletOf(pair: Pair, receipts: readonly Receipt[], seed: string): Trip
 /** Each success and failure of one command becomes a job. That command is its final check. */
 export async function makeTriplets(options: MakeTripletsOptions): Promise<MadeTriplets> {
   const { bank, out, seed = "triplets" } = options;
-  checkFileIsFree(out, options);
+  checkFileIsFree(out, options, [bank]);
   const { receipts } = await readBank(bank);
   const made = findPairs(receipts).map((pair) => tripletOf(pair, receipts, seed));
   const usable = made.filter((triplet) => typeof triplet !== "string");

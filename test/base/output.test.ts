@@ -7,7 +7,7 @@ import { join } from "node:path";
 import { expect, it } from "vitest";
 import { withLock } from "../../src/base/lock.js";
 import { writeFolder } from "../../src/base/output.js";
-import { scratch } from "../support/cli.js";
+import { cli, scratch } from "../support/cli.js";
 
 const deadPid = () => spawnSync(process.execPath, ["-e", ""]).pid;
 const fill = (text: string) => (aside: string) => writeFile(join(aside, "mark"), text);
@@ -57,4 +57,18 @@ it("refuses a held lock, and takes over a dead holder's", async () => {
   await expect(withLock(lock, () => withLock(lock, async () => 1))).rejects.toMatchObject({ code: "busy" });
   writeFileSync(lock, `${deadPid()} ${hostname()}`);
   expect(await withLock(lock, async () => "mine")).toBe("mine");
+});
+
+it.each([
+  [["label", "in/rows.jsonl", "--out", "in/rows.jsonl"]],
+  [["label", "in/rows.jsonl", "--write-sheet", "./in/rows.jsonl"]],
+  [["mine", "in", "--out", "in/rows.jsonl"]],
+  [["triplets", "make", "--bank", "in/rows.jsonl", "--out", "in/rows.jsonl"]],
+])("not even --force lets %j replace its input", async (words) => {
+  const cwd = scratch();
+  mkdirSync(join(cwd, "in"));
+  writeFileSync(join(cwd, "in/rows.jsonl"), "mine\n");
+  const { code, stderr } = await cli([...words, "--force"], { cwd });
+  expect([code, stderr]).toEqual([2, expect.stringContaining("the output would change an input")]);
+  expect(readFileSync(join(cwd, "in/rows.jsonl"), "utf8")).toBe("mine\n");
 });

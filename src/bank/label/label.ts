@@ -93,7 +93,7 @@ export async function labelCandidates(path: string, options: LabelOptions): Prom
   if (options.model !== undefined && options.sheet !== undefined) {
     throw new BenchError("usage", "a bank is labelled by a model or from a sheet, and both were given");
   }
-  checkFileIsFree(options.out, options);
+  checkFileIsFree(options.out, options, [path, options.sheet, options.families]);
   const candidates = await readCandidates(path);
   const { rulings, ...labelling } = await rule(candidates, options);
   const receipts: Receipt[] = [];

@@ -22,7 +22,7 @@ const PROBLEMS_SHOWN = 10;
 
 /** Writes the candidates as a CSV for a person to fill in. It suggests no outcome. */
 export async function writeLabelSheet(path: string, options: Overwrite & { out: string }): Promise<{ rows: number }> {
-  checkFileIsFree(options.out, options);
+  checkFileIsFree(options.out, options, [path]);
   const rows = (await readCandidates(path)).map((candidate) => {
     const { id, objects, claim, family, command, output } = candidate;
     const turn = [fitLines(command.split(/\r?\n/), CELL), numberedOutput(output, CELL)];
