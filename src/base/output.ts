@@ -1,4 +1,4 @@
-import { existsSync, readFileSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { mkdir, readdir, rename, rm, stat, writeFile } from "node:fs/promises";
 import { basename, dirname, join, resolve } from "node:path";
 import { BenchError, explain, systemCode } from "./errors.js";
@@ -32,6 +32,13 @@ export function isRunning(pid: number): boolean {
   }
 }
 
+/** The paths in `parent` that are named `prefix` and then the id of a process that has ended. */
+export function abandonedIn(parent: string, prefix: string): string[] {
+  return readdirSync(parent)
+    .filter((name) => name.startsWith(prefix) && !isRunning(Number.parseInt(name.slice(prefix.length), 10)))
+    .map((name) => join(parent, name));
+}
+
 let asides = 0;
 
 /** A hidden path beside `target`, after clearing any that a killed process left there. */
@@ -39,10 +46,7 @@ async function pathAside(target: string): Promise<string> {
   const parent = dirname(resolve(target));
   const prefix = `.${basename(resolve(target))}.partial-`;
   await mkdir(parent, { recursive: true });
-  for (const name of await readdir(parent)) {
-    const abandoned = name.startsWith(prefix) && !isRunning(Number.parseInt(name.slice(prefix.length), 10));
-    if (abandoned) await rm(join(parent, name), { recursive: true, force: true });
-  }
+  for (const path of abandonedIn(parent, prefix)) await rm(path, { recursive: true, force: true });
   return join(parent, `${prefix}${process.pid}-${asides++}`);
 }
 

@@ -1,18 +1,25 @@
-import { mkdtemp, readdir, rm } from "node:fs/promises";
+import { mkdtempSync, rmSync } from "node:fs";
+import { rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { isRunning } from "./output.js";
+import { abandonedIn } from "./output.js";
 
-const PREFIX = "receipt-bench-scratch-";
-
-/** Lends `work` a private temporary folder, after clearing any that a killed process left. */
-export async function withScratch<T>(work: (folder: string) => Promise<T>): Promise<T> {
-  for (const name of await readdir(tmpdir())) {
-    if (!name.startsWith(PREFIX) || isRunning(Number.parseInt(name.slice(PREFIX.length), 10))) continue;
-    // Another user's folder cannot be removed, and need not be.
-    await rm(join(tmpdir(), name), { recursive: true, force: true }).catch(() => undefined);
+/** Makes a private temporary folder, after clearing any for the same purpose that a killed process left. */
+export function makeScratch(purpose: string): string {
+  const prefix = `receipt-bench-${purpose}-`;
+  for (const path of abandonedIn(tmpdir(), prefix)) {
+    try {
+      rmSync(path, { recursive: true, force: true });
+    } catch {
+      // Another user's folder cannot be removed, and need not be.
+    }
   }
-  const folder = await mkdtemp(join(tmpdir(), `${PREFIX}${process.pid}-`));
+  return mkdtempSync(join(tmpdir(), `${prefix}${process.pid}-`));
+}
+
+/** Lends `work` such a folder, and removes it afterwards. */
+export async function withScratch<T>(work: (folder: string) => Promise<T>): Promise<T> {
+  const folder = makeScratch("scratch");
   try {
     return await work(folder);
   } finally {

@@ -1,10 +1,9 @@
-import { existsSync, mkdirSync, mkdtempSync, readdirSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { existsSync, mkdirSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { BenchError, explain, required } from "../../base/errors.js";
-import { isRunning } from "../../base/output.js";
 import { packageFile } from "../../base/package.js";
 import { isWithin } from "../../base/paths.js";
+import { makeScratch } from "../../base/scratch.js";
 import { findOnPath, packageFolders, realPath } from "../paths.js";
 import { partName, type PreparedChecker } from "../prepare.js";
 import { spell, type Program } from "../source/command.js";
@@ -22,20 +21,6 @@ export interface StageOptions {
   hidden?: string[];
 }
 
-const PREFIX = "receipt-bench-stage-";
-
-/** Clears the stages that killed runs left. Another user's is not ours to clear. */
-function clearAbandoned(parent: string): void {
-  for (const name of readdirSync(parent).filter((entry) => entry.startsWith(PREFIX))) {
-    try {
-      const abandoned = !isRunning(Number.parseInt(name.slice(PREFIX.length), 10));
-      if (abandoned) rmSync(join(parent, name), { recursive: true, force: true });
-    } catch {
-      continue;
-    }
-  }
-}
-
 /** A private folder with copies of the bytes that were hashed. The checker runs from here, not from its own folder. */
 export class Stage {
   readonly folder: string;
@@ -49,8 +34,7 @@ export class Stage {
   ) {
     const { source, files } = checker;
     this.hidden = this.findHidden();
-    clearAbandoned(tmpdir());
-    this.folder = realPath(mkdtempSync(join(tmpdir(), `${PREFIX}${process.pid}-`)));
+    this.folder = realPath(makeScratch("stage"));
     this.places = new Map(files.map(({ origin, path }) => [origin, join(this.folder, "checker", path)]));
     const named = programsOf(source).flatMap(({ runtimes }) => runtimes);
     this.runtimes = source.kind === "module" ? [...named, nodeRuntime()] : named;
