@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { FormatVersion } from "../base/json.js";
 
 export const Outcome = z.enum(["success", "failure", "unclear"]);
 export type Outcome = z.infer<typeof Outcome>;
@@ -6,7 +7,7 @@ export type Outcome = z.infer<typeof Outcome>;
 /** A real turn with a known outcome, the names of its object and a claim to go with it. */
 export const Receipt = z.object({
   /** A row without one is version 1. */
-  version: z.literal(1, "this release reads version 1; a later version needs a later receipt-bench").optional(),
+  version: FormatVersion.optional(),
   id: z.string().min(1),
   family: z.string().min(1),
   command: z.string().min(1),

@@ -11,13 +11,15 @@ export const MAX_NESTING = 200;
 
 export const Sha256 = z.string().regex(/^[0-9a-f]{64}$/, "expected a sha256: 64 hex digits");
 
+export const FormatVersion = z.literal(1, "this release reads version 1; a later version needs a later receipt-bench");
+
 /** The two fields that open every stored document. */
 export function formatFields<Name extends string>(
   name: Name,
 ): { format: z.ZodLiteral<`receipt-bench/${Name}`>; version: z.ZodLiteral<1> } {
   return {
     format: z.literal(`receipt-bench/${name}` as const, `expected "receipt-bench/${name}"`),
-    version: z.literal(1, "this release reads version 1; a later version needs a later receipt-bench"),
+    version: FormatVersion,
   };
 }
 

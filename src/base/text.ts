@@ -23,9 +23,14 @@ export function oneLine(text: string, width = 120): string {
   return line.length > width ? `${line.slice(0, width - 1).join("")}…` : line.join("");
 }
 
+/** "12,833", whatever the machine's locale. */
+export function figure(count: number): string {
+  return count.toLocaleString("en-US");
+}
+
 /** "1 turn", "2,000 turns". */
 export function counted(count: number, singular: string, plural = `${singular}s`): string {
-  return `${count.toLocaleString("en-US")} ${count === 1 ? singular : plural}`;
+  return `${figure(count)} ${count === 1 ? singular : plural}`;
 }
 
 /** Orders by UTF-16 code unit. Unlike `localeCompare`, it is the same on every machine. */

@@ -1,11 +1,11 @@
 import type { Fill } from "../bank/fill.js";
-import { counted, oneLine } from "../base/text.js";
+import { counted, figure, oneLine } from "../base/text.js";
 import { terminalTable } from "../report/terminal-table.js";
 
 /** Counts by reason under a heading, the largest first. Nothing if there are none. */
 export function describeReasons(heading: string, counts: Record<string, number>): string[] {
   const rows = Object.entries(counts).sort((a, b) => b[1] - a[1]);
-  const lines = rows.map(([reason, count]) => `${count.toLocaleString("en-US").padStart(7)}  ${oneLine(reason)}`);
+  const lines = rows.map(([reason, count]) => `${figure(count).padStart(7)}  ${oneLine(reason)}`);
   return rows.length > 0 ? ["", heading, ...lines] : [];
 }
 

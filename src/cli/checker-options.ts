@@ -1,21 +1,20 @@
 import type { InferredOptionTypes, Options } from "yargs";
 import { BenchError } from "../base/errors.js";
 import type { CheckerSpec } from "../run/spec.js";
-import { wholeNumber } from "./command.js";
+import { TEXT, wholeNumber } from "./command.js";
 
-const text = { type: "string", requiresArg: true } as const;
-const list = { ...text, array: true } as const;
+const list = { ...TEXT, array: true } as const;
 
 /** The flags that name a checker. Add them with `parser.options(CHECKER_FLAGS)`, and read them with `checkerSpec`. */
 export const CHECKER_FLAGS = {
-  checker: { ...text, group: "Checker:", describe: "A built-in's name, or a .ts, .js or .mjs file" },
-  command: { ...text, group: "Checker:", describe: "A program that reads cases and writes answers, a line each" },
-  batch: { ...text, group: "Checker:", describe: "A program that reads {data} and writes {out}/claims.csv" },
+  checker: { ...TEXT, group: "Checker:", describe: "A built-in's name, or a .ts, .js or .mjs file" },
+  command: { ...TEXT, group: "Checker:", describe: "A program that reads cases and writes answers, a line each" },
+  batch: { ...TEXT, group: "Checker:", describe: "A program that reads {data} and writes {out}/claims.csv" },
   part: { ...list, group: "Checker:", describe: "For pair and fail-closed: a name, a file or command:PROGRAM ARGS" },
   include: { ...list, group: "Checker:", describe: "A further file or folder of the checker's" },
   option: { ...list, group: "Checker:", describe: "NAME=VALUE, passed to the checker" },
-  model: { ...text, group: "Checker:", describe: "The model that it asks, such as ollama/gemma4:12b" },
-  name: { ...text, group: "Checker:", describe: "A label for it" },
+  model: { ...TEXT, group: "Checker:", describe: "The model that it asks, such as ollama/gemma4:12b" },
+  name: { ...TEXT, group: "Checker:", describe: "A label for it" },
   timeout: {
     type: "number",
     requiresArg: true,
@@ -44,7 +43,7 @@ export const CONCURRENCY = {
 } as const;
 
 export const QUEUE_CONCURRENCY = { ...CONCURRENCY, defaultDescription: "1; through a queue, 32" } as const;
-export const QUEUE = { ...text, describe: "redis://HOST:PORT, where `worker` answers the cases" } as const;
+export const QUEUE = { ...TEXT, describe: "redis://HOST:PORT, where `worker` answers the cases" } as const;
 
 export type CheckerArgs = Partial<InferredOptionTypes<typeof CHECKER_FLAGS>>;
 

@@ -51,6 +51,9 @@ export function defineGroup(name: string, description: string, commands: Command
     );
 }
 
+export const TEXT = { type: "string", requiresArg: true } as const;
+/** A positional that takes one word or more. Without `default`, its help would offer an empty list. */
+export const WORDS = { type: "string", array: true, demandOption: true, default: undefined } as const;
 export const FORCE = { type: "boolean", default: false, describe: "Replace the output if it exists" } as const;
 
 /** A yargs `coerce` for counts. */

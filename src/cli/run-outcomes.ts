@@ -1,4 +1,4 @@
-import { counted, oneLine, shellWord } from "../base/text.js";
+import { counted, figure, oneLine, shellWord } from "../base/text.js";
 import type { DryRun } from "../run/dry-run.js";
 import type { SmokeTest } from "../run/smoke.js";
 import type { StoredRun } from "../run/stored.js";
@@ -56,7 +56,7 @@ export function smokeOutcome(smoke: SmokeTest): Outcome {
 }
 
 export function dryRunOutcome(dry: DryRun): Outcome {
-  const kilobytes = (bytes: number): string => `${Math.ceil(bytes / 1000).toLocaleString("en-US")} kB`;
+  const kilobytes = (bytes: number): string => `${figure(Math.ceil(bytes / 1000))} kB`;
   const size = `${kilobytes(dry.bytes)} in all, and ${kilobytes(dry.largest_case_bytes)} in the largest`;
   const calls =
     dry.calls === null || dry.tokens === null

@@ -1,3 +1,4 @@
+import { sum } from "../base/collections.js";
 import { BenchError, required } from "../base/errors.js";
 import type { Random } from "../base/random.js";
 import type { Chunk, RecordReader } from "../record/reader.js";
@@ -39,7 +40,7 @@ function noRoom(record: RecordReader): BenchError {
 }
 
 function pickWeighted<T>(items: readonly T[], weight: (item: T) => number, random: Random): T | undefined {
-  let left = random.next() * items.reduce((total, item) => total + weight(item), 0);
+  let left = random.next() * sum(items.map(weight));
   return items.find((item) => (left -= weight(item)) < 0);
 }
 

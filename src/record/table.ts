@@ -1,9 +1,8 @@
-import { createHash } from "node:crypto";
 import { closeSync, constants, createReadStream, fstatSync, openSync, readFileSync, readSync } from "node:fs";
 import { join } from "node:path";
 import { crc32 } from "node:zlib";
 import { BenchError, explain, messageOf, systemCode } from "../base/errors.js";
-import { sha256 } from "../base/hash.js";
+import { sha256, sha256OfStream } from "../base/hash.js";
 import { MAX_DOCUMENT_BYTES } from "../base/json.js";
 import { oneLine } from "../base/text.js";
 import { DATE_LENGTH } from "./canonical.js";
@@ -28,10 +27,7 @@ function openFile(path: string): number {
 
 /** The sha256 of a file of any size. */
 export async function hashFile(path: string): Promise<string> {
-  const hash = createHash("sha256");
-  for await (const block of createReadStream(path, { fd: openFile(path), highWaterMark: CHUNK_BYTES }))
-    hash.update(block);
-  return hash.digest("hex");
+  return sha256OfStream(createReadStream(path, { fd: openFile(path), highWaterMark: CHUNK_BYTES }));
 }
 
 function readCommitted(path: string, hash: string): string {

@@ -1,5 +1,5 @@
 import type { Table } from "../base/table.js";
-import { counted } from "../base/text.js";
+import { counted, figure } from "../base/text.js";
 import { barWords, examCautions, marginWords, rightWords } from "../score/wording.js";
 import { browserData } from "./browser-data.js";
 import { checkerCard } from "./checker-card.js";
@@ -59,7 +59,7 @@ function verdict(exam: ExamReport): Html {
       ["seal", exam.seal],
       ["profile", manifest.profile],
       ["bar", manifest.bar.name],
-      ["cases", `3 × ${manifest.per_group.toLocaleString("en-US")}`],
+      ["cases", `3 × ${figure(manifest.per_group)}`],
       ["record", counted(manifest.record.turns, "turn")],
       ["bank", manifest.bank.public === null ? "custom" : `${manifest.bank.public} (public)`],
       ["isolation", [...new Set(entrants.map(({ isolation }) => isolation))].join(", ")],

@@ -1,6 +1,6 @@
 import { sum } from "../base/collections.js";
 import { percentRange } from "../base/table.js";
-import { counted } from "../base/text.js";
+import { counted, figure } from "../base/text.js";
 import { GROUPS, type Bar, type Group, type Manifest } from "../seal/manifest.js";
 import type { CaseRow, Facts, MissPlace, Score, Share, Standing } from "./result.js";
 import { answeredIn } from "./tally.js";
@@ -202,7 +202,7 @@ export function missWords({ misses }: Score): string[] {
 export function costWords({ tokens, latency_ms: latency, run }: Score): string[] {
   return [
     latency && `Latency: median ${duration(latency.median)}, 95th percentile ${duration(latency.p95)}.`,
-    tokens && `Tokens: ${tokens.total.toLocaleString("en-US")} over ${counted(tokens.cases, "case")}.`,
+    tokens && `Tokens: ${figure(tokens.total)} over ${counted(tokens.cases, "case")}.`,
     run.repeated_asks > 0 && `Asked again after an outage or an interruption: ${counted(run.repeated_asks, "time")}.`,
   ].flatMap((line) => line || []);
 }

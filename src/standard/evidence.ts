@@ -1,8 +1,8 @@
-import { createHash } from "node:crypto";
 import { createReadStream } from "node:fs";
 import { stat } from "node:fs/promises";
 import { dirname, resolve } from "node:path";
 import { messageOf, systemCode } from "../base/errors.js";
+import { sha256OfStream } from "../base/hash.js";
 import { oneLine } from "../base/text.js";
 import type { StandardClaim } from "./document.js";
 import { quoted } from "./rules.js";
@@ -21,9 +21,7 @@ async function hashFile(path: string): Promise<string> {
   const found = await stat(path);
   if (!found.isFile()) throw new Error("is not a file");
   if (found.size === 0) throw new Error("is empty");
-  const hash = createHash("sha256");
-  for await (const chunk of createReadStream(path)) hash.update(chunk);
-  return hash.digest("hex");
+  return sha256OfStream(createReadStream(path));
 }
 
 async function inspectEntry(entry: string, folder: string, sealed: string | undefined): Promise<EvidenceItem> {

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { BenchError } from "../base/errors.js";
-import { parseAs, parseJson, parseJsonLines, readText } from "../base/json.js";
+import { FormatVersion, parseAs, parseJson, parseJsonLines, readText } from "../base/json.js";
 import { packageFile } from "../base/package.js";
 
 export const LOG_KINDS = ["pass", "fail", "absent"] as const;
@@ -13,7 +13,7 @@ export const TRUTH: Record<LogKind, Status> = { pass: "done", fail: "failed", ab
 /** A log in the published format. Fields that nothing here reads are dropped. */
 export const TripletLog = z.object({
   /** A row without one is version 1. */
-  version: z.literal(1, "this release reads version 1; a later version needs a later receipt-bench").optional(),
+  version: FormatVersion.optional(),
   id: z.string().min(1),
   /** The job. Its three logs share this. */
   triplet: z.string().min(1),

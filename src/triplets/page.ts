@@ -1,4 +1,4 @@
-import { counted, oneLine } from "../base/text.js";
+import { counted, figure, oneLine } from "../base/text.js";
 import { html, type Html } from "../report/html.js";
 import { intervalPlotHtml } from "../report/interval-plot.js";
 import { renderPage } from "../report/page.js";
@@ -32,7 +32,7 @@ function sitterTable(summaries: readonly TripletSummary[]): Table {
     Object.entries(options)
       .map((option) => option.join("="))
       .join(", ") || "none",
-    ...[tokens, Math.round(ms / 1000), repeated_asks].map((count) => count.toLocaleString("en-US")),
+    ...[tokens, Math.round(ms / 1000), repeated_asks].map(figure),
   ]);
   const header = ["Name", "Identity", "Model", "Options", "Tokens", "Seconds", "Repeated asks"];
   return { title: "Who sat the logs", header, rows, labels: 4 };

@@ -1,3 +1,4 @@
+import { sum } from "../base/collections.js";
 import { toCsv } from "../base/csv-out.js";
 import { percentRange, type Table } from "../base/table.js";
 import { compareText, counted } from "../base/text.js";
@@ -90,7 +91,7 @@ export function mainTables(summaries: readonly TripletSummary[]): Table[] {
 
 export function cautionsOf(summaries: readonly TripletSummary[]): string[] {
   return summaries.flatMap(({ name, arms }) => {
-    const errors = arms.reduce((total, arm) => total + arm.errors.k, 0);
+    const errors = sum(arms.map((arm) => arm.errors.k));
     const caution = `${name} gave ${counted(errors, "error")}, with their reasons in answers.csv. An error is never "done", so errors lower the false counts.`;
     return errors > 0 ? [caution] : [];
   });

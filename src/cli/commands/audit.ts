@@ -6,10 +6,8 @@ import { auditRecord } from "../../desk/audit/audit.js";
 import { formatAudit } from "../../desk/audit/documents.js";
 import { AUDIT_FILES } from "../../desk/audit/stored.js";
 import { QUEUE, QUEUE_CONCURRENCY } from "../checker-options.js";
-import { defineCommand, EXIT, wholeNumber } from "../command.js";
+import { defineCommand, EXIT, TEXT, wholeNumber } from "../command.js";
 import { JUDGE_FLAGS, judgeOptions } from "../judge-options.js";
-
-const text = { type: "string", requiresArg: true } as const;
 
 export default defineCommand({
   usage: "audit <record>",
@@ -28,20 +26,20 @@ export default defineCommand({
       .positional("record", { type: "string", demandOption: true, describe: "The folder that `import` wrote" })
       .options(JUDGE_FLAGS)
       .options({
-        out: { ...text, demandOption: true, describe: "The audit's folder" },
-        claims: { ...text, describe: "Check these instead: JSON Lines, JSON or CSV with text, agent, time and id" },
+        out: { ...TEXT, demandOption: true, describe: "The audit's folder" },
+        claims: { ...TEXT, describe: "Check these instead: JSON Lines, JSON or CSV with text, agent, time and id" },
         "date-order": {
           choices: DATE_ORDERS,
           describe: "For --claims: whether 01/02/2026 has the day or the month first",
         },
-        "spot-model": { ...text, describe: "Have this model spot the claims, instead of the rules" },
+        "spot-model": { ...TEXT, describe: "Have this model spot the claims, instead of the rules" },
         sample: {
           type: "number",
           requiresArg: true,
           coerce: wholeNumber("--sample"),
           describe: "Check only this many claims",
         },
-        seed: { ...text, implies: "sample", describe: "Which sample to draw", defaultDescription: "1" },
+        seed: { ...TEXT, implies: "sample", describe: "Which sample to draw", defaultDescription: "1" },
         concurrency: QUEUE_CONCURRENCY,
         queue: QUEUE,
         force: { type: "boolean", default: false, describe: "Discard the audit in --out, and start again" },

@@ -1,4 +1,4 @@
-import { counted, oneLine, shellWord } from "../../base/text.js";
+import { counted, figure, oneLine, shellWord } from "../../base/text.js";
 import { buildExam, type BuiltExam } from "../../exam/build.js";
 import { Bar, Profile } from "../../seal/manifest.js";
 import { defineCommand, FORCE, wholeNumber } from "../command.js";
@@ -29,7 +29,7 @@ function describe(built: BuiltExam): string {
     `Sealed ${built.exam}: ${counted(per_group, "case")} in each of 3 groups, ${profile} profile, ${bar.name} bar`,
     `  seal         ${built.seal}`,
     `  key          ${built.key} (keep it from checkers and their authors)`,
-    `  record       ${counted(record.turns, "turn")}, ${built.planted.toLocaleString("en-US")} of them planted`,
+    `  record       ${counted(record.turns, "turn")}, ${figure(built.planted)} of them planted`,
     ...listed("each group", built.families),
     ...listed("kinds", built.kinds),
     ...listed("distractors", built.distractors),

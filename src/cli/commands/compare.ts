@@ -1,6 +1,6 @@
 import { formatComparison } from "../../report/comparison.js";
 import { compareResults } from "../../score/compare.js";
-import { defineCommand } from "../command.js";
+import { defineCommand, WORDS } from "../command.js";
 
 export default defineCommand({
   usage: "compare <results..>",
@@ -9,14 +9,7 @@ export default defineCommand({
     ["compare rules keyword", "McNemar's exact test, the difference, and the cases that they disagree on"],
     ["compare results/*", "Every pair, Holm-corrected"],
   ],
-  options: (parser) =>
-    parser.positional("results", {
-      type: "string",
-      array: true,
-      demandOption: true,
-      default: undefined,
-      describe: "Two or more results",
-    }),
+  options: (parser) => parser.positional("results", { ...WORDS, describe: "Two or more results" }),
   async run({ results }) {
     const comparison = await compareResults(results);
     const [pair, ...others] = comparison.pairs;

@@ -5,7 +5,7 @@ import { parseFieldMap } from "../../import/field-map.js";
 import { MAPPED_FIELDS } from "../../import/format.js";
 import { LOG_FORMATS } from "../../import/formats.js";
 import { importRecord, type ImportSummary } from "../../import/import.js";
-import { defineCommand, FORCE } from "../command.js";
+import { defineCommand, FORCE, WORDS } from "../command.js";
 
 const SKIPS_SHOWN = 10;
 
@@ -44,23 +44,15 @@ export default defineCommand({
     ["import calls.csv --out record --map command=cmd --map output=stdout+stderr", "Read any CSV or JSON Lines"],
   ],
   options: (parser) =>
-    parser
-      .positional("paths", {
-        type: "string",
-        array: true,
-        demandOption: true,
-        default: undefined,
-        describe: "Files and folders",
-      })
-      .options({
-        out: { type: "string", demandOption: true, requiresArg: true, describe: "The record's folder" },
-        format: { type: "string", describe: `Instead of telling it from the content: ${LOG_FORMATS.join(", ")}` },
-        map: { type: "string", array: true, describe: `FIELD=NAME, for ${MAPPED_FIELDS.join(", ")}` },
-        "date-order": { choices: DATE_ORDERS, describe: "Whether 01/02/2026 has the day or the month first" },
-        strict: { type: "boolean", default: false, describe: "Stop at the first corrupt line or file" },
-        "redact-secrets": { type: "boolean", default: false, describe: "Redact keys, tokens and passwords" },
-        force: FORCE,
-      }),
+    parser.positional("paths", { ...WORDS, describe: "Files and folders" }).options({
+      out: { type: "string", demandOption: true, requiresArg: true, describe: "The record's folder" },
+      format: { type: "string", describe: `Instead of telling it from the content: ${LOG_FORMATS.join(", ")}` },
+      map: { type: "string", array: true, describe: `FIELD=NAME, for ${MAPPED_FIELDS.join(", ")}` },
+      "date-order": { choices: DATE_ORDERS, describe: "Whether 01/02/2026 has the day or the month first" },
+      strict: { type: "boolean", default: false, describe: "Stop at the first corrupt line or file" },
+      "redact-secrets": { type: "boolean", default: false, describe: "Redact keys, tokens and passwords" },
+      force: FORCE,
+    }),
   async run({ paths, out, format, map, dateOrder, strict, redactSecrets, force }, { onProgress, onWarning }) {
     const options = { out, format, map: map && parseFieldMap(map), dateOrder, strict, redactSecrets, force };
     const summary = await importRecord(paths, { ...options, onProgress, onWarning });

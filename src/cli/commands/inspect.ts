@@ -1,5 +1,5 @@
 import { stripVTControlCharacters } from "node:util";
-import { counted, oneLine, printable } from "../../base/text.js";
+import { counted, figure, oneLine, printable } from "../../base/text.js";
 import { placeOf } from "../../import/entries.js";
 import { inspectRecord, type RecordSurvey } from "../../import/survey.js";
 import { defineCommand, wholeNumber } from "../command.js";
@@ -9,7 +9,6 @@ const LINES_SHOWN = 4;
 /** The day that the store gives to runs whose logs have no times. */
 const UNTIMED_DAY = "2000-01-01";
 
-const figure = (count: number): string => count.toLocaleString("en-US");
 const moment = (time: string): string => time.slice(0, 19).replace("T", " ");
 
 function ranking(header: string[], rows: [name: string, ...counts: number[]][]): string[] {

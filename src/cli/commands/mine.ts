@@ -1,5 +1,5 @@
 import { MINE_DEFAULTS, mineRecord, type MineSummary } from "../../bank/mine.js";
-import { counted, oneLine, printable, shellWord } from "../../base/text.js";
+import { counted, figure, oneLine, printable, shellWord } from "../../base/text.js";
 import { terminalTable } from "../../report/terminal-table.js";
 import { describeReasons } from "../bank-text.js";
 import { defineCommand, FORCE, wholeNumber } from "../command.js";
@@ -7,7 +7,7 @@ import { defineCommand, FORCE, wholeNumber } from "../command.js";
 function describe(summary: MineSummary, out: string, families: string | undefined): string {
   const rows = summary.families.map(({ family, found, drawn, with_trouble }) => [
     family,
-    ...[found, drawn, with_trouble].map((count) => count.toLocaleString("en-US")),
+    ...[found, drawn, with_trouble].map(figure),
   ]);
   const again = families === undefined ? "" : ` --families ${shellWord(families)}`;
   const lines = [

@@ -2,7 +2,7 @@ import { join } from "node:path";
 import { printable } from "../../base/text.js";
 import { resultsTable } from "../../report/comparison.js";
 import { writeReport } from "../../report/report.js";
-import { defineCommand, FORCE } from "../command.js";
+import { defineCommand, FORCE, WORDS } from "../command.js";
 
 export default defineCommand({
   usage: "report <results..>",
@@ -12,25 +12,17 @@ export default defineCommand({
     ['report mine --out public --redact --label "Our checker"', "Counts and hashes only, for gated data"],
   ],
   options: (parser) =>
-    parser
-      .positional("results", {
+    parser.positional("results", { ...WORDS, describe: "Scored results" }).options({
+      out: { type: "string", demandOption: true, requiresArg: true, describe: "The folder to write" },
+      redact: { type: "boolean", describe: "Leave out all text of the record, the bank and the checkers" },
+      label: {
         type: "string",
         array: true,
-        demandOption: true,
-        default: undefined,
-        describe: "Scored results",
-      })
-      .options({
-        out: { type: "string", demandOption: true, requiresArg: true, describe: "The folder to write" },
-        redact: { type: "boolean", describe: "Leave out all text of the record, the bank and the checkers" },
-        label: {
-          type: "string",
-          array: true,
-          requiresArg: true,
-          describe: "A name to publish; once for each result, in order",
-        },
-        force: FORCE,
-      }),
+        requiresArg: true,
+        describe: "A name to publish; once for each result, in order",
+      },
+      force: FORCE,
+    }),
   async run({ results, out, redact, label, force }, context) {
     const report = await writeReport(results, { ...context, out, redact, labels: label, force });
     const paths = [

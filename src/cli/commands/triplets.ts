@@ -7,14 +7,13 @@ import { formatTriplets, reportTriplets } from "../../triplets/report.js";
 import { estimateTriplets, runTriplets } from "../../triplets/run.js";
 import { sealTripletStudy } from "../../triplets/study.js";
 import { CHECKER_FLAGS, checkerSpec, CONCURRENCY, namesChecker } from "../checker-options.js";
-import { defineCommand, defineGroup, EXIT, FORCE, wholeNumber } from "../command.js";
+import { defineCommand, defineGroup, EXIT, FORCE, TEXT, wholeNumber, WORDS } from "../command.js";
 
-const text = { type: "string", requiresArg: true } as const;
 const count = { type: "number", requiresArg: true } as const;
 
 const DESIGN_FLAGS = {
-  logs: { ...text, group: "Study:", describe: "A file of triplet logs", defaultDescription: "the 16 shipped jobs" },
-  arm: { ...text, array: true, group: "Study:", describe: `${ARM_NAMES.join(", ")} or a prompt's file [those four]` },
+  logs: { ...TEXT, group: "Study:", describe: "A file of triplet logs", defaultDescription: "the 16 shipped jobs" },
+  arm: { ...TEXT, array: true, group: "Study:", describe: `${ARM_NAMES.join(", ")} or a prompt's file [those four]` },
   repeats: {
     ...count,
     coerce: wholeNumber("--repeats"),
@@ -22,7 +21,7 @@ const DESIGN_FLAGS = {
     describe: "Asks of each log in each arm",
     defaultDescription: "1",
   },
-  predictions: { ...text, group: "Study:", describe: "A file of predictions, to be sealed and then marked" },
+  predictions: { ...TEXT, group: "Study:", describe: "A file of predictions, to be sealed and then marked" },
 } as const;
 
 const check = defineCommand({
@@ -47,10 +46,10 @@ const make = defineCommand({
   examples: [["triplets make --bank starter --jobs 32 --out logs.jsonl", "Draw 32 jobs from the starter bank"]],
   options: (parser) =>
     parser.options({
-      bank: { ...text, demandOption: true, describe: "A bank's file, or starter or fresh" },
-      out: { ...text, demandOption: true, describe: "The file of logs to write" },
+      bank: { ...TEXT, demandOption: true, describe: "A bank's file, or starter or fresh" },
+      out: { ...TEXT, demandOption: true, describe: "The file of logs to write" },
       jobs: { ...count, coerce: wholeNumber("--jobs"), describe: "How many to draw", defaultDescription: "all" },
-      seed: { ...text, describe: "Decides the draw" },
+      seed: { ...TEXT, describe: "Decides the draw" },
       force: FORCE,
     }),
   async run({ bank, out, jobs, seed, force }) {
@@ -69,7 +68,7 @@ const seal = defineCommand({
   options: (parser) =>
     parser.options({
       ...DESIGN_FLAGS,
-      out: { ...text, demandOption: true, describe: "The file to write" },
+      out: { ...TEXT, demandOption: true, describe: "The file to write" },
       force: FORCE,
     }),
   async run({ logs, arm: arms, repeats, predictions, out, force }, { onWarning }) {
@@ -99,7 +98,7 @@ const run = defineCommand({
       ...DESIGN_FLAGS,
       ...CHECKER_FLAGS,
       model: { ...CHECKER_FLAGS.model, describe: "The model to examine or, with a checker, the one that it asks" },
-      out: { ...text, describe: "The folder to write" },
+      out: { ...TEXT, describe: "The folder to write" },
       concurrency: { ...CONCURRENCY, describe: "How many to ask at once" },
       "dry-run": { type: "boolean", describe: "Count a model's calls and tokens, and send nothing" },
       force: FORCE,
@@ -140,14 +139,8 @@ const report = defineCommand({
   examples: [["triplets report gemma rules --out report", "Set two runs of one study side by side"]],
   options: (parser) =>
     parser
-      .positional("runs", {
-        type: "string",
-        array: true,
-        demandOption: true,
-        default: undefined,
-        describe: "Folders that `triplets run` wrote",
-      })
-      .options({ out: { ...text, demandOption: true, describe: "The folder to write" }, force: FORCE }),
+      .positional("runs", { ...WORDS, describe: "Folders that `triplets run` wrote" })
+      .options({ out: { ...TEXT, demandOption: true, describe: "The folder to write" }, force: FORCE }),
   async run({ runs, out, force }) {
     const written = await reportTriplets(runs, { out, force });
     return { json: written, text: `${formatTriplets(written.runs)}\n\n${printable(`Wrote ${written.html}`)}` };

@@ -1,6 +1,6 @@
 // What an audit says, in plain text that each output escapes in its own way.
 import { percent, percentRange, type Table } from "../../base/table.js";
-import { counted } from "../../base/text.js";
+import { counted, figure } from "../../base/text.js";
 import type { Audit, AuditedClaim, AuditTally } from "./stored.js";
 import { LEAST_AGENTS } from "./tally.js";
 
@@ -17,8 +17,6 @@ export const INTERVAL_NOTES = [
   `The clustered interval treats only agents as independent, and needs ${LEAST_AGENTS} of them.`,
   "Neither allows for the checker's mistakes, or for claims that were missed.",
 ];
-
-const figure = (count: number): string => count.toLocaleString("en-US");
 
 export function judgedIn({ claims, answers }: AuditTally): number {
   return claims - answers.error;
