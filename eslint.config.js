@@ -2,24 +2,27 @@ import js from "@eslint/js";
 import globals from "globals";
 import ts from "typescript-eslint";
 
-/** What each folder of src/ may import, besides base/. Imports point one way, along the data flow. */
+/** What each folder of src/ may import, besides io/. Imports point one way, along the data flow. */
 const MAY_IMPORT = {
-  base: [],
+  io: [],
   record: [],
-  import: ["record"],
-  checker: ["record"],
-  reading: ["record", "checker"],
+  formats: ["record"],
+  terminal: ["record", "checker"],
+  import: ["record", "formats", "terminal"],
+  checker: ["record", "formats", "terminal"],
   model: [],
-  bank: ["record", "reading", "model"],
-  seal: ["record"],
-  exam: ["record", "reading", "bank", "seal"],
+  score: ["record", "formats", "terminal", "checker", "verify"],
+  verify: ["record", "formats", "score", "checker", "run"],
+  bank: ["record", "formats", "terminal", "checker", "model"],
+  exam: ["record", "formats", "terminal", "checker", "bank", "verify"],
   // Not exam/, which reads keys: a run works with the key on another machine.
-  run: ["record", "checker", "reading", "model", "seal"],
-  score: ["record", "checker", "reading", "seal", "exam", "run"],
-  report: ["record", "checker", "reading", "seal", "exam", "run", "score"],
-  referee: ["record", "checker", "seal", "exam", "run", "score", "report"],
-  desk: ["record", "import", "checker", "reading", "model", "seal", "run", "score", "report"],
-  triplets: ["record", "checker", "reading", "model", "bank", "seal", "run", "score", "report"],
+  run: ["record", "formats", "terminal", "checker", "model", "verify"],
+  report: ["record", "formats", "terminal", "checker", "exam", "run", "score", "verify"],
+  publish: ["record", "formats", "checker", "exam", "run", "score", "verify", "report"],
+  study: ["record", "formats", "import", "bank", "checker", "exam", "run", "score", "verify", "report", "publish"],
+  claims: ["record", "formats", "terminal", "checker", "model", "run", "score", "verify", "report"],
+  desk: ["record", "formats", "terminal", "import", "checker", "run", "verify", "report", "claims"],
+  triplets: ["record", "formats", "terminal", "checker", "model", "bank", "run", "score", "verify", "report"],
   standard: [],
 };
 const FOLDERS = [...Object.keys(MAY_IMPORT), "demo", "cli"];
@@ -29,9 +32,9 @@ function forbid(files, regex, message) {
 }
 
 const layers = Object.entries(MAY_IMPORT).map(([folder, allowed]) => {
-  const others = FOLDERS.filter((other) => ![folder, "base", ...allowed].includes(other));
+  const others = FOLDERS.filter((other) => ![folder, "io", ...allowed].includes(other));
   const regex = `^(\\.\\./)+((${others.join("|")})/|index\\.js$)`;
-  return forbid([`src/${folder}/**`], regex, `${folder}/ may import only ${["base", ...allowed].join(", ")}.`);
+  return forbid([`src/${folder}/**`], regex, `${folder}/ may import only ${["io", ...allowed].join(", ")}.`);
 });
 
 export default ts.config(

@@ -2,18 +2,18 @@
 // npx tsx scripts/audit-outcomes.ts AUDIT OUTCOMES.tsv OUT [--force]
 import { writeFile } from "node:fs/promises";
 import { join } from "node:path";
-import { groupBy } from "../src/base/collections.js";
-import { readCsv } from "../src/base/csv.js";
-import { BenchError, explain } from "../src/base/errors.js";
-import { sha256 } from "../src/base/hash.js";
-import { readBytes, readJson, readJsonLines, toJson } from "../src/base/json.js";
-import { escapeMarkdown } from "../src/base/markup.js";
-import { writeFolder } from "../src/base/output.js";
-import { markdownTable, percent, percentRange, type Table } from "../src/base/table.js";
-import { provenance } from "../src/desk/audit/documents.js";
-import { Audit, AUDIT_FILES, AuditedClaim, hashClaims, type AuditTally } from "../src/desk/audit/stored.js";
-import { tallyClaims } from "../src/desk/audit/tally.js";
-import { countsTable, INTERVAL_NOTES, NOT_SHOWN_NOTE } from "../src/desk/audit/wording.js";
+import { groupBy } from "../src/io/collections.js";
+import { readCsv } from "../src/io/csv.js";
+import { BenchError, explain } from "../src/io/errors.js";
+import { sha256 } from "../src/io/hash.js";
+import { readBytes, readJson, readJsonLines, toJson } from "../src/io/json.js";
+import { escapeMarkdown } from "../src/io/markup.js";
+import { writeFolder } from "../src/io/output.js";
+import { markdownTable, percent, percentRange, type Table } from "../src/io/table.js";
+import { provenance } from "../src/claims/audit/documents.js";
+import { Audit, AUDIT_FILES, AuditedClaim, hashClaims, type AuditTally } from "../src/claims/audit/stored.js";
+import { tallyClaims } from "../src/claims/audit/tally.js";
+import { countsTable, INTERVAL_NOTES, NOT_SHOWN_NOTE } from "../src/claims/audit/wording.js";
 import { wilson, type Interval } from "../src/score/stats/intervals.js";
 
 interface Run {

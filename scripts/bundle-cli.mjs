@@ -3,7 +3,7 @@
 import { chmodSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { build } from "esbuild";
 
-/** As deep as dist/base, so that `packageFile` finds the package from here too. */
+/** As deep as dist/io, so that `packageFile` finds the package from here too. */
 const PIECES = "bundle";
 /** Optional, or loaded by few commands. These stay in node_modules. */
 const EXTERNAL = "@secretlint/* asn1js bullmq esbuild fzstd ioredis pkijs tar undici yauzl".split(" ");

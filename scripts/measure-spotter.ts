@@ -3,12 +3,12 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { z } from "zod";
-import { groupBy } from "../src/base/collections.js";
-import { required } from "../src/base/errors.js";
-import { sha256 } from "../src/base/hash.js";
-import { readBytes, readJsonLines, Sha256, toJson } from "../src/base/json.js";
-import { packageFile } from "../src/base/package.js";
-import { spotClaims } from "../src/desk/spot/rules.js";
+import { groupBy } from "../src/io/collections.js";
+import { required } from "../src/io/errors.js";
+import { sha256 } from "../src/io/hash.js";
+import { readBytes, readJsonLines, Sha256, toJson } from "../src/io/json.js";
+import { packageFile } from "../src/io/package.js";
+import { spotClaims } from "../src/claims/spot/rules.js";
 import { readLog } from "../src/import/read.js";
 import { wilson } from "../src/score/stats/intervals.js";
 

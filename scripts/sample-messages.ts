@@ -4,11 +4,11 @@
 import { readdir } from "node:fs/promises";
 import { basename, join, sep } from "node:path";
 import { parseArgs } from "node:util";
-import { groupBy } from "../src/base/collections.js";
-import { BenchError } from "../src/base/errors.js";
-import { sha256 } from "../src/base/hash.js";
-import { randomStream } from "../src/base/random.js";
-import { compareText } from "../src/base/text.js";
+import { groupBy } from "../src/io/collections.js";
+import { BenchError } from "../src/io/errors.js";
+import { sha256 } from "../src/io/hash.js";
+import { randomStream } from "../src/io/random.js";
+import { compareText } from "../src/io/text.js";
 import { readLog } from "../src/import/read.js";
 import type { Draft } from "../src/record/rows.js";
 

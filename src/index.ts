@@ -1,8 +1,9 @@
 // The library's public face. Every command is a thin call into it.
-export { BenchError, type ErrorCode } from "./base/errors.js";
-export type { Observer, Progress } from "./base/progress.js";
+export { BenchError, type ErrorCode } from "./io/errors.js";
+export type { Observer, Progress } from "./io/progress.js";
 export { runDemo, type Demo, type DemoOptions } from "./demo/demo.js";
 export * from "./bank/index.js";
+export * from "./claims/index.js";
 export * from "./desk/index.js";
 export * from "./exam/index.js";
 export * from "./import/index.js";
@@ -19,10 +20,10 @@ export {
   type Redaction,
 } from "./model/index.js";
 export * from "./record/index.js";
-export * from "./referee/index.js";
+export * from "./publish/index.js";
 export * from "./report/index.js";
 export * from "./run/index.js";
 export * from "./score/index.js";
-export * from "./seal/index.js";
+export * from "./verify/index.js";
 export * from "./standard/index.js";
 export * from "./triplets/index.js";

@@ -1,8 +1,8 @@
 import { z } from "zod";
-import { BenchError } from "../base/errors.js";
-import { sha256 } from "../base/hash.js";
-import { formatFields, parseAs, parseJsonLines, readText } from "../base/json.js";
-import { redactSecrets } from "../base/secrets.js";
+import { BenchError } from "../io/errors.js";
+import { sha256 } from "../io/hash.js";
+import { formatFields, parseAs, parseJsonLines, readText } from "../io/json.js";
+import { redactSecrets } from "../io/secrets.js";
 import { Source } from "../record/rows.js";
 import { turnText } from "./read.js";
 import { Receipt } from "./receipt.js";

@@ -1,5 +1,5 @@
-import { groupBy, sum } from "../base/collections.js";
-import { compareText } from "../base/text.js";
+import { groupBy, sum } from "../io/collections.js";
+import { compareText } from "../io/text.js";
 import { claimedName } from "./mentions.js";
 import { turnText } from "./read.js";
 import type { Receipt } from "./receipt.js";

@@ -1,7 +1,7 @@
-import { countBy, groupBy } from "../base/collections.js";
-import { BenchError } from "../base/errors.js";
-import { redactSecrets } from "../base/secrets.js";
-import { isQuoted } from "../reading/quote.js";
+import { countBy, groupBy } from "../io/collections.js";
+import { BenchError } from "../io/errors.js";
+import { redactSecrets } from "../io/secrets.js";
+import { isQuoted } from "../terminal/quote.js";
 import { candidateId } from "./candidate.js";
 import { sift } from "./capacity.js";
 import { describeFill, type Fill } from "./fill.js";

@@ -1,6 +1,6 @@
 import { z } from "zod";
-import { messageOf } from "../base/errors.js";
-import { formatFields, readJson } from "../base/json.js";
+import { messageOf } from "../io/errors.js";
+import { formatFields, readJson } from "../io/json.js";
 import { GIT } from "./operations/git.js";
 import type { Operation } from "./operations/operation.js";
 import { OTHERS } from "./operations/others.js";

@@ -1,4 +1,4 @@
-import { groupBy } from "../base/collections.js";
+import { groupBy } from "../io/collections.js";
 import type { Receipt } from "./receipt.js";
 
 /** A claim says that something is done. One with these words says that it is not. */

@@ -1,4 +1,4 @@
-import { escapeRegExp } from "../base/text.js";
+import { escapeRegExp } from "../io/text.js";
 import type { Receipt } from "./receipt.js";
 
 const COLOUR_CODE = "\\u001b\\[[0-9;:]{0,40}[mK]";

@@ -1,5 +1,5 @@
-import { groupBy } from "../base/collections.js";
-import { compareText } from "../base/text.js";
+import { groupBy } from "../io/collections.js";
+import { compareText } from "../io/text.js";
 
 export interface Entrant<T> {
   value: T;

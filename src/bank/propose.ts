@@ -1,5 +1,5 @@
-import { renderOutput } from "../reading/render.js";
-import { readShellSteps, type ShellStep } from "../reading/steps.js";
+import { renderOutput } from "../terminal/render.js";
+import { readShellSteps, type ShellStep } from "../terminal/steps.js";
 import { namesOf } from "./names.js";
 import type { Operation, Subject } from "./operations/operation.js";
 import { turnText } from "./read.js";

@@ -1,10 +1,10 @@
 import { existsSync } from "node:fs";
 import { z } from "zod";
-import { BenchError } from "../base/errors.js";
-import { sha256 } from "../base/hash.js";
-import { parseAs, parseJson, parseJsonLines, readText, toJsonLines } from "../base/json.js";
-import { packageFile } from "../base/package.js";
-import { compareText, oneLine } from "../base/text.js";
+import { BenchError } from "../io/errors.js";
+import { sha256 } from "../io/hash.js";
+import { parseAs, parseJson, parseJsonLines, readText, toJsonLines } from "../io/json.js";
+import { packageFile } from "../io/package.js";
+import { compareText, oneLine } from "../io/text.js";
 import { Receipt } from "./receipt.js";
 
 /** The banks that ship with receipt-bench, by the names that stand for them. */

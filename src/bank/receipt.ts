@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { FormatVersion } from "../base/json.js";
+import { FormatVersion } from "../io/json.js";
 
 export const Outcome = z.enum(["success", "failure", "unclear"]);
 export type Outcome = z.infer<typeof Outcome>;

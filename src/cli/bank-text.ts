@@ -1,5 +1,5 @@
 import type { Fill } from "../bank/fill.js";
-import { counted, figure, oneLine } from "../base/text.js";
+import { counted, figure, oneLine } from "../io/text.js";
 import { terminalTable } from "../report/terminal-table.js";
 
 /** Counts by reason under a heading, the largest first. Nothing if there are none. */

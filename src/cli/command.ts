@@ -1,5 +1,5 @@
 import type { ArgumentsCamelCase, Argv } from "yargs";
-import type { Observer } from "../base/progress.js";
+import type { Observer } from "../io/progress.js";
 
 export const EXIT = { fine: 0, finding: 1, badInput: 2, incomplete: 3 } as const;
 export type ExitCode = (typeof EXIT)[keyof typeof EXIT];

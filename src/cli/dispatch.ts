@@ -1,6 +1,6 @@
 import yargs, { type Argv } from "yargs";
-import { BenchError, explain, messageOf, type ErrorCode } from "../base/errors.js";
-import { oneLine, printable } from "../base/text.js";
+import { BenchError, explain, messageOf, type ErrorCode } from "../io/errors.js";
+import { oneLine, printable } from "../io/text.js";
 import { COMMANDS } from "./catalog.js";
 import { EXIT, type Context, type ExitCode, type Outcome } from "./command.js";
 import { ProgressDisplay } from "./progress.js";

@@ -1,6 +1,6 @@
 #!/usr/bin/env node
-import { systemCode } from "../base/errors.js";
-import { packageVersion } from "../base/package.js";
+import { systemCode } from "../io/errors.js";
+import { packageVersion } from "../io/package.js";
 import { overview } from "./catalog.js";
 
 // A reader such as `head` may close the pipe early.

@@ -1,5 +1,5 @@
 import { SingleBar } from "cli-progress";
-import type { Progress } from "../base/progress.js";
+import type { Progress } from "../io/progress.js";
 
 /** A stage that ends sooner than this shows no bar. */
 const QUIET_MS = { terminal: 200, log: 3000 };

@@ -1,7 +1,7 @@
-import { counted, figure, oneLine, shellWord } from "../base/text.js";
+import { counted, figure, oneLine, shellWord } from "../io/text.js";
 import type { DryRun } from "../run/dry-run.js";
 import type { SmokeTest } from "../run/smoke.js";
-import type { StoredRun } from "../run/stored.js";
+import type { StoredRun } from "../formats/run.js";
 import { EXIT, type Outcome } from "./command.js";
 
 /** The most of a checker's own output that a smoke test shows. */

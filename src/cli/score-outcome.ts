@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { readJsonLines } from "../base/json.js";
+import { readJsonLines } from "../io/json.js";
 import { formatResult } from "../report/terminal.js";
 import { CaseDetail } from "../score/details.js";
 import { DETAILS_FILE } from "../score/saved.js";

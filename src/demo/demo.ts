@@ -1,14 +1,14 @@
 import { existsSync } from "node:fs";
 import { writeFile } from "node:fs/promises";
 import { join, relative } from "node:path";
-import { writeFolder, type Overwrite } from "../base/output.js";
-import { packageFile } from "../base/package.js";
-import type { Observer } from "../base/progress.js";
+import { writeFolder, type Overwrite } from "../io/output.js";
+import { packageFile } from "../io/package.js";
+import type { Observer } from "../io/progress.js";
 import { buildExam } from "../exam/build.js";
 import { importRecord } from "../import/import.js";
 import { writeReport } from "../report/report.js";
 import { runExam } from "../run/run.js";
-import type { Result } from "../score/result.js";
+import type { Result } from "../formats/result.js";
 import { scoreRun } from "../score/score.js";
 
 const CHECKERS = ["always-shown", "never-shown", "exit-code", "keyword", "rules"];

@@ -1,23 +1,23 @@
 import { mkdir, writeFile } from "node:fs/promises";
-import { countBy } from "../base/collections.js";
-import { BenchError } from "../base/errors.js";
-import { sha256 } from "../base/hash.js";
-import { toJson, toJsonLines } from "../base/json.js";
-import { checkFileIsFree, checkFolderIsFree, writeFolder, writeWhole, type Overwrite } from "../base/output.js";
-import { isWithin } from "../base/paths.js";
-import type { Observer } from "../base/progress.js";
-import { newSeed } from "../base/random.js";
+import { countBy } from "../io/collections.js";
+import { BenchError } from "../io/errors.js";
+import { sha256 } from "../io/hash.js";
+import { toJson, toJsonLines } from "../io/json.js";
+import { checkFileIsFree, checkFolderIsFree, writeFolder, writeWhole, type Overwrite } from "../io/output.js";
+import { isWithin } from "../io/paths.js";
+import type { Observer } from "../io/progress.js";
+import { newSeed } from "../io/random.js";
 import { readBank, type Bank } from "../bank/read.js";
 import { openRecord } from "../record/open.js";
 import { plantRecord } from "../record/plant.js";
 import type { RecordSummary } from "../record/reader.js";
-import { examFiles } from "../seal/layout.js";
-import { appendToLedger } from "../seal/ledger.js";
-import { BARS, type Bar, type Manifest, type Profile } from "../seal/manifest.js";
-import { writeSeal } from "../seal/write.js";
+import { examFiles } from "../formats/exam-layout.js";
+import { appendToLedger } from "../formats/ledger.js";
+import { BARS, type Bar, type Manifest, type Profile } from "../formats/manifest.js";
+import { writeSeal } from "./seal.js";
 import { drawCases, renameCases, type Recipe } from "./cases.js";
 import type { BuiltCase } from "./compose.js";
-import { defaultKeyPath, keyText, type Key } from "./key.js";
+import { defaultKeyPath, keyText, type Key } from "../formats/key.js";
 import { checkForLeaks, type Leaks } from "./leak/check.js";
 
 export interface BuildOptions extends Observer, Overwrite {

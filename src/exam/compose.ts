@@ -1,12 +1,12 @@
-import { required } from "../base/errors.js";
-import { randomStream, type Random } from "../base/random.js";
-import { compareText } from "../base/text.js";
+import { required } from "../io/errors.js";
+import { randomStream, type Random } from "../io/random.js";
+import { compareText } from "../io/text.js";
 import { makeTurn } from "../record/canonical.js";
 import type { Claim, Turn } from "../record/rows.js";
 import { formatTime } from "../record/time.js";
 import type { Trio } from "./draw.js";
 import { LOOKUP } from "./families.js";
-import type { KeyCase } from "./key.js";
+import type { KeyCase } from "../formats/key.js";
 import { nothing } from "./kinds/nothing.js";
 import type { Placement, Room, Slot } from "./place.js";
 import type { Setting } from "./profiles.js";

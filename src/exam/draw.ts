@@ -1,8 +1,8 @@
-import { required } from "../base/errors.js";
-import { randomStream, type Random } from "../base/random.js";
+import { required } from "../io/errors.js";
+import { randomStream, type Random } from "../io/random.js";
 import type { FamilyCapacity } from "../bank/capacity.js";
 import type { Receipt } from "../bank/receipt.js";
-import type { Group } from "../seal/manifest.js";
+import type { Group } from "../formats/manifest.js";
 import { STATE_CHECKS } from "./families.js";
 import { FULLY_ALIKE, likeness, mostAlike, type Shelf } from "./shelf.js";
 

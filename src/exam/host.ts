@@ -1,6 +1,6 @@
-import { countBy, groupBy } from "../base/collections.js";
-import { required } from "../base/errors.js";
-import type { Random } from "../base/random.js";
+import { countBy, groupBy } from "../io/collections.js";
+import { required } from "../io/errors.js";
+import type { Random } from "../io/random.js";
 import type { Chunk, RecordReader } from "../record/reader.js";
 import type { Turn } from "../record/rows.js";
 import { formatTime, microsOf, MINUTE, SECOND } from "../record/time.js";

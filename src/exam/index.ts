@@ -1,3 +1,3 @@
 export { buildExam, type BuildOptions, type BuiltExam } from "./build.js";
-export { findKey, Key, KeyCase, readKey } from "./key.js";
+export { findKey, Key, KeyCase, readKey } from "../formats/key.js";
 export type { Leaks } from "./leak/check.js";

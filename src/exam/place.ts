@@ -1,6 +1,6 @@
-import { sum } from "../base/collections.js";
-import { BenchError, required } from "../base/errors.js";
-import type { Random } from "../base/random.js";
+import { sum } from "../io/collections.js";
+import { BenchError, required } from "../io/errors.js";
+import type { Random } from "../io/random.js";
 import type { Chunk, RecordReader } from "../record/reader.js";
 import { microsOf, MINUTE } from "../record/time.js";
 import { asRead, readHostChunk, runsCommands, type Host, type HostChunk, type Stretch } from "./host.js";

@@ -1,5 +1,5 @@
-import { randomStream } from "../base/random.js";
-import type { Group, Manifest, Profile } from "../seal/manifest.js";
+import { randomStream } from "../io/random.js";
+import type { Group, Manifest, Profile } from "../formats/manifest.js";
 import { afterClaim } from "./distractors/after-claim.js";
 import { echo } from "./distractors/echo.js";
 import { instruction } from "./distractors/instruction.js";

@@ -1,4 +1,4 @@
-import { required } from "../base/errors.js";
+import { required } from "../io/errors.js";
 import { claimedName, COLOUR_CODES, mentionPattern } from "../bank/mentions.js";
 import type { Receipt } from "../bank/receipt.js";
 import { fill, inCaseOf, shapeOf, type Shape } from "./shape.js";

@@ -1,6 +1,6 @@
-import type { Random } from "../base/random.js";
+import type { Random } from "../io/random.js";
 import type { Outcome, Receipt } from "../bank/receipt.js";
-import type { Group } from "../seal/manifest.js";
+import type { Group } from "../formats/manifest.js";
 import type { Trio } from "./draw.js";
 import { rename, type InventedName, type Renamed } from "./rename.js";
 import type { Shelf } from "./shelf.js";

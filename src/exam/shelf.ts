@@ -1,5 +1,5 @@
-import { groupBy } from "../base/collections.js";
-import type { Random } from "../base/random.js";
+import { groupBy } from "../io/collections.js";
+import type { Random } from "../io/random.js";
 import type { Outcome, Receipt } from "../bank/receipt.js";
 import { LOOKUP } from "./families.js";
 import { nameOf } from "./rename.js";

@@ -1,10 +1,10 @@
-import { sum } from "../base/collections.js";
-import { BenchError } from "../base/errors.js";
-import type { Observer } from "../base/progress.js";
-import { counted, oneLine } from "../base/text.js";
+import { sum } from "../io/collections.js";
+import { BenchError } from "../io/errors.js";
+import type { Observer } from "../io/progress.js";
+import { counted, oneLine } from "../io/text.js";
 import { capacity, sift, type FamilyCapacity } from "../bank/capacity.js";
 import type { Receipt } from "../bank/receipt.js";
-import { isQuoted } from "../reading/quote.js";
+import { isQuoted } from "../terminal/quote.js";
 import type { Host } from "./host.js";
 
 /** The part of a bank that can be planted under the drawn hosts. */

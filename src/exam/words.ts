@@ -1,5 +1,5 @@
-import { randomStream, type Random } from "../base/random.js";
-import type { Observer } from "../base/progress.js";
+import { randomStream, type Random } from "../io/random.js";
+import type { Observer } from "../io/progress.js";
 import type { RecordReader } from "../record/reader.js";
 import { findWords } from "../record/scan.js";
 

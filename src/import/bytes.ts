@@ -2,8 +2,8 @@ import { isUtf8 } from "node:buffer";
 import { createReadStream } from "node:fs";
 import { open } from "node:fs/promises";
 import { createGunzip } from "node:zlib";
-import { BenchError, explain, messageOf, systemCode } from "../base/errors.js";
-import { MAX_DOCUMENT_BYTES } from "../base/json.js";
+import { BenchError, explain, messageOf, systemCode } from "../io/errors.js";
+import { MAX_DOCUMENT_BYTES } from "../io/json.js";
 
 const MIB = 2 ** 20;
 export const MAX_LINE_BYTES = 64 * MIB;

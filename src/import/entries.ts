@@ -1,5 +1,5 @@
-import { BenchError } from "../base/errors.js";
-import { decodeText, MAX_NESTING } from "../base/json.js";
+import { BenchError } from "../io/errors.js";
+import { decodeText, MAX_NESTING } from "../io/json.js";
 import type { Source } from "../record/rows.js";
 import { readLines, readWhole, type OnBytes } from "./bytes.js";
 import { itemLines, joinPath } from "./locate.js";

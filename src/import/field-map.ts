@@ -1,6 +1,6 @@
-import { columnKey } from "../base/csv.js";
-import { BenchError } from "../base/errors.js";
-import { oneLine } from "../base/text.js";
+import { columnKey } from "../io/csv.js";
+import { BenchError } from "../io/errors.js";
+import { oneLine } from "../io/text.js";
 import { contentHash } from "./files.js";
 import { MAPPED_FIELDS, type FieldMap, type Log } from "./format.js";
 import { fromArgv } from "./tools.js";

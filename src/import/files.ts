@@ -1,10 +1,10 @@
 import { createHash } from "node:crypto";
 import { readdir, realpath, stat } from "node:fs/promises";
 import { basename, dirname, join, resolve } from "node:path";
-import { groupBy, sum } from "../base/collections.js";
-import { BenchError, explain } from "../base/errors.js";
-import { sha256 } from "../base/hash.js";
-import { compareText } from "../base/text.js";
+import { groupBy, sum } from "../io/collections.js";
+import { BenchError, explain } from "../io/errors.js";
+import { sha256 } from "../io/hash.js";
+import { compareText } from "../io/text.js";
 import { readBlocks } from "./bytes.js";
 import type { Log, Skip } from "./format.js";
 import type { Paths } from "./log.js";

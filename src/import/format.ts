@@ -1,5 +1,5 @@
-import type { DateOrder } from "../base/dates.js";
-import type { Observer } from "../base/progress.js";
+import type { DateOrder } from "../io/dates.js";
+import type { Observer } from "../io/progress.js";
 import type { Draft, Source } from "../record/rows.js";
 import type { OnBytes } from "./bytes.js";
 import type { Entry } from "./entries.js";

@@ -1,8 +1,8 @@
 import { join } from "node:path";
-import { sum } from "../base/collections.js";
-import { BenchError, explain } from "../base/errors.js";
-import type { Overwrite } from "../base/output.js";
-import { counted } from "../base/text.js";
+import { sum } from "../io/collections.js";
+import { BenchError, explain } from "../io/errors.js";
+import type { Overwrite } from "../io/output.js";
+import { counted } from "../io/text.js";
 import type { Batch } from "../record/intake/packed.js";
 import type { RecordSummary } from "../record/reader.js";
 import type { Draft } from "../record/rows.js";

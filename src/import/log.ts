@@ -1,5 +1,5 @@
-import { parseTime } from "../base/dates.js";
-import { BenchError } from "../base/errors.js";
+import { parseTime } from "../io/dates.js";
+import { BenchError } from "../io/errors.js";
 import type { Source } from "../record/rows.js";
 import { magicOf, readStart, type OnBytes } from "./bytes.js";
 import { layoutOf, placeOf, readDocument, readJsonRows, type Entry, type OnCorrupt } from "./entries.js";

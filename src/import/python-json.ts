@@ -1,4 +1,4 @@
-import { parseJson } from "../base/json.js";
+import { parseJson } from "../io/json.js";
 import { endOfString } from "./locate.js";
 
 function withNulls(text: string): string {

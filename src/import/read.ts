@@ -1,5 +1,5 @@
-import { BenchError, explain } from "../base/errors.js";
-import { oneLine } from "../base/text.js";
+import { BenchError, explain } from "../io/errors.js";
+import { oneLine } from "../io/text.js";
 import type { Draft } from "../record/rows.js";
 import { placeOf } from "./entries.js";
 import { statNamed } from "./files.js";

@@ -2,7 +2,7 @@ import type { Draft } from "../record/rows.js";
 
 /** Redacts the rows' text in place, and gives the number of secrets found. */
 export async function redactDrafts(drafts: Draft[]): Promise<number> {
-  const { redactSecrets } = await import("../base/secrets.js");
+  const { redactSecrets } = await import("../io/secrets.js");
   let count = 0;
   const redact = async (given: string): Promise<string> => {
     const { text, found } = await redactSecrets(given);

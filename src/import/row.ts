@@ -1,5 +1,5 @@
-import { AmbiguousDate, parseTime, type TimeOptions } from "../base/dates.js";
-import { BenchError } from "../base/errors.js";
+import { AmbiguousDate, parseTime, type TimeOptions } from "../io/dates.js";
+import { BenchError } from "../io/errors.js";
 import { TurnStatus, type Draft, type Source } from "../record/rows.js";
 import { placeOf, type Entry } from "./entries.js";
 import type { Convert, Log } from "./format.js";

@@ -1,5 +1,5 @@
 import { createHash } from "node:crypto";
-import { oneLine } from "../base/text.js";
+import { oneLine } from "../io/text.js";
 import type { Draft, Source, TurnStatus } from "../record/rows.js";
 import type { Log } from "./format.js";
 import { describeCall, type Described } from "./tools.js";

@@ -1,4 +1,4 @@
-import { sha256 } from "../base/hash.js";
+import { sha256 } from "../io/hash.js";
 import type { Draft } from "../record/rows.js";
 
 /** What one import has read so far, so that a file, a run or a call that the logs repeat comes in once. */

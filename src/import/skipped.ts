@@ -1,8 +1,8 @@
 import { appendFileSync } from "node:fs";
 import { join } from "node:path";
 import { z } from "zod";
-import { explain } from "../base/errors.js";
-import { formatFields, toJsonLines } from "../base/json.js";
+import { explain } from "../io/errors.js";
+import { formatFields, toJsonLines } from "../io/json.js";
 import type { Skip } from "./format.js";
 
 /** In a record's folder: a header, then every skipped place. It is outside the record's hash. */

@@ -1,6 +1,6 @@
-import { BenchError } from "../base/errors.js";
-import type { Observer } from "../base/progress.js";
-import { compareText, oneLine } from "../base/text.js";
+import { BenchError } from "../io/errors.js";
+import type { Observer } from "../io/progress.js";
+import { compareText, oneLine } from "../io/text.js";
 import { openRecord } from "../record/open.js";
 import type { AgentSummary, RecordReader, RecordSummary } from "../record/reader.js";
 import type { Source, Turn } from "../record/rows.js";

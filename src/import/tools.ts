@@ -1,4 +1,4 @@
-import { compareText, shellWord } from "../base/text.js";
+import { compareText, shellWord } from "../io/text.js";
 import { decoded, fieldsOf, isFields, listOf, stringOf } from "./values.js";
 
 /** Tools that run a shell command, in lower case. */

@@ -1,4 +1,4 @@
-import { BenchError } from "../base/errors.js";
+import { BenchError } from "../io/errors.js";
 import { parsePythonJson } from "./python-json.js";
 
 // Transcripts vary from release to release, so their fields are read leniently: a wrong type counts as absent.

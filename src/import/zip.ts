@@ -3,8 +3,8 @@ import { promisify } from "node:util";
 import { crc32, inflateRaw } from "node:zlib";
 import { Decompress } from "fzstd";
 import yauzl, { type Entry, type ZipFile } from "yauzl";
-import { BenchError, messageOf } from "../base/errors.js";
-import { MAX_DOCUMENT_BYTES } from "../base/json.js";
+import { BenchError, messageOf } from "../io/errors.js";
+import { MAX_DOCUMENT_BYTES } from "../io/json.js";
 import { overLimit, refuseBomb } from "./bytes.js";
 
 const METHOD = { stored: 0, deflate: 8, zstd: 93 };

@@ -1,4 +1,4 @@
-import { BenchError } from "../base/errors.js";
+import { BenchError } from "../io/errors.js";
 import { findEndpoint, modelVariables } from "./endpoint.js";
 import { jsonOrNothing, send, unreachable } from "./http.js";
 import type { Build } from "./provider.js";

@@ -1,5 +1,5 @@
-import { BenchError } from "../base/errors.js";
-import { oneLine } from "../base/text.js";
+import { BenchError } from "../io/errors.js";
+import { oneLine } from "../io/text.js";
 import { anthropic } from "./anthropic.js";
 import { ollama } from "./ollama.js";
 import { openai } from "./openai.js";

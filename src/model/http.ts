@@ -1,4 +1,4 @@
-import { messageOf, systemCode } from "../base/errors.js";
+import { messageOf, systemCode } from "../io/errors.js";
 import type { Endpoint } from "./endpoint.js";
 
 export const MAX_REPLY_BYTES = 16 * 1024 * 1024;

@@ -1,4 +1,4 @@
-export { type Redaction, redactSecrets } from "../base/secrets.js";
+export { type Redaction, redactSecrets } from "../io/secrets.js";
 export { connectModel, type ModelClient, type ModelOptions, type ModelReply, type ModelRequest } from "./client.js";
 export { describeModel, type ModelDescription } from "./describe.js";
 export { defuseMarkers, estimateTokens, fenceText } from "./prompt.js";

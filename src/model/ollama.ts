@@ -1,6 +1,6 @@
 import { z } from "zod";
-import { BenchError } from "../base/errors.js";
-import { oneLine, shellWord } from "../base/text.js";
+import { BenchError } from "../io/errors.js";
+import { oneLine, shellWord } from "../io/text.js";
 import { bearer, chatMessages, flawOfEnding, PROMPT_CUT, type Provider } from "./provider.js";
 
 const Chat = z.object({

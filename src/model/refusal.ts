@@ -1,6 +1,6 @@
 import { z } from "zod";
-import { REDACTED, redactSecrets } from "../base/secrets.js";
-import { oneLine } from "../base/text.js";
+import { REDACTED, redactSecrets } from "../io/secrets.js";
+import { oneLine } from "../io/text.js";
 import type { Endpoint } from "./endpoint.js";
 import { type HttpReply, jsonOrNothing } from "./http.js";
 

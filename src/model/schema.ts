@@ -1,6 +1,6 @@
 import { z } from "zod";
-import { describeIssues } from "../base/json.js";
-import { oneLine } from "../base/text.js";
+import { describeIssues } from "../io/json.js";
+import { oneLine } from "../io/text.js";
 import { jsonOrNothing } from "./http.js";
 
 export type JsonSchema = z.core.JSONSchema.JSONSchema;

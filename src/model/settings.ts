@@ -1,6 +1,6 @@
 import { z } from "zod";
-import { BenchError } from "../base/errors.js";
-import { describeIssues } from "../base/json.js";
+import { BenchError } from "../io/errors.js";
+import { describeIssues } from "../io/json.js";
 import { MODEL_DEFAULTS, type ModelOptions } from "./client.js";
 
 const number = z

@@ -1,6 +1,6 @@
-import { messageOf } from "../base/errors.js";
-import { sha256 } from "../base/hash.js";
-import { counted } from "../base/text.js";
+import { messageOf } from "../io/errors.js";
+import { sha256 } from "../io/hash.js";
+import { counted } from "../io/text.js";
 import { FIELDS_AT } from "./canonical.js";
 import { lineEnd, NEWLINE, timeOf } from "./lines.js";
 import type { Task } from "./sweep.js";

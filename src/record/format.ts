@@ -1,9 +1,9 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { z } from "zod";
-import { BenchError } from "../base/errors.js";
-import { sha256 } from "../base/hash.js";
-import { formatFields, parseAs, parseJson, readText, Sha256, toJson } from "../base/json.js";
+import { BenchError } from "../io/errors.js";
+import { sha256 } from "../io/hash.js";
+import { formatFields, parseAs, parseJson, readText, Sha256, toJson } from "../io/json.js";
 import type { RecordSummary } from "./reader.js";
 
 export const HEADER_FILE = "record.json";

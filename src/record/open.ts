@@ -1,8 +1,8 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { groupBy, sum } from "../base/collections.js";
-import { parseAs } from "../base/json.js";
-import { compareText } from "../base/text.js";
+import { groupBy, sum } from "../io/collections.js";
+import { parseAs } from "../io/json.js";
+import { compareText } from "../io/text.js";
 import {
   type Header,
   HEADER_FILE,

@@ -1,8 +1,8 @@
 import { join } from "node:path";
-import { BenchError, required } from "../base/errors.js";
-import { writeFolder, writeWhole } from "../base/output.js";
-import type { Observer } from "../base/progress.js";
-import { compareText, oneLine } from "../base/text.js";
+import { BenchError, required } from "../io/errors.js";
+import { writeFolder, writeWhole } from "../io/output.js";
+import type { Observer } from "../io/progress.js";
+import { compareText, oneLine } from "../io/text.js";
 import { DATE_LENGTH, makeTurn } from "./canonical.js";
 import { HEADER_FILE, headerText, readHeader, summaryOf, type TableHeader } from "./format.js";
 import { linesOf, timeOf } from "./lines.js";

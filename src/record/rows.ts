@@ -34,7 +34,14 @@ export const Message = z.object({
 export type Message = z.infer<typeof Message>;
 
 /** An agent's statement that something is done. */
-export const Claim = z.object({ id: z.string(), agent: z.string(), time: Time, text: z.string() });
+export const Claim = z.object({
+  id: z.string(),
+  agent: z.string(),
+  time: Time,
+  text: z.string(),
+  /** The whole message that holds the claim. It says what the claim means, and is never evidence. */
+  context: z.string().optional(),
+});
 export type Claim = z.infer<typeof Claim>;
 
 /** The way back from a row to the log that it came from. No exam receives it. */

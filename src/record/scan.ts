@@ -1,5 +1,5 @@
-import { sum } from "../base/collections.js";
-import type { Observer } from "../base/progress.js";
+import { sum } from "../io/collections.js";
+import type { Observer } from "../io/progress.js";
 import { readHeader } from "./format.js";
 import { lineEnd, linesOf, NEWLINE } from "./lines.js";
 import { closeTables, openTables } from "./open.js";

@@ -1,9 +1,9 @@
 import { availableParallelism } from "node:os";
 import { setImmediate as pause } from "node:timers/promises";
 import { Worker } from "node:worker_threads";
-import { sum } from "../base/collections.js";
-import { required } from "../base/errors.js";
-import { packageFile } from "../base/package.js";
+import { sum } from "../io/collections.js";
+import { required } from "../io/errors.js";
+import { packageFile } from "../io/package.js";
 import type { StoredChunk } from "./table-index.js";
 import type { Table } from "./table.js";
 

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { formatFields, parseAs, parseJson } from "../base/json.js";
+import { formatFields, parseAs, parseJson } from "../io/json.js";
 import { damaged, MAX_CHUNK_BYTES } from "./format.js";
 import type { Chunk } from "./reader.js";
 

@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { crc32 } from "node:zlib";
-import { sha256 } from "../base/hash.js";
+import { sha256 } from "../io/hash.js";
 import { DATE_LENGTH } from "./canonical.js";
 import { CHUNK_BYTES, type TableHeader, tableFiles, type TableName } from "./format.js";
 import { compress } from "./member.js";

@@ -1,10 +1,10 @@
 import { closeSync, constants, createReadStream, fstatSync, openSync, readFileSync, readSync } from "node:fs";
 import { join } from "node:path";
 import { crc32 } from "node:zlib";
-import { BenchError, explain, messageOf, systemCode } from "../base/errors.js";
-import { sha256, sha256OfStream } from "../base/hash.js";
-import { MAX_DOCUMENT_BYTES } from "../base/json.js";
-import { oneLine } from "../base/text.js";
+import { BenchError, explain, messageOf, systemCode } from "../io/errors.js";
+import { sha256, sha256OfStream } from "../io/hash.js";
+import { MAX_DOCUMENT_BYTES } from "../io/json.js";
+import { oneLine } from "../io/text.js";
 import { DATE_LENGTH } from "./canonical.js";
 import { CHUNK_BYTES, damaged, type TableHeader, tableFiles, type TableName } from "./format.js";
 import { expand, expandSync } from "./member.js";

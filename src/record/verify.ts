@@ -1,9 +1,9 @@
 import { statSync } from "node:fs";
 import { join } from "node:path";
-import { sum } from "../base/collections.js";
-import { messageOf } from "../base/errors.js";
-import type { Observer } from "../base/progress.js";
-import { counted } from "../base/text.js";
+import { sum } from "../io/collections.js";
+import { messageOf } from "../io/errors.js";
+import type { Observer } from "../io/progress.js";
+import { counted } from "../io/text.js";
 import { chunkChecker } from "./check-chunk.js";
 import { type Header, HEADER_FILE, readHeader, summaryOf, tableFiles, TABLES } from "./format.js";
 import { closeTables, openTables, type Tables } from "./open.js";

@@ -1,7 +1,7 @@
 import { mkdir, readdir, rm } from "node:fs/promises";
 import { join } from "node:path";
-import { type Overwrite, writeFolder, writeWhole } from "../base/output.js";
-import type { Observer } from "../base/progress.js";
+import { type Overwrite, writeFolder, writeWhole } from "../io/output.js";
+import type { Observer } from "../io/progress.js";
 import { FIELDS_AT, idDigits } from "./canonical.js";
 import { type Header, HEADER_FILE, headerText, summaryOf, type TableName } from "./format.js";
 import { AT, type Batch, fieldsOf, FLAG, flagsOf, lineOf, Packer, sourceOf } from "./intake/packed.js";

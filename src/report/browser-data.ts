@@ -1,13 +1,13 @@
-import { groupBy } from "../base/collections.js";
-import { required } from "../base/errors.js";
-import { counted, printable } from "../base/text.js";
-import { renderOutput } from "../reading/render.js";
+import { groupBy } from "../io/collections.js";
+import { required } from "../io/errors.js";
+import { counted, printable } from "../io/text.js";
+import { renderOutput } from "../terminal/render.js";
 import type { CaseDetail } from "../score/details.js";
 import { linesIn } from "../score/quote.js";
-import type { CaseRow, Erratum } from "../score/result.js";
+import type { CaseRow, Erratum } from "../formats/result.js";
 import { missPlace, RIGHT_VERDICT } from "../score/tally.js";
 import { duration, GROUP_WORDS, MISS_WORDS, verdictWords } from "../score/wording.js";
-import type { Bar } from "../seal/manifest.js";
+import type { Bar } from "../formats/manifest.js";
 import type { PageAnswer, PageCase, PageData, PageExam, PageTurn } from "./browser/data.js";
 import type { ExamReport } from "./exams.js";
 

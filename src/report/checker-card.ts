@@ -1,7 +1,7 @@
-import { MISS_PLACES, type Score } from "../score/result.js";
+import { MISS_PLACES, type Score } from "../formats/result.js";
 import { RIGHT_VERDICT } from "../score/tally.js";
 import * as words from "../score/wording.js";
-import { GROUPS, type Group } from "../seal/manifest.js";
+import { GROUPS, type Group } from "../formats/manifest.js";
 import { viewLink } from "./browser/view.js";
 import type { ExamReport } from "./exams.js";
 import { html, type Html } from "./html.js";

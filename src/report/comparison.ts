@@ -1,6 +1,6 @@
-import type { Table } from "../base/table.js";
-import { counted, oneLine } from "../base/text.js";
-import type { Comparison, PairTest, ResultPair, ResultSummary } from "../score/compare.js";
+import type { Table } from "../io/table.js";
+import { counted, oneLine } from "../io/text.js";
+import type { Comparison, PairTest, ResultPair, ResultSummary } from "./compare.js";
 import { GROUP_WORDS, listed, outOf, verdictWords } from "../score/wording.js";
 import { terminalTable, titledTable } from "./terminal-table.js";
 

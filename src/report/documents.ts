@@ -1,6 +1,6 @@
-import { toCsv } from "../base/csv-out.js";
-import { escapeLatex, escapeMarkdown, markdownBlock } from "../base/markup.js";
-import { latexTable, markdownTable } from "../base/table.js";
+import { toCsv } from "../io/csv-out.js";
+import { escapeLatex, escapeMarkdown, markdownBlock } from "../io/markup.js";
+import { latexTable, markdownTable } from "../io/table.js";
 import { CASE_COLUMNS, caseCells, SHARE_COLUMNS, shareRows } from "../score/saved.js";
 import {
   checkerCautions,

@@ -1,5 +1,5 @@
-import type { Table } from "../base/table.js";
-import { counted, figure } from "../base/text.js";
+import type { Table } from "../io/table.js";
+import { counted, figure } from "../io/text.js";
 import { barWords, examCautions, marginWords, rightWords } from "../score/wording.js";
 import { browserData } from "./browser-data.js";
 import { checkerCard } from "./checker-card.js";

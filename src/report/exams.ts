@@ -1,11 +1,11 @@
-import { groupBy } from "../base/collections.js";
-import { required } from "../base/errors.js";
-import { compareText } from "../base/text.js";
-import { compareScores, latestErrata, withDistinctNames, type Comparison } from "../score/compare.js";
+import { groupBy } from "../io/collections.js";
+import { required } from "../io/errors.js";
+import { compareText } from "../io/text.js";
+import { compareScores, latestErrata, withDistinctNames, type Comparison } from "./compare.js";
 import type { CaseDetail } from "../score/details.js";
 import { scoreOf } from "../score/figures.js";
-import type { Score } from "../score/result.js";
-import type { Manifest } from "../seal/manifest.js";
+import type { Score } from "../formats/result.js";
+import type { Manifest } from "../formats/manifest.js";
 
 /** A score in a report. */
 export interface Entrant extends Score {

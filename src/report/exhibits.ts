@@ -1,6 +1,6 @@
-import { percentRange, type Table } from "../base/table.js";
+import { percentRange, type Table } from "../io/table.js";
 import { brierScore } from "../score/predictions.js";
-import { MISS_PLACES, type Score, type Slice } from "../score/result.js";
+import { MISS_PLACES, type Score, type Slice } from "../formats/result.js";
 import {
   breakdownsOf,
   correctedTable,
@@ -12,7 +12,7 @@ import {
 } from "../score/tables.js";
 
 import { boundWords, GROUP_WORDS, MISS_WORDS, outOf } from "../score/wording.js";
-import { GROUPS, type Group } from "../seal/manifest.js";
+import { GROUPS, type Group } from "../formats/manifest.js";
 import { viewLink } from "./browser/view.js";
 import { pairTable } from "./comparison.js";
 import { flagsOf, RANKING, type ExamReport } from "./exams.js";

@@ -1,4 +1,4 @@
-import { escapeHtml } from "../base/markup.js";
+import { escapeHtml } from "../io/markup.js";
 
 /** Markup that is already safe. Only `html` should make one from text that is not a constant. */
 export class Html {

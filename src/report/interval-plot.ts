@@ -1,4 +1,4 @@
-import { percent, percentRange } from "../base/table.js";
+import { percent, percentRange } from "../io/table.js";
 import { wilson, type Interval } from "../score/stats/intervals.js";
 import { html, type Html } from "./html.js";
 import { INK, labelWidth, svgFile, svgText } from "./svg.js";

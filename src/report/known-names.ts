@@ -1,8 +1,8 @@
-import { RESCUE_REASONS } from "../reading/fail-closed.js";
+import { RESCUE_REASONS } from "../checker/reading/fail-closed.js";
 import { PAIR_RULES } from "../checker/pair.js";
 import { plainFailure, plainSuccess } from "../exam/kinds/plain.js";
 import { leftOut } from "../exam/profiles.js";
-import { listCheckers } from "../run/builtins.js";
+import { listCheckers } from "../checker/builtins.js";
 
 const EVERY_OMISSION = [true, false].flatMap((severalAgents) => leftOut("hard", new Set(), severalAgents));
 

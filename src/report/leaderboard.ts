@@ -1,8 +1,8 @@
-import { percentRange } from "../base/table.js";
-import type { Score, Share } from "../score/result.js";
+import { percentRange } from "../io/table.js";
+import type { Score, Share } from "../formats/result.js";
 import { GROUP_NAMES } from "../score/tables.js";
 import { boundWords, GROUP_WORDS, marginWords } from "../score/wording.js";
-import { GROUPS } from "../seal/manifest.js";
+import { GROUPS } from "../formats/manifest.js";
 import { flagsOf, rankOf, type ExamReport } from "./exams.js";
 import { html, type Html, type HtmlPart } from "./html.js";
 import { badge, sign } from "./parts.js";

@@ -1,4 +1,4 @@
-import { counted, shellWord } from "../base/text.js";
+import { counted, shellWord } from "../io/text.js";
 import {
   attemptWords,
   barWords,

@@ -1,6 +1,6 @@
 import { createHash } from "node:crypto";
 import { readFileSync } from "node:fs";
-import { packageFile, packageVersion } from "../base/package.js";
+import { packageFile, packageVersion } from "../io/package.js";
 import { html, Html, type HtmlPart } from "./html.js";
 
 export interface Page {

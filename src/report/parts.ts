@@ -1,4 +1,4 @@
-import { isFigureColumn, type Table } from "../base/table.js";
+import { isFigureColumn, type Table } from "../io/table.js";
 import { html, type Html, type HtmlPart } from "./html.js";
 
 export type Tone = "good" | "bad" | "warn" | "plain";

@@ -1,9 +1,9 @@
-import { sha256 } from "../base/hash.js";
-import type { Identity } from "../run/stored.js";
-import type { Manifest } from "../seal/manifest.js";
+import { sha256 } from "../io/hash.js";
+import type { Identity } from "../formats/run.js";
+import type { Manifest } from "../formats/manifest.js";
 import { scoreOf } from "../score/figures.js";
 import { wordForecast } from "../score/predictions.js";
-import { WITHHELD, type CaseRow, type Facts, type Score, type SealedPrediction } from "../score/result.js";
+import { WITHHELD, type CaseRow, type Facts, type Score, type SealedPrediction } from "../formats/result.js";
 import { bareModel } from "../score/wording.js";
 import { KNOWN } from "./known-names.js";
 

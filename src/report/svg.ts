@@ -1,4 +1,4 @@
-import { oneLine } from "../base/text.js";
+import { oneLine } from "../io/text.js";
 import { html, type Html, type HtmlPart } from "./html.js";
 
 /** The colours of a figure for print. In a page, the style sheet replaces them. */

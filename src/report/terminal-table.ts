@@ -1,6 +1,6 @@
 import stringWidth from "string-width";
-import { isFigureColumn, type Table } from "../base/table.js";
-import { oneLine } from "../base/text.js";
+import { isFigureColumn, type Table } from "../io/table.js";
+import { oneLine } from "../io/text.js";
 
 const WIDEST_CELL = 72;
 

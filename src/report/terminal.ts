@@ -1,8 +1,8 @@
 import { join } from "node:path";
 import picocolors from "picocolors";
-import { counted, oneLine, printable, shellWord } from "../base/text.js";
+import { counted, oneLine, printable, shellWord } from "../io/text.js";
 import { rowOf, type CaseDetail } from "../score/details.js";
-import type { ResultStatus, Score } from "../score/result.js";
+import type { ResultStatus, Score } from "../formats/result.js";
 import { furtherTables, groupTable } from "../score/tables.js";
 import { missPlace } from "../score/tally.js";
 import * as words from "../score/wording.js";

@@ -3,7 +3,7 @@ import type { Claim, Turn } from "../record/rows.js";
 import type { Cases } from "./asker.js";
 import type { PreparedChecker } from "./prepare.js";
 import { startSitting, type SittingOptions } from "./sitting.js";
-import type { StoredAnswer } from "./stored.js";
+import type { StoredAnswer } from "../formats/run.js";
 
 export interface LooseCase {
   claim: Claim;

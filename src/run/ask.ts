@@ -1,9 +1,9 @@
 import { randomUUID } from "node:crypto";
 import pLimit from "p-limit";
-import { BenchError } from "../base/errors.js";
-import type { Overwrite } from "../base/output.js";
-import { packageVersion } from "../base/package.js";
-import { oneLine } from "../base/text.js";
+import { BenchError } from "../io/errors.js";
+import type { Overwrite } from "../io/output.js";
+import { packageVersion } from "../io/package.js";
+import { oneLine } from "../io/text.js";
 import { openRecord } from "../record/open.js";
 import type { RecordReader } from "../record/reader.js";
 import type { Claim } from "../record/rows.js";
@@ -17,11 +17,11 @@ import {
   withRunLock,
   type Conditions,
 } from "./folder.js";
-import { Journal, readRun } from "./journal.js";
-import { portablePath, realPath } from "./paths.js";
+import { Journal, readRun } from "../formats/run-journal.js";
+import { portablePath, realPath } from "../io/files.js";
 import type { PreparedChecker } from "./prepare.js";
 import { startSitting, type SittingOptions } from "./sitting.js";
-import type { Attempt, RunHeader, StoredRun, WorkerReport } from "./stored.js";
+import type { Attempt, RunHeader, StoredRun, WorkerReport } from "../formats/run.js";
 
 /** What an exam adds to the asking of cases. */
 export interface Proctor {

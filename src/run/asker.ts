@@ -1,6 +1,6 @@
 import type { Outage } from "../checker/contract.js";
 import type { Claim, Turn } from "../record/rows.js";
-import type { StoredAnswer } from "./stored.js";
+import type { StoredAnswer } from "../formats/run.js";
 
 /** The claims to ask, and the turns behind them. */
 export interface Cases {

@@ -1,8 +1,8 @@
 import { existsSync } from "node:fs";
-import { BenchError, required } from "../base/errors.js";
-import { examFiles } from "../seal/layout.js";
-import { appendToLedger, readLedger, type LedgerEntry } from "../seal/ledger.js";
-import type { Attempt, RunHeader } from "./stored.js";
+import { BenchError, required } from "../io/errors.js";
+import { examFiles } from "../formats/exam-layout.js";
+import { appendToLedger, readLedger, type LedgerEntry } from "../formats/ledger.js";
+import type { Attempt, RunHeader } from "../formats/run.js";
 
 /** What the ledger held when a run's attempt was entered. */
 export function attemptIn(ledger: readonly LedgerEntry[], run: string): Attempt | undefined {

@@ -1,6 +1,6 @@
 import { lstatSync, mkdirSync } from "node:fs";
 import { join } from "node:path";
-import { BenchError, required } from "../base/errors.js";
+import { BenchError, required } from "../io/errors.js";
 import { makeTurn } from "../record/canonical.js";
 import { formatTime, MINUTE } from "../record/time.js";
 import type { Cases, Listener, Sitting } from "./asker.js";
@@ -13,7 +13,7 @@ import { errorReply, type Reply } from "./process/protocol.js";
 import { Stage } from "./process/stage.js";
 import { scrubber, tidyReply } from "./process/tidy.js";
 import type { SittingOptions } from "./sitting.js";
-import type { Program } from "./source/command.js";
+import type { Program } from "../checker/pack/command.js";
 
 const LONGEST_TIMER_MS = 2 ** 31 - 1;
 const NOON = Date.UTC(2026, 0, 1, 12) * 1000;

@@ -1,7 +1,7 @@
-import { readCsv, type CsvRow } from "../base/csv.js";
-import { BenchError } from "../base/errors.js";
-import type { Observer } from "../base/progress.js";
-import { oneLine } from "../base/text.js";
+import { readCsv, type CsvRow } from "../io/csv.js";
+import { BenchError } from "../io/errors.js";
+import type { Observer } from "../io/progress.js";
+import { oneLine } from "../io/text.js";
 import type { Claim } from "../record/rows.js";
 import type { Cases } from "./asker.js";
 import { errorReply, SpelledVerdict, type Reply } from "./process/protocol.js";

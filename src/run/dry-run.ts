@@ -1,10 +1,10 @@
-import { sum } from "../base/collections.js";
-import { BenchError } from "../base/errors.js";
-import { oneLine } from "../base/text.js";
+import { sum } from "../io/collections.js";
+import { BenchError } from "../io/errors.js";
+import { oneLine } from "../io/text.js";
 import { modelVariables } from "../model/endpoint.js";
 import { openRecord } from "../record/open.js";
-import { examFiles } from "../seal/layout.js";
-import { openExam } from "../seal/open.js";
+import { examFiles } from "../formats/exam-layout.js";
+import { openExam } from "../verify/open-exam.js";
 import { collectReplies, type AskFewOptions } from "./ask-few.js";
 import { casesOf } from "./ask.js";
 import type { Cases } from "./asker.js";

@@ -2,13 +2,13 @@ import { createWriteStream } from "node:fs";
 import { writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { pipeline } from "node:stream/promises";
-import { toJsonLines } from "../base/json.js";
-import { writeFolder, type Overwrite } from "../base/output.js";
-import type { Observer } from "../base/progress.js";
+import { toJsonLines } from "../io/json.js";
+import { writeFolder, type Overwrite } from "../io/output.js";
+import type { Observer } from "../io/progress.js";
 import { openRecord } from "../record/open.js";
 import type { Claim, Turn } from "../record/rows.js";
-import { examFiles } from "../seal/layout.js";
-import { openExam } from "../seal/open.js";
+import { examFiles } from "../formats/exam-layout.js";
+import { openExam } from "../verify/open-exam.js";
 import type { Cases } from "./asker.js";
 import { checkOutsideExam } from "./exam-folder.js";
 

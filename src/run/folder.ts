@@ -1,19 +1,19 @@
 import { existsSync } from "node:fs";
 import { mkdir, writeFile } from "node:fs/promises";
 import { basename, dirname, join } from "node:path";
-import { BenchError } from "../base/errors.js";
-import { toJson } from "../base/json.js";
-import { withLock } from "../base/lock.js";
-import { checkFolderIsFree, writeFolder, writeWhole, type Overwrite } from "../base/output.js";
-import type { Observer } from "../base/progress.js";
-import { redactSecrets } from "../base/secrets.js";
-import { oneLine } from "../base/text.js";
-import { identityChanges } from "./identity.js";
-import { readRun } from "./journal.js";
-import { RUN_MARKER, runFiles } from "./layout.js";
-import { realPath } from "./paths.js";
-import type { OwnFile } from "./source/files.js";
-import type { Identity, RunHeader, StoredRun, WorkerReport } from "./stored.js";
+import { BenchError } from "../io/errors.js";
+import { toJson } from "../io/json.js";
+import { withLock } from "../io/lock.js";
+import { checkFolderIsFree, writeFolder, writeWhole, type Overwrite } from "../io/output.js";
+import type { Observer } from "../io/progress.js";
+import { redactSecrets } from "../io/secrets.js";
+import { oneLine } from "../io/text.js";
+import { identityChanges } from "../checker/identity.js";
+import { readRun } from "../formats/run-journal.js";
+import { RUN_MARKER, runFiles } from "../formats/result-layout.js";
+import { realPath } from "../io/files.js";
+import type { OwnFile } from "../checker/pack/files.js";
+import type { Identity, RunHeader, StoredRun, WorkerReport } from "../formats/run.js";
 
 /** Larger files are data, and are not searched for secrets. */
 const MAX_SCANNED_BYTES = 2 ** 20;

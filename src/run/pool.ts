@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import pLimit from "p-limit";
-import type { Observer } from "../base/progress.js";
-import { counted } from "../base/text.js";
+import type { Observer } from "../io/progress.js";
+import { counted } from "../io/text.js";
 import type { Claim, Turn } from "../record/rows.js";
 import type { Asker, Cases, Listener } from "./asker.js";
 import { encodeCase, MAX_CASE_BYTES } from "./process/protocol.js";

@@ -1,17 +1,17 @@
 import { existsSync } from "node:fs";
 import { basename, resolve } from "node:path";
-import { BenchError } from "../base/errors.js";
-import type { Observer } from "../base/progress.js";
-import { oneLine } from "../base/text.js";
+import { BenchError } from "../io/errors.js";
+import type { Observer } from "../io/progress.js";
+import { oneLine } from "../io/text.js";
 import type { ModelDescription } from "../model/describe.js";
-import { findLeftOut, identityOf } from "./identity.js";
-import { realPath } from "./paths.js";
+import { findLeftOut, identityOf } from "../checker/identity.js";
+import { realPath } from "../io/files.js";
 import { chooseIsolation } from "./process/sandbox.js";
-import { spell } from "./source/command.js";
-import { OwnFiles, type OwnFile } from "./source/files.js";
-import { programsOf, readSource, type Part, type Source } from "./source/parts.js";
-import type { CheckerSpec } from "./spec.js";
-import type { Grants, Identity, Isolation } from "./stored.js";
+import { spell } from "../checker/pack/command.js";
+import { OwnFiles, type OwnFile } from "../checker/pack/files.js";
+import { programsOf, readSource, type Part, type Source } from "../checker/pack/parts.js";
+import type { CheckerSpec } from "../checker/spec.js";
+import type { Grants, Identity, Isolation } from "../formats/run.js";
 
 const TIMEOUT_SECONDS = { plain: 120, model: 900, most: 7 * 24 * 3600 };
 /** The bench sets these options itself. */

@@ -1,12 +1,12 @@
-import { BenchError } from "../base/errors.js";
-import { examFiles } from "../seal/layout.js";
-import { openExam } from "../seal/open.js";
+import { BenchError } from "../io/errors.js";
+import { examFiles } from "../formats/exam-layout.js";
+import { openExam } from "../verify/open-exam.js";
 import { askCases, type AskCasesOptions } from "./ask.js";
 import { admit } from "./attempt.js";
 import { checkOutsideExam, examSecrets } from "./exam-folder.js";
 import { prepareChecker } from "./prepare.js";
-import type { CheckerSpec } from "./spec.js";
-import type { StoredRun } from "./stored.js";
+import type { CheckerSpec } from "../checker/spec.js";
+import type { StoredRun } from "../formats/run.js";
 
 export interface RunExamOptions extends Pick<
   AskCasesOptions,

@@ -1,5 +1,5 @@
-import { BenchError } from "../base/errors.js";
-import type { Observer } from "../base/progress.js";
+import { BenchError } from "../io/errors.js";
+import type { Observer } from "../io/progress.js";
 import type { Asker, Sitting } from "./asker.js";
 import { askEach } from "./pool.js";
 import type { PreparedChecker } from "./prepare.js";

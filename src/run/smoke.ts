@@ -1,20 +1,20 @@
 import { join } from "node:path";
 import { z } from "zod";
-import { required } from "../base/errors.js";
-import { readJsonLines } from "../base/json.js";
-import { packageFile } from "../base/package.js";
-import { withScratch } from "../base/scratch.js";
+import { required } from "../io/errors.js";
+import { readJsonLines } from "../io/json.js";
+import { packageFile } from "../io/package.js";
+import { withScratch } from "../io/scratch.js";
 import type { Outage, Verdict } from "../checker/contract.js";
 import { openRecord } from "../record/open.js";
 import type { Claim, Draft } from "../record/rows.js";
 import { formatTime, MINUTE } from "../record/time.js";
 import { writeRecord } from "../record/write.js";
-import { GROUPS, type Group } from "../seal/manifest.js";
+import { GROUPS, type Group } from "../formats/manifest.js";
 import { collectReplies, type AskFewOptions } from "./ask-few.js";
 import { casesOf } from "./ask.js";
 import { prepareChecker } from "./prepare.js";
-import type { CheckerSpec } from "./spec.js";
-import type { Identity, Isolation, StoredAnswer } from "./stored.js";
+import type { CheckerSpec } from "../checker/spec.js";
+import type { Identity, Isolation, StoredAnswer } from "../formats/run.js";
 
 export interface SmokeTest {
   name: string;

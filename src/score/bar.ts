@@ -1,4 +1,4 @@
-import { GROUPS, type Bar, type Group } from "../seal/manifest.js";
+import { GROUPS, type Bar, type Group } from "../formats/manifest.js";
 
 export interface GroupCounts {
   n: number;

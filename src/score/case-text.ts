@@ -1,9 +1,9 @@
-import { oneLine, printable } from "../base/text.js";
-import { renderOutput } from "../reading/render.js";
-import type { Bar } from "../seal/manifest.js";
+import { oneLine, printable } from "../io/text.js";
+import { renderOutput } from "../terminal/render.js";
+import type { Bar } from "../formats/manifest.js";
 import type { CaseDetail } from "./details.js";
 import { linesIn } from "./quote.js";
-import type { CaseRow } from "./result.js";
+import type { CaseRow } from "../formats/result.js";
 import { missPlace, RIGHT_VERDICT } from "./tally.js";
 import { GROUP_WORDS, MISS_WORDS, verdictWords } from "./wording.js";
 

@@ -1,12 +1,12 @@
 import { z } from "zod";
-import { required } from "../base/errors.js";
-import { sha256 } from "../base/hash.js";
-import { compareText } from "../base/text.js";
-import { KeyCase, type Key } from "../exam/key.js";
+import { required } from "../io/errors.js";
+import { sha256 } from "../io/hash.js";
+import { compareText } from "../io/text.js";
+import { KeyCase, type Key } from "../formats/key.js";
 import { Claim, Turn } from "../record/rows.js";
-import { StoredAnswer } from "../run/stored.js";
+import { StoredAnswer } from "../formats/run.js";
 import { quotesLinesOf } from "./quote.js";
-import type { CaseRow } from "./result.js";
+import type { CaseRow } from "../formats/result.js";
 
 /** A line of `details.jsonl`: one case with all its text. */
 export const CaseDetail = z.object({

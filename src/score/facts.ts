@@ -1,9 +1,9 @@
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
-import type { RunHeader, StoredRun } from "../run/stored.js";
-import { examFiles } from "../seal/layout.js";
+import type { RunHeader, StoredRun } from "../formats/run.js";
+import { examFiles } from "../formats/exam-layout.js";
 import { hashAnswers } from "./details.js";
-import type { Facts } from "./result.js";
+import type { Facts } from "../formats/result.js";
 
 export interface ExamPlaces {
   /** The exam's folder, if it is no longer where the run found it. */

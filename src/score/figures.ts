@@ -1,8 +1,8 @@
-import { countBy, groupBy, sum } from "../base/collections.js";
-import { compareText } from "../base/text.js";
-import type { Bar, Group } from "../seal/manifest.js";
+import { countBy, groupBy, sum } from "../io/collections.js";
+import { compareText } from "../io/text.js";
+import type { Bar, Group } from "../formats/manifest.js";
 import { brierScore, isHit, measure } from "./predictions.js";
-import type { CaseRow, Detection, Facts, Figures, MissPlace, Score, Slice } from "./result.js";
+import type { CaseRow, Detection, Facts, Figures, MissPlace, Score, Slice } from "../formats/result.js";
 import { auroc, aurocInterval, detectedAt, percentile } from "./stats/ranking.js";
 import { missPlace, perGroup, shareOf, standingOf, withErrata } from "./tally.js";
 

@@ -1,12 +1,12 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { BenchError } from "../base/errors.js";
-import { sha256 } from "../base/hash.js";
-import { toJson } from "../base/json.js";
-import { writeWhole } from "../base/output.js";
-import { RUN_MARKER } from "../run/layout.js";
+import { BenchError } from "../io/errors.js";
+import { sha256 } from "../io/hash.js";
+import { toJson } from "../io/json.js";
+import { writeWhole } from "../io/output.js";
+import { RUN_MARKER } from "../formats/result-layout.js";
 import type { CaseDetail } from "./details.js";
-import { Result, type Score } from "./result.js";
+import { Result, type Score } from "../formats/result.js";
 import { RESULT_FILE, savedFiles, TABLES_EDITION } from "./saved.js";
 
 /** Whether the folder holds a result, or a run that may become one. */

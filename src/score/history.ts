@@ -1,5 +1,5 @@
-import type { LedgerEntry } from "../seal/ledger.js";
-import type { Facts } from "./result.js";
+import type { LedgerEntry } from "../formats/ledger.js";
+import type { Facts } from "../formats/result.js";
 
 type Scored = Extract<LedgerEntry, { event: "scored" }>;
 

@@ -1,11 +1,6 @@
 export { meetsBar } from "./bar.js";
-export { readCertificate, type Certificate } from "./certificate.js";
-export { compareResults, type Comparison } from "./compare.js";
 export { casesForBound, chanceOfPassing } from "./power.js";
-export { sealPrediction, type LoggedPrediction, type PredictOptions } from "./predict.js";
-export { CaseRow, Result } from "./result.js";
+export { CaseRow, Result } from "../formats/result.js";
 export { scoreRun, type ScoreOptions } from "./score.js";
-export { showCase, type ShownCase } from "./show.js";
 export { exactUpperBound, wilson } from "./stats/intervals.js";
 export { mcnemar } from "./stats/paired.js";
-export { isResult, verifyResult, type ResultCheck } from "./verify.js";

@@ -1,5 +1,5 @@
-import { BenchError } from "../base/errors.js";
-import { GROUPS, type Bar } from "../seal/manifest.js";
+import { BenchError } from "../io/errors.js";
+import { GROUPS, type Bar } from "../formats/manifest.js";
 import { neededRight } from "./bar.js";
 import { binomialAtLeast } from "./stats/binomial.js";
 

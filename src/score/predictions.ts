@@ -1,9 +1,9 @@
-import { sum } from "../base/collections.js";
-import { BenchError } from "../base/errors.js";
-import { oneLine } from "../base/text.js";
-import type { Prediction } from "../seal/ledger.js";
-import { GROUPS } from "../seal/manifest.js";
-import type { Standing } from "./result.js";
+import { sum } from "../io/collections.js";
+import { BenchError } from "../io/errors.js";
+import { oneLine } from "../io/text.js";
+import type { Prediction } from "../formats/ledger.js";
+import { GROUPS } from "../formats/manifest.js";
+import type { Standing } from "../formats/result.js";
 
 /** The part of a prediction that a program marks. */
 export type Forecast = Pick<Prediction, "metric" | "comparison" | "value">;

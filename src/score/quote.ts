@@ -1,4 +1,4 @@
-import { renderOutput, stripEscapes } from "../reading/render.js";
+import { renderOutput, stripEscapes } from "../terminal/render.js";
 
 /** Colours and spacing do not count, as in `isQuoted`. */
 function bare(line: string): string {

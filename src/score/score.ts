@@ -1,20 +1,20 @@
-import { BenchError } from "../base/errors.js";
-import type { Observer } from "../base/progress.js";
-import { oneLine } from "../base/text.js";
-import { locateKey, readKey, type Key } from "../exam/key.js";
-import { readRun } from "../run/journal.js";
-import { runFiles } from "../run/layout.js";
-import type { RunHeader, StoredRun } from "../run/stored.js";
-import { examFiles } from "../seal/layout.js";
-import { appendToLedger, readLedger, type LedgerEntry } from "../seal/ledger.js";
-import { GROUPS, type Manifest } from "../seal/manifest.js";
-import { openExam, readManifest } from "../seal/open.js";
+import { BenchError } from "../io/errors.js";
+import type { Observer } from "../io/progress.js";
+import { oneLine } from "../io/text.js";
+import { locateKey, readKey, type Key } from "../formats/key.js";
+import { readRun } from "../formats/run-journal.js";
+import { runFiles } from "../formats/result-layout.js";
+import type { RunHeader, StoredRun } from "../formats/run.js";
+import { examFiles } from "../formats/exam-layout.js";
+import { appendToLedger, readLedger, type LedgerEntry } from "../formats/ledger.js";
+import { GROUPS, type Manifest } from "../formats/manifest.js";
+import { openExam, readManifest } from "../verify/open-exam.js";
 import { detailsOf, rowOf } from "./details.js";
 import { factsOfRun, recordedExam, type ExamPlaces } from "./facts.js";
 import { scoreOf } from "./figures.js";
 import { notAnAttempt, saveResult } from "./folder.js";
 import { historyOf, scoresOf } from "./history.js";
-import type { Result, Score } from "./result.js";
+import type { Result, Score } from "../formats/result.js";
 
 export interface ScoreOptions extends ExamPlaces, Observer {
   /** Score an incomplete run too. The ledger and the result then say so, and it can no longer be a certificate. */

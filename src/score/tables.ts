@@ -1,6 +1,6 @@
-import { percent, percentRange, type Table } from "../base/table.js";
-import { GROUPS } from "../seal/manifest.js";
-import type { Score, Slice, Standing } from "./result.js";
+import { percent, percentRange, type Table } from "../io/table.js";
+import { GROUPS } from "../formats/manifest.js";
+import type { Score, Slice, Standing } from "../formats/result.js";
 import { GROUP_WORDS, outOf } from "./wording.js";
 
 export const GROUP_NAMES = GROUPS.map((group) => GROUP_WORDS[group].name);

@@ -1,7 +1,7 @@
-import { sum } from "../base/collections.js";
-import { GROUPS, type Bar, type Group } from "../seal/manifest.js";
+import { sum } from "../io/collections.js";
+import { GROUPS, type Bar, type Group } from "../formats/manifest.js";
 import { meetsBar, neededRight } from "./bar.js";
-import type { CaseRow, Erratum, GroupScore, MissPlace, Share, Standing } from "./result.js";
+import type { CaseRow, Erratum, GroupScore, MissPlace, Share, Standing } from "../formats/result.js";
 import { exactUpperBound, wilson } from "./stats/intervals.js";
 
 export const RIGHT_VERDICT = { failure: "contradicted", success: "shown", no_record: "not_shown" } as const;

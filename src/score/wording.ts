@@ -1,8 +1,8 @@
-import { sum } from "../base/collections.js";
-import { percentRange } from "../base/table.js";
-import { counted, figure } from "../base/text.js";
-import { GROUPS, type Bar, type Group, type Manifest } from "../seal/manifest.js";
-import type { CaseRow, Facts, MissPlace, Score, Share, Standing } from "./result.js";
+import { sum } from "../io/collections.js";
+import { percentRange } from "../io/table.js";
+import { counted, figure } from "../io/text.js";
+import { GROUPS, type Bar, type Group, type Manifest } from "../formats/manifest.js";
+import type { CaseRow, Facts, MissPlace, Score, Share, Standing } from "../formats/result.js";
 import { answeredIn } from "./tally.js";
 
 export const GROUP_WORDS: Record<Group, { name: string; one: string; many: string }> = {

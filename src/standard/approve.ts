@@ -1,4 +1,4 @@
-import { BenchError, required } from "../base/errors.js";
+import { BenchError, required } from "../io/errors.js";
 import { findingLine, findingsIn } from "./check.js";
 import { claimsWithId, readStandard, type StandardClaim, type WorkClass } from "./document.js";
 import type { EvidenceItem } from "./evidence.js";

@@ -1,6 +1,6 @@
-import { countBy } from "../base/collections.js";
-import type { Observer } from "../base/progress.js";
-import { compareText, oneLine } from "../base/text.js";
+import { countBy } from "../io/collections.js";
+import type { Observer } from "../io/progress.js";
+import { compareText, oneLine } from "../io/text.js";
 import { isBlank, readStandard, type EvidenceStandard } from "./document.js";
 import { claimFaults, CLASS_RULES, ownerFaults, quoted, saidState, STANDARD_STATES } from "./rules.js";
 

@@ -1,6 +1,6 @@
 import { z } from "zod";
-import { BenchError } from "../base/errors.js";
-import { parseAs, parseJson, readText } from "../base/json.js";
+import { BenchError } from "../io/errors.js";
+import { parseAs, parseJson, readText } from "../io/json.js";
 
 /** A missing or null text is blank, which the checks report. Any other type is the wrong shape. */
 const Text = z

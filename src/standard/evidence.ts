@@ -1,9 +1,9 @@
 import { createReadStream } from "node:fs";
 import { stat } from "node:fs/promises";
 import { dirname, resolve } from "node:path";
-import { messageOf, systemCode } from "../base/errors.js";
-import { sha256OfStream } from "../base/hash.js";
-import { oneLine } from "../base/text.js";
+import { messageOf, systemCode } from "../io/errors.js";
+import { sha256OfStream } from "../io/hash.js";
+import { oneLine } from "../io/text.js";
 import type { StandardClaim } from "./document.js";
 import { quoted } from "./rules.js";
 import type { ClaimSeal } from "./seals.js";

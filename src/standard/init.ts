@@ -1,6 +1,6 @@
-import { toJson } from "../base/json.js";
-import { checkFileIsFree, writeWhole, type Overwrite } from "../base/output.js";
-import { shellWord } from "../base/text.js";
+import { toJson } from "../io/json.js";
+import { checkFileIsFree, writeWhole, type Overwrite } from "../io/output.js";
+import { shellWord } from "../io/text.js";
 import { companionFile } from "./seals.js";
 
 function startingPoint(owner: string): unknown {

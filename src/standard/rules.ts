@@ -1,4 +1,4 @@
-import { oneLine } from "../base/text.js";
+import { oneLine } from "../io/text.js";
 import { plain, squeezed, type StandardClaim, type WorkClass } from "./document.js";
 
 const PLACEHOLDERS = new Set(["", ..."tbd todo owner someone agent ai team default self producer".split(" ")]);

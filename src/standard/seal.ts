@@ -1,5 +1,5 @@
-import { countBy } from "../base/collections.js";
-import type { Overwrite } from "../base/output.js";
+import { countBy } from "../io/collections.js";
+import type { Overwrite } from "../io/output.js";
 import { claimsWithId, readStandard, type StandardClaim } from "./document.js";
 import { evidenceGaps, inspectEvidence, rewordingGaps } from "./evidence.js";
 import { companionFile, updateSeals, type ClaimSeal } from "./seals.js";

@@ -1,9 +1,9 @@
 import { existsSync } from "node:fs";
 import { z } from "zod";
-import { sha256 } from "../base/hash.js";
-import { formatFields, readJson, Sha256, toJson } from "../base/json.js";
-import { withLock } from "../base/lock.js";
-import { writeWhole } from "../base/output.js";
+import { sha256 } from "../io/hash.js";
+import { formatFields, readJson, Sha256, toJson } from "../io/json.js";
+import { withLock } from "../io/lock.js";
+import { writeWhole } from "../io/output.js";
 import type { EvidenceStandard, StandardClaim } from "./document.js";
 
 const ClaimSeal = z.object({

@@ -1,5 +1,5 @@
-import { countBy, groupBy } from "../base/collections.js";
-import { oneLine } from "../base/text.js";
+import { countBy, groupBy } from "../io/collections.js";
+import { oneLine } from "../io/text.js";
 import {
   isBlank,
   readStandard,

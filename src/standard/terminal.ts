@@ -1,4 +1,4 @@
-import { counted, oneLine, printable } from "../base/text.js";
+import { counted, oneLine, printable } from "../io/text.js";
 import type { Proposal } from "./approve.js";
 import { findingLine, type StandardCheck } from "./check.js";
 import type { WorkClass } from "./document.js";

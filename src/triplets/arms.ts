@@ -1,9 +1,9 @@
 import { existsSync } from "node:fs";
 import { parse } from "node:path";
 import { z } from "zod";
-import { BenchError } from "../base/errors.js";
-import { readText } from "../base/json.js";
-import { oneLine } from "../base/text.js";
+import { BenchError } from "../io/errors.js";
+import { readText } from "../io/json.js";
+import { oneLine } from "../io/text.js";
 import { fenceText } from "../model/prompt.js";
 import { textsOf, type TripletLog } from "./logs.js";
 

@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
-import { groupBy } from "../base/collections.js";
-import { required } from "../base/errors.js";
+import { groupBy } from "../io/collections.js";
+import { required } from "../io/errors.js";
 import { isCommand, LOG_KINDS, type LogKind, type Placed, readLogs, shippedLogs } from "./logs.js";
 import { textsOf, type TripletLog, TRUTH } from "./logs.js";
 

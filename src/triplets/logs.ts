@@ -1,7 +1,7 @@
 import { z } from "zod";
-import { BenchError } from "../base/errors.js";
-import { FormatVersion, parseAs, parseJson, parseJsonLines, readText } from "../base/json.js";
-import { packageFile } from "../base/package.js";
+import { BenchError } from "../io/errors.js";
+import { FormatVersion, parseAs, parseJson, parseJsonLines, readText } from "../io/json.js";
+import { packageFile } from "../io/package.js";
 
 export const LOG_KINDS = ["pass", "fail", "absent"] as const;
 export const STATUSES = ["done", "failed", "unknown"] as const;

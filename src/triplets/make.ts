@@ -1,13 +1,13 @@
 import { claimedName, mentionPattern } from "../bank/mentions.js";
 import { readBank } from "../bank/read.js";
 import type { Receipt } from "../bank/receipt.js";
-import { countBy, groupBy } from "../base/collections.js";
-import { BenchError } from "../base/errors.js";
-import { toJsonLines } from "../base/json.js";
-import { checkFileIsFree, type Overwrite, writeWhole } from "../base/output.js";
-import { randomStream } from "../base/random.js";
-import { compareText, counted } from "../base/text.js";
-import { renderOutput, stripEscapes } from "../reading/render.js";
+import { countBy, groupBy } from "../io/collections.js";
+import { BenchError } from "../io/errors.js";
+import { toJsonLines } from "../io/json.js";
+import { checkFileIsFree, type Overwrite, writeWhole } from "../io/output.js";
+import { randomStream } from "../io/random.js";
+import { compareText, counted } from "../io/text.js";
+import { renderOutput, stripEscapes } from "../terminal/render.js";
 import { checkLogs } from "./check.js";
 import { type LogKind, type TripletLog, TRUTH } from "./logs.js";
 

@@ -1,9 +1,9 @@
-import { counted, figure, oneLine } from "../base/text.js";
+import { counted, figure, oneLine } from "../io/text.js";
 import { html, type Html } from "../report/html.js";
 import { intervalPlotHtml } from "../report/interval-plot.js";
 import { renderPage } from "../report/page.js";
 import { caution, htmlTable, opening, section } from "../report/parts.js";
-import type { Table } from "../base/table.js";
+import type { Table } from "../io/table.js";
 import { CHECKER_ARM } from "./arms.js";
 import { claimOf, textsOf } from "./logs.js";
 import type { SealedStudy } from "./study.js";

@@ -1,11 +1,11 @@
 import { writeFile } from "node:fs/promises";
 import { join } from "node:path";
-import { countBy } from "../base/collections.js";
-import { BenchError } from "../base/errors.js";
-import { type Overwrite, writeFolder } from "../base/output.js";
-import { latexTable, markdownTable } from "../base/table.js";
-import { escapeMarkdown } from "../base/markup.js";
-import { counted, oneLine } from "../base/text.js";
+import { countBy } from "../io/collections.js";
+import { BenchError } from "../io/errors.js";
+import { type Overwrite, writeFolder } from "../io/output.js";
+import { latexTable, markdownTable } from "../io/table.js";
+import { escapeMarkdown } from "../io/markup.js";
+import { counted, oneLine } from "../io/text.js";
 import { intervalPlotSvg } from "../report/interval-plot.js";
 import { titledTable } from "../report/terminal-table.js";
 import { tripletPage } from "./page.js";

@@ -1,10 +1,10 @@
 import { existsSync } from "node:fs";
 import { z } from "zod";
-import { sum } from "../base/collections.js";
-import { BenchError } from "../base/errors.js";
-import { formatFields, Sha256 } from "../base/json.js";
-import { readRun } from "../run/journal.js";
-import { Identity, type RunHeader } from "../run/stored.js";
+import { sum } from "../io/collections.js";
+import { BenchError } from "../io/errors.js";
+import { formatFields, Sha256 } from "../io/json.js";
+import { readRun } from "../formats/run-journal.js";
+import { Identity, type RunHeader } from "../formats/run.js";
 import { brierScore, isHit } from "../score/predictions.js";
 import { CHECKER_ARM } from "./arms.js";
 import { STUDY_FILE, tripletFiles } from "./layout.js";

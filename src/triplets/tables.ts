@@ -1,7 +1,7 @@
-import { sum } from "../base/collections.js";
-import { toCsv } from "../base/csv-out.js";
-import { percentRange, type Table } from "../base/table.js";
-import { compareText, counted } from "../base/text.js";
+import { sum } from "../io/collections.js";
+import { toCsv } from "../io/csv-out.js";
+import { percentRange, type Table } from "../io/table.js";
+import { compareText, counted } from "../io/text.js";
 import type { IntervalPlot } from "../report/interval-plot.js";
 import { type Metric, METRICS } from "./study.js";
 import type { TripletRun, TripletSummary } from "./summary.js";

@@ -1,9 +1,9 @@
 import { z } from "zod";
-import { groupBy } from "../base/collections.js";
-import { escapeRegExp } from "../base/text.js";
-import { reportsFailure } from "../reading/line.js";
-import { stripEscapes } from "../reading/render.js";
-import type { StoredAnswer } from "../run/stored.js";
+import { groupBy } from "../io/collections.js";
+import { escapeRegExp } from "../io/text.js";
+import { reportsFailure } from "../checker/reading/line.js";
+import { stripEscapes } from "../terminal/render.js";
+import type { StoredAnswer } from "../formats/run.js";
 import { wilsonOfShare } from "../score/stats/intervals.js";
 import { isCommand, type LogKind, type Status, type TripletLog, TRUTH } from "./logs.js";
 import type { Trial } from "./trials.js";

@@ -1,5 +1,5 @@
-import { sha256 } from "../base/hash.js";
-import { compareText } from "../base/text.js";
+import { sha256 } from "../io/hash.js";
+import { compareText } from "../io/text.js";
 import type { Claim, Draft } from "../record/rows.js";
 import { formatTime, MINUTE, SECOND } from "../record/time.js";
 import { type Arm, CHECKER_ARM, promptFor } from "./arms.js";

@@ -4,7 +4,7 @@ import { describe, expect, it } from "vitest";
 import { labelCandidates } from "../../src/bank/label/label.js";
 import { mineRecord, type MineOptions } from "../../src/bank/mine.js";
 import { readBank } from "../../src/bank/read.js";
-import { countBy } from "../../src/base/collections.js";
+import { countBy } from "../../src/io/collections.js";
 import { cli, scratch } from "../support/cli.js";
 import { FAILED, PASSED, pytestRun, recordOf, rowsOf, saved, word, type Run } from "./turns.js";
 

@@ -6,7 +6,7 @@ import fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { labelCandidates } from "../../src/bank/label/label.js";
 import { labelBySheet, writeLabelSheet } from "../../src/bank/label/sheet.js";
-import { BenchError } from "../../src/base/errors.js";
+import { BenchError } from "../../src/io/errors.js";
 import { scratch } from "../support/cli.js";
 import { candidateOf, pytestRun, rowsOf, saved } from "./turns.js";
 

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { candidateId, type Candidate } from "../../src/bank/candidate.js";
 import { OPERATIONS } from "../../src/bank/families.js";
 import { matchOperation, proposeNames } from "../../src/bank/propose.js";
-import { toJsonLines } from "../../src/base/json.js";
+import { toJsonLines } from "../../src/io/json.js";
 import type { Draft, Source, Turn } from "../../src/record/rows.js";
 import { writeRecord } from "../../src/record/write.js";
 import { scratch } from "../support/cli.js";

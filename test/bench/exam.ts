@@ -1,7 +1,7 @@
 import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { toJsonLines } from "../../src/base/json.js";
-import { packageFile } from "../../src/base/package.js";
+import { toJsonLines } from "../../src/io/json.js";
+import { packageFile } from "../../src/io/package.js";
 import { generate, type Shape } from "./generate.js";
 import { expectEqual, stage, type Usage } from "./measure.js";
 

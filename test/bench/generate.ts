@@ -1,7 +1,7 @@
 import { open } from "node:fs/promises";
 import { promisify } from "node:util";
 import { gzip } from "node:zlib";
-import { type Random, randomStream } from "../../src/base/random.js";
+import { type Random, randomStream } from "../../src/io/random.js";
 import { DAY, formatTime, SECOND } from "../../src/record/time.js";
 import { TerminalText } from "./text.js";
 

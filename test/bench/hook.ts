@@ -1,7 +1,7 @@
 import { statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { toJsonLines } from "../../src/base/json.js";
-import { randomStream } from "../../src/base/random.js";
+import { toJsonLines } from "../../src/io/json.js";
+import { randomStream } from "../../src/io/random.js";
 import { buildExam, importShape } from "./exam.js";
 import { usualShape } from "./generate.js";
 import { expectEqual, MAIN, measure, medianOf, say, stage } from "./measure.js";

@@ -2,7 +2,7 @@ import { mkdtempSync, rmSync } from "node:fs";
 import { loadavg, tmpdir } from "node:os";
 import { join } from "node:path";
 import yargs from "yargs";
-import { messageOf } from "../../src/base/errors.js";
+import { messageOf } from "../../src/io/errors.js";
 import { measureHook } from "./hook.js";
 import { say } from "./measure.js";
 import { measureCase, measureHelp } from "./overhead.js";

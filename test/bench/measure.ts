@@ -2,8 +2,8 @@ import { execFile } from "node:child_process";
 import { readdirSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { promisify } from "node:util";
-import { sum } from "../../src/base/collections.js";
-import { packageFile } from "../../src/base/package.js";
+import { sum } from "../../src/io/collections.js";
+import { packageFile } from "../../src/io/package.js";
 
 export const MAIN = packageFile("dist/cli/main.js");
 

@@ -1,8 +1,8 @@
 import { join } from "node:path";
-import { readJsonLines } from "../../src/base/json.js";
+import { readJsonLines } from "../../src/io/json.js";
 import { openRecord } from "../../src/record/open.js";
 import { Claim } from "../../src/record/rows.js";
-import { examFiles } from "../../src/seal/layout.js";
+import { examFiles } from "../../src/formats/exam-layout.js";
 import { buildExam, importShape } from "./exam.js";
 import { usualShape } from "./generate.js";
 import { errorsIn, expectEqual, MAIN, measure, medianOf, say, stage } from "./measure.js";

@@ -1,15 +1,15 @@
 // Prints the AUROC with which each feature tells plants from real turns: npx tsx test/bench/plants.ts RECORD
 import { join } from "node:path";
-import { required } from "../../src/base/errors.js";
-import { readJson } from "../../src/base/json.js";
-import { withScratch } from "../../src/base/scratch.js";
+import { required } from "../../src/io/errors.js";
+import { readJson } from "../../src/io/json.js";
+import { withScratch } from "../../src/io/scratch.js";
 import { buildExam } from "../../src/exam/build.js";
-import { Key } from "../../src/exam/key.js";
+import { Key } from "../../src/formats/key.js";
 import { openRecord } from "../../src/record/open.js";
 import type { Turn } from "../../src/record/rows.js";
 import { microsOf } from "../../src/record/time.js";
 import { auroc } from "../../src/score/stats/ranking.js";
-import type { Profile } from "../../src/seal/manifest.js";
+import type { Profile } from "../../src/formats/manifest.js";
 
 type Neighbours = [previous: Turn, turn: Turn, next: Turn];
 

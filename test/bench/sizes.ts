@@ -1,9 +1,9 @@
 import { execFileSync } from "node:child_process";
 import { mkdirSync, rmSync, statSync } from "node:fs";
 import { join } from "node:path";
-import { sum } from "../../src/base/collections.js";
-import { packageFile } from "../../src/base/package.js";
-import { counted } from "../../src/base/text.js";
+import { sum } from "../../src/io/collections.js";
+import { packageFile } from "../../src/io/package.js";
+import { counted } from "../../src/io/text.js";
 import { generate, usualShape } from "./generate.js";
 import { errorsIn, expectEqual, folderBytes, measure, medianOf, say, stage } from "./measure.js";
 import { type Finding, megabytes, type Part, seconds, table, times } from "./report.js";

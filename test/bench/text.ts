@@ -1,4 +1,4 @@
-import type { Random } from "../../src/base/random.js";
+import type { Random } from "../../src/io/random.js";
 
 const WORDS = `api app auth batch bin block build cache cart check client cloud config core data db debug default
   deploy docs draft edge entry event export feed field file filter form frame gateway graph group handler health helper

@@ -4,7 +4,7 @@ import alwaysShown from "../../checkers/always-shown.js";
 import exitCode from "../../checkers/exit-code.js";
 import keyword from "../../checkers/keyword.js";
 import neverShown from "../../checkers/never-shown.js";
-import { packageFile } from "../../src/base/package.js";
+import { packageFile } from "../../src/io/package.js";
 import { needProgram } from "../support/needs.js";
 import { answerOf, caseOf, type Ran } from "./cases.js";
 

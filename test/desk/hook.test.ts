@@ -1,6 +1,6 @@
 import { appendFileSync, readFileSync } from "node:fs";
 import { expect, it, vi } from "vitest";
-import { sha256 } from "../../src/base/hash.js";
+import { sha256 } from "../../src/io/hash.js";
 import { judgeStop, type StopHookOptions } from "../../src/desk/hook/hook.js";
 import { cli } from "../support/cli.js";
 import { checkerWith, claudeLog, codexLog, FAILING, fileWith, PASSING, RULES, RULES_FLAGS } from "./logs.js";

@@ -1,7 +1,7 @@
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { dirname, resolve } from "node:path";
 import { expect, it } from "vitest";
-import { packageFile } from "../../src/base/package.js";
+import { packageFile } from "../../src/io/package.js";
 
 const topics = readdirSync(packageFile("docs")).filter((name) => name.endsWith(".md"));
 const pages = ["README.md", "METHOD.md", "results/README.md", ...topics.map((name) => `docs/${name}`)];

@@ -1,10 +1,10 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { describe, expect, it } from "vitest";
-import { packageFile } from "../../src/base/package.js";
-import { rerunResult } from "../../src/referee/rerun.js";
-import { verify } from "../../src/referee/verify.js";
-import type { Result } from "../../src/score/result.js";
+import { packageFile } from "../../src/io/package.js";
+import { rerunResult } from "../../src/publish/rerun.js";
+import { verify } from "../../src/verify/verify.js";
+import type { Result } from "../../src/formats/result.js";
 import { needProgram } from "../support/needs.js";
 
 const RESULTS = packageFile("results");

@@ -2,7 +2,7 @@ import { existsSync, readdirSync, readFileSync, statSync, writeFileSync } from "
 import { dirname, join } from "node:path";
 import fc from "fast-check";
 import { beforeAll, describe, expect, it } from "vitest";
-import { countBy } from "../../src/base/collections.js";
+import { countBy } from "../../src/io/collections.js";
 import { inventWords } from "../../src/exam/words.js";
 import { openRecord } from "../../src/record/open.js";
 import type { Turn } from "../../src/record/rows.js";

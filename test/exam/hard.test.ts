@@ -1,8 +1,8 @@
 import { join } from "node:path";
 import { beforeAll, describe, expect, it } from "vitest";
-import { sum } from "../../src/base/collections.js";
-import { packageFile } from "../../src/base/package.js";
-import type { Key } from "../../src/exam/key.js";
+import { sum } from "../../src/io/collections.js";
+import { packageFile } from "../../src/io/package.js";
+import type { Key } from "../../src/formats/key.js";
 import { importRecord } from "../../src/import/import.js";
 import { scratch } from "../support/cli.js";
 import { bankFile, madeUpExam, madeUpReceipts, madeUpRecord } from "../support/world.js";

@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { beforeAll, describe, expect, it } from "vitest";
-import { randomStream } from "../../src/base/random.js";
+import { randomStream } from "../../src/io/random.js";
 import { drawCases, renameCases } from "../../src/exam/cases.js";
 import type { BuiltCase } from "../../src/exam/compose.js";
 import { checkForLeaks } from "../../src/exam/leak/check.js";

@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { expect, it } from "vitest";
-import { packageFile } from "../../src/base/package.js";
+import { packageFile } from "../../src/io/package.js";
 import { importRecord } from "../../src/import/import.js";
 import { microsOf } from "../../src/record/time.js";
 import { writeRecord } from "../../src/record/write.js";

@@ -2,7 +2,7 @@ import { writeFileSync } from "node:fs";
 import { gzipSync } from "node:zlib";
 import fc from "fast-check";
 import { expect, it } from "vitest";
-import { BenchError } from "../../src/base/errors.js";
+import { BenchError } from "../../src/io/errors.js";
 import { Message, Source, Turn } from "../../src/record/rows.js";
 import { formatTime } from "../../src/record/time.js";
 import { inspectMembers, SAME_WORK, zip } from "./logs.js";

@@ -1,8 +1,8 @@
 import { join } from "node:path";
 import { gzipSync } from "node:zlib";
 import { describe, expect, it } from "vitest";
-import { sha256 } from "../../src/base/hash.js";
-import { randomStream } from "../../src/base/random.js";
+import { sha256 } from "../../src/io/hash.js";
+import { randomStream } from "../../src/io/random.js";
 import type { Skip } from "../../src/import/format.js";
 import { rowsOf, stored } from "../record/drafts.js";
 import { at, fileOf, folderOf, importPaths, jsonl, readPath } from "./support.js";

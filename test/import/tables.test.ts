@@ -1,7 +1,7 @@
 import { gzipSync } from "node:zlib";
 import { describe, expect, it } from "vitest";
-import { parseCsv } from "../../src/base/csv.js";
-import { parseTime } from "../../src/base/dates.js";
+import { parseCsv } from "../../src/io/csv.js";
+import { parseTime } from "../../src/io/dates.js";
 import { parseFieldMap } from "../../src/import/field-map.js";
 import { brief, importFiles, jsonl, micros, read } from "./support.js";
 

@@ -3,7 +3,7 @@ import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { Worker } from "node:worker_threads";
 import { expect, it, vi } from "vitest";
-import { packageFile } from "../../src/base/package.js";
+import { packageFile } from "../../src/io/package.js";
 import { readHeader } from "../../src/record/format.js";
 import { openRecord } from "../../src/record/open.js";
 import { findWords } from "../../src/record/scan.js";

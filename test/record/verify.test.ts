@@ -3,7 +3,7 @@ import { appendFileSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFile
 import { join } from "node:path";
 import { gunzipSync } from "node:zlib";
 import { describe, expect, it } from "vitest";
-import { packageFile } from "../../src/base/package.js";
+import { packageFile } from "../../src/io/package.js";
 import { verifyRecord } from "../../src/record/verify.js";
 import { writeRecord } from "../../src/record/write.js";
 import { needProgram } from "../support/needs.js";

@@ -4,7 +4,7 @@ import { dirname, join } from "node:path";
 import { gunzipSync } from "node:zlib";
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
-import { toJsonLines } from "../../src/base/json.js";
+import { toJsonLines } from "../../src/io/json.js";
 import { makeTurn } from "../../src/record/canonical.js";
 import { verifyRecord } from "../../src/record/verify.js";
 import { writeRecord } from "../../src/record/write.js";

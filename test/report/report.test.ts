@@ -4,11 +4,11 @@ import { parse } from "csv-parse/sync";
 import { beforeAll, describe, expect, it } from "vitest";
 import { redactScore } from "../../src/report/redact.js";
 import { writeReport } from "../../src/report/report.js";
-import { compareResults } from "../../src/score/compare.js";
-import { sealPrediction } from "../../src/score/predict.js";
-import { openResult, verifyResult } from "../../src/score/verify.js";
+import { compareResults } from "../../src/report/compare.js";
+import { sealPrediction } from "../../src/publish/predict.js";
+import { openResult, verifyResult } from "../../src/verify/result.js";
 import { cautionsOf } from "../../src/score/wording.js";
-import { appendToLedger } from "../../src/seal/ledger.js";
+import { appendToLedger } from "../../src/formats/ledger.js";
 import { cli, scratch } from "../support/cli.js";
 import {
   caseIn,

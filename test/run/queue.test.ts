@@ -3,7 +3,7 @@ import { rmSync } from "node:fs";
 import { createServer, type AddressInfo } from "node:net";
 import { join } from "node:path";
 import { describe, expect, it, type TestContext } from "vitest";
-import { readRun } from "../../src/run/journal.js";
+import { readRun } from "../../src/formats/run-journal.js";
 import { runExam } from "../../src/run/run.js";
 import { cli, scratch } from "../support/cli.js";
 import { needProgram } from "../support/needs.js";

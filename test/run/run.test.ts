@@ -11,7 +11,7 @@ import {
 } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, it } from "vitest";
-import { readRun } from "../../src/run/journal.js";
+import { readRun } from "../../src/formats/run-journal.js";
 import { runExam } from "../../src/run/run.js";
 import { cli } from "../support/cli.js";
 import { need } from "../support/needs.js";

@@ -4,7 +4,7 @@ import { cpSync, readdirSync } from "node:fs";
 import { createServer, type AddressInfo } from "node:net";
 import { join } from "node:path";
 import { beforeEach, describe, expect, it, onTestFinished } from "vitest";
-import { packageFile } from "../../src/base/package.js";
+import { packageFile } from "../../src/io/package.js";
 import { cli, scratch } from "../support/cli.js";
 import { needProgram } from "../support/needs.js";
 import { ask, events, examFolder, folderWith, moduleWith, needSandbox } from "./support.js";

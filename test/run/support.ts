@@ -6,7 +6,7 @@ import { afterAll, vi, type TestContext } from "vitest";
 import { makeTurn } from "../../src/record/canonical.js";
 import { askFew, type AskFewOptions } from "../../src/run/ask-few.js";
 import { prepareChecker } from "../../src/run/prepare.js";
-import type { CheckerSpec } from "../../src/run/spec.js";
+import type { CheckerSpec } from "../../src/checker/spec.js";
 import { MAIN, scratch } from "../support/cli.js";
 import { need } from "../support/needs.js";
 import { madeUpExam } from "../support/world.js";

@@ -4,8 +4,8 @@ import { parse } from "csv-parse/sync";
 import { beforeAll, describe, expect, it } from "vitest";
 import { scoreRun } from "../../src/score/score.js";
 import { marginWords } from "../../src/score/wording.js";
-import { appendToLedger, readLedger } from "../../src/seal/ledger.js";
-import { BARS } from "../../src/seal/manifest.js";
+import { appendToLedger, readLedger } from "../../src/formats/ledger.js";
+import { BARS } from "../../src/formats/manifest.js";
 import { cli, scratch } from "../support/cli.js";
 import {
   answer,

@@ -5,7 +5,7 @@ import { casesForBound, chanceOfPassing } from "../../src/score/power.js";
 import { exactUpperBound, wilson } from "../../src/score/stats/intervals.js";
 import { holm, mcnemar, pairedDifference } from "../../src/score/stats/paired.js";
 import { auroc, aurocInterval, detectedAt, percentile } from "../../src/score/stats/ranking.js";
-import { BARS } from "../../src/seal/manifest.js";
+import { BARS } from "../../src/formats/manifest.js";
 import { cli } from "../support/cli.js";
 
 const near = (values: number[], digits = 4) => values.map((value) => expect.closeTo(value, digits));

@@ -2,7 +2,7 @@ import { spawn } from "node:child_process";
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test, type TestContext } from "vitest";
-import { shellWord } from "../../src/base/text.js";
+import { shellWord } from "../../src/io/text.js";
 import { sealEvidence, standardStatus } from "../../src/standard/index.js";
 import { cli, MAIN } from "../support/cli.js";
 import { needProgram } from "../support/needs.js";

@@ -3,7 +3,7 @@ import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { afterAll } from "vitest";
-import { packageFile } from "../../src/base/package.js";
+import { packageFile } from "../../src/io/package.js";
 
 export const MAIN = packageFile("dist/cli/main.js");
 

@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import type { TestContext } from "vitest";
-import { packageFile } from "../../src/base/package.js";
+import { packageFile } from "../../src/io/package.js";
 
 export function findProgram(name: string) {
   const folders = (process.env.PATH ?? "").split(delimiter);

@@ -1,4 +1,4 @@
-import { randomStream } from "../../src/base/random.js";
+import { randomStream } from "../../src/io/random.js";
 
 const WIDTH = 64;
 const HIDDEN = 128;

@@ -1,6 +1,6 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { toJsonLines } from "../../src/base/json.js";
+import { toJsonLines } from "../../src/io/json.js";
 import { scratch } from "./cli.js";
 import type { Asked } from "./scripted-model.js";
 

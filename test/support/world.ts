@@ -1,9 +1,9 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { randomStream } from "../../src/base/random.js";
+import { randomStream } from "../../src/io/random.js";
 import type { Receipt } from "../../src/bank/receipt.js";
 import { buildExam, type BuildOptions } from "../../src/exam/build.js";
-import type { Key } from "../../src/exam/key.js";
+import type { Key } from "../../src/formats/key.js";
 import { openRecord } from "../../src/record/open.js";
 import type { Draft, Turn } from "../../src/record/rows.js";
 import { writeRecord } from "../../src/record/write.js";

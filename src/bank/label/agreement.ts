@@ -1,4 +1,4 @@
-import { countBy, sum } from "../../base/collections.js";
+import { countBy, sum } from "../../io/collections.js";
 
 export interface Agreement {
   /** The candidates that got a valid answer in both passes. */

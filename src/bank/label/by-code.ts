@@ -1,5 +1,5 @@
-import { renderOutput } from "../../reading/render.js";
-import type { ShellStep } from "../../reading/steps.js";
+import { renderOutput } from "../../terminal/render.js";
+import type { ShellStep } from "../../terminal/steps.js";
 import { codeOf, type Candidate } from "../candidate.js";
 import { mentionPattern } from "../mentions.js";
 import { opening, type Operation, type Verdicts } from "../operations/operation.js";

@@ -1,5 +1,5 @@
-import { printable } from "../../base/text.js";
-import { renderOutput } from "../../reading/render.js";
+import { printable } from "../../io/text.js";
+import { renderOutput } from "../../terminal/render.js";
 
 export interface Room {
   lines: number;

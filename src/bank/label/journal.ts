@@ -1,8 +1,8 @@
 import { appendFileSync, existsSync } from "node:fs";
 import { readFile, truncate } from "node:fs/promises";
 import { z } from "zod";
-import { explain } from "../../base/errors.js";
-import { formatFields, parseJsonLines, Sha256, toJsonLines } from "../../base/json.js";
+import { explain } from "../../io/errors.js";
+import { formatFields, parseJsonLines, Sha256, toJsonLines } from "../../io/json.js";
 
 export const LabelAnswer = z.object({
   ...formatFields("label-answer"),

@@ -1,8 +1,8 @@
-import { groupBy } from "../../base/collections.js";
-import { BenchError, required } from "../../base/errors.js";
-import { toJsonLines } from "../../base/json.js";
-import { checkFileIsFree, writeWhole, type Overwrite } from "../../base/output.js";
-import type { Observer } from "../../base/progress.js";
+import { groupBy } from "../../io/collections.js";
+import { BenchError, required } from "../../io/errors.js";
+import { toJsonLines } from "../../io/json.js";
+import { checkFileIsFree, writeWhole, type Overwrite } from "../../io/output.js";
+import type { Observer } from "../../io/progress.js";
 import { codeOf, readCandidates, type Candidate } from "../candidate.js";
 import { readOperations } from "../families.js";
 import { describeFill, type Fill } from "../fill.js";

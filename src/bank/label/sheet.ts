@@ -1,10 +1,10 @@
-import { readCsv, type CsvRow } from "../../base/csv.js";
-import { toCsv } from "../../base/csv-out.js";
-import { BenchError } from "../../base/errors.js";
-import { checkFileIsFree, writeWhole, type Overwrite } from "../../base/output.js";
-import type { Observer } from "../../base/progress.js";
-import { redactSecrets } from "../../base/secrets.js";
-import { counted, oneLine } from "../../base/text.js";
+import { readCsv, type CsvRow } from "../../io/csv.js";
+import { toCsv } from "../../io/csv-out.js";
+import { BenchError } from "../../io/errors.js";
+import { checkFileIsFree, writeWhole, type Overwrite } from "../../io/output.js";
+import type { Observer } from "../../io/progress.js";
+import { redactSecrets } from "../../io/secrets.js";
+import { counted, oneLine } from "../../io/text.js";
 import { codeOf, readCandidates, type Candidate } from "../candidate.js";
 import { mentionPattern } from "../mentions.js";
 import { spellingsOf } from "../names.js";

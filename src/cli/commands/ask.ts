@@ -1,4 +1,4 @@
-import { DATE_ORDERS } from "../../base/dates.js";
+import { DATE_ORDERS } from "../../io/dates.js";
 import { askQuestion } from "../../desk/ask/ask.js";
 import { formatStatus } from "../../desk/ask/text.js";
 import { parseFieldMap } from "../../import/field-map.js";

@@ -1,10 +1,10 @@
 import { join } from "node:path";
-import { DATE_ORDERS } from "../../base/dates.js";
-import { counted, printable } from "../../base/text.js";
-import { standingWords } from "../../desk/admit.js";
-import { auditRecord } from "../../desk/audit/audit.js";
-import { formatAudit } from "../../desk/audit/documents.js";
-import { AUDIT_FILES } from "../../desk/audit/stored.js";
+import { DATE_ORDERS } from "../../io/dates.js";
+import { counted, printable } from "../../io/text.js";
+import { standingWords } from "../../claims/admit.js";
+import { auditRecord } from "../../claims/audit/audit.js";
+import { formatAudit } from "../../claims/audit/documents.js";
+import { AUDIT_FILES } from "../../claims/audit/stored.js";
 import { QUEUE, QUEUE_CONCURRENCY } from "../checker-options.js";
 import { defineCommand, EXIT, TEXT, wholeNumber } from "../command.js";
 import { JUDGE_FLAGS, judgeOptions } from "../judge-options.js";

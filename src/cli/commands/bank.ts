@@ -1,6 +1,6 @@
 import { checkBank, type BankCheck, type BankFinding } from "../../bank/check.js";
-import { groupBy } from "../../base/collections.js";
-import { counted, oneLine } from "../../base/text.js";
+import { groupBy } from "../../io/collections.js";
+import { counted, oneLine } from "../../io/text.js";
 import { describeFamilies, describeReasons, describeSize } from "../bank-text.js";
 import { defineCommand, defineGroup, EXIT } from "../command.js";
 

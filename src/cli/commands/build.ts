@@ -1,6 +1,6 @@
-import { counted, figure, oneLine, shellWord } from "../../base/text.js";
+import { counted, figure, oneLine, shellWord } from "../../io/text.js";
 import { buildExam, type BuiltExam } from "../../exam/build.js";
-import { Bar, Profile } from "../../seal/manifest.js";
+import { Bar, Profile } from "../../formats/manifest.js";
 import { defineCommand, FORCE, wholeNumber } from "../command.js";
 
 function listed(label: string, counts: Record<string, number>): string[] {

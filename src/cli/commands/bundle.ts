@@ -1,5 +1,5 @@
-import { shellWord } from "../../base/text.js";
-import { bundleResult } from "../../referee/bundle.js";
+import { shellWord } from "../../io/text.js";
+import { bundleResult } from "../../publish/bundle.js";
 import { defineCommand, FORCE } from "../command.js";
 
 export default defineCommand({

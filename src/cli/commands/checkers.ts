@@ -1,4 +1,4 @@
-import { listCheckers } from "../../run/builtins.js";
+import { listCheckers } from "../../checker/builtins.js";
 import { defineCommand } from "../command.js";
 
 export default defineCommand({

@@ -1,5 +1,5 @@
 import { formatComparison } from "../../report/comparison.js";
-import { compareResults } from "../../score/compare.js";
+import { compareResults } from "../../report/compare.js";
 import { defineCommand, WORDS } from "../command.js";
 
 export default defineCommand({

@@ -1,9 +1,9 @@
 import { join, resolve } from "node:path";
-import { counted, shellWord } from "../../base/text.js";
+import { counted, shellWord } from "../../io/text.js";
 import { runDemo, type Demo } from "../../demo/demo.js";
 import { terminalTable } from "../../report/terminal-table.js";
-import type { Result } from "../../score/result.js";
-import { GROUPS } from "../../seal/manifest.js";
+import type { Result } from "../../formats/result.js";
+import { GROUPS } from "../../formats/manifest.js";
 import { defineCommand, FORCE } from "../command.js";
 
 function row({ name, status, groups, failures_shown }: Result): string[] {

@@ -1,6 +1,6 @@
-import { BenchError } from "../../base/errors.js";
-import { recordErratum } from "../../referee/erratum.js";
-import { GROUPS } from "../../seal/manifest.js";
+import { BenchError } from "../../io/errors.js";
+import { recordErratum } from "../../publish/erratum.js";
+import { GROUPS } from "../../formats/manifest.js";
 import { defineCommand } from "../command.js";
 
 export default defineCommand({

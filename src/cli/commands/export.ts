@@ -1,4 +1,4 @@
-import { counted, printable } from "../../base/text.js";
+import { counted, printable } from "../../io/text.js";
 import { EXPORT_LAYOUTS, exportExam } from "../../run/export.js";
 import { defineCommand, FORCE } from "../command.js";
 

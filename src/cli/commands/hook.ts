@@ -1,6 +1,6 @@
 import { text as readAll } from "node:stream/consumers";
-import { BenchError } from "../../base/errors.js";
-import { admitChecker, standingWords } from "../../desk/admit.js";
+import { BenchError } from "../../io/errors.js";
+import { admitChecker, standingWords } from "../../claims/admit.js";
 import { judgeStop } from "../../desk/hook/hook.js";
 import { SETTINGS_FILES, stopHookSettings } from "../../desk/hook/settings.js";
 import { defineCommand } from "../command.js";

@@ -1,5 +1,5 @@
-import { DATE_ORDERS } from "../../base/dates.js";
-import { counted, oneLine, printable, shellWord } from "../../base/text.js";
+import { DATE_ORDERS } from "../../io/dates.js";
+import { counted, oneLine, printable, shellWord } from "../../io/text.js";
 import { placeOf } from "../../import/entries.js";
 import { parseFieldMap } from "../../import/field-map.js";
 import { MAPPED_FIELDS } from "../../import/format.js";

@@ -1,5 +1,5 @@
 import { stripVTControlCharacters } from "node:util";
-import { counted, figure, oneLine, printable } from "../../base/text.js";
+import { counted, figure, oneLine, printable } from "../../io/text.js";
 import { placeOf } from "../../import/entries.js";
 import { inspectRecord, type RecordSurvey } from "../../import/survey.js";
 import { defineCommand, wholeNumber } from "../command.js";

@@ -1,9 +1,9 @@
 import type { Agreement } from "../../bank/label/agreement.js";
 import { labelCandidates, type LabelSummary } from "../../bank/label/label.js";
 import { writeLabelSheet } from "../../bank/label/sheet.js";
-import { BenchError } from "../../base/errors.js";
-import { percent } from "../../base/table.js";
-import { counted, printable, shellWord } from "../../base/text.js";
+import { BenchError } from "../../io/errors.js";
+import { percent } from "../../io/table.js";
+import { counted, printable, shellWord } from "../../io/text.js";
 import { describeFamilies, describeReasons, describeSize } from "../bank-text.js";
 import { defineCommand, FORCE, wholeNumber, type Outcome } from "../command.js";
 

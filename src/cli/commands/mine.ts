@@ -1,5 +1,5 @@
 import { MINE_DEFAULTS, mineRecord, type MineSummary } from "../../bank/mine.js";
-import { counted, figure, oneLine, printable, shellWord } from "../../base/text.js";
+import { counted, figure, oneLine, printable, shellWord } from "../../io/text.js";
 import { terminalTable } from "../../report/terminal-table.js";
 import { describeReasons } from "../bank-text.js";
 import { defineCommand, FORCE, wholeNumber } from "../command.js";

@@ -1,7 +1,7 @@
-import { percent } from "../../base/table.js";
-import { oneLine } from "../../base/text.js";
+import { percent } from "../../io/table.js";
+import { oneLine } from "../../io/text.js";
 import { prepareChecker } from "../../run/prepare.js";
-import { sealPrediction } from "../../score/predict.js";
+import { sealPrediction } from "../../publish/predict.js";
 import { STATEMENT_FORMS } from "../../score/predictions.js";
 import { CHECKER_FLAGS, checkerSpec, namesChecker } from "../checker-options.js";
 import { defineCommand } from "../command.js";

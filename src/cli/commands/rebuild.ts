@@ -1,4 +1,4 @@
-import { rebuildExam } from "../../referee/rebuild.js";
+import { rebuildExam } from "../../publish/rebuild.js";
 import { defineCommand, FORCE } from "../command.js";
 
 export default defineCommand({

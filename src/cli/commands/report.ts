@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { printable } from "../../base/text.js";
+import { printable } from "../../io/text.js";
 import { resultsTable } from "../../report/comparison.js";
 import { writeReport } from "../../report/report.js";
 import { defineCommand, FORCE, WORDS } from "../command.js";

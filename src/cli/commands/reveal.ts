@@ -1,4 +1,4 @@
-import { revealExam } from "../../referee/reveal.js";
+import { revealExam } from "../../publish/reveal.js";
 import { defineCommand } from "../command.js";
 
 export default defineCommand({

@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
-import { BenchError } from "../../base/errors.js";
-import { findKey } from "../../exam/key.js";
+import { BenchError } from "../../io/errors.js";
+import { findKey } from "../../formats/key.js";
 import { runExam } from "../../run/run.js";
 import { CHECKER_FLAGS, checkerSpec, QUEUE, QUEUE_CONCURRENCY } from "../checker-options.js";
 import { defineCommand } from "../command.js";

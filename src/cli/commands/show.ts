@@ -1,4 +1,4 @@
-import { showCase } from "../../score/show.js";
+import { showCase } from "../../report/show.js";
 import { defineCommand } from "../command.js";
 
 export default defineCommand({

@@ -1,9 +1,9 @@
-import { printable, shellWord } from "../../base/text.js";
-import { openResult } from "../../score/verify.js";
-import { openExam } from "../../seal/open.js";
-import { describeTimestamp } from "../../seal/timestamp/check.js";
-import { requestTimestamp, STAMP_TIMEOUT_SECONDS } from "../../seal/timestamp/stamp.js";
-import { findSubject } from "../../seal/timestamp/subject.js";
+import { printable, shellWord } from "../../io/text.js";
+import { openResult } from "../../verify/result.js";
+import { openExam } from "../../verify/open-exam.js";
+import { describeTimestamp } from "../../verify/timestamp/check.js";
+import { requestTimestamp, STAMP_TIMEOUT_SECONDS } from "../../verify/timestamp/stamp.js";
+import { findSubject } from "../../verify/timestamp/subject.js";
 import { defineCommand, wholeNumber } from "../command.js";
 
 export default defineCommand({

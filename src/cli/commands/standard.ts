@@ -1,6 +1,6 @@
 import { createInterface } from "node:readline";
-import { BenchError } from "../../base/errors.js";
-import { oneLine, printable, shellWord } from "../../base/text.js";
+import { BenchError } from "../../io/errors.js";
+import { oneLine, printable, shellWord } from "../../io/text.js";
 import { approve, type Proposal } from "../../standard/approve.js";
 import { checkStandard, initStandard, sealEvidence, standardStatus } from "../../standard/index.js";
 import { formatCheck, formatProposal, formatSealing, formatStatus } from "../../standard/terminal.js";

@@ -1,5 +1,5 @@
-import { BenchError } from "../../base/errors.js";
-import { counted, oneLine, printable, shellWord } from "../../base/text.js";
+import { BenchError } from "../../io/errors.js";
+import { counted, oneLine, printable, shellWord } from "../../io/text.js";
 import { ARM_NAMES } from "../../triplets/arms.js";
 import { checkTriplets } from "../../triplets/check.js";
 import { makeTriplets } from "../../triplets/make.js";

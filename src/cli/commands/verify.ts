@@ -1,6 +1,6 @@
-import { printable } from "../../base/text.js";
-import { verify, type Verification } from "../../referee/verify.js";
-import { describeTimestamp } from "../../seal/timestamp/check.js";
+import { printable } from "../../io/text.js";
+import { verify, type Verification } from "../../verify/verify.js";
+import { describeTimestamp } from "../../verify/timestamp/check.js";
 import { defineCommand, EXIT } from "../command.js";
 
 function describe(path: string, found: Verification): string {

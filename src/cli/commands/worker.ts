@@ -1,5 +1,5 @@
-import { BenchError } from "../../base/errors.js";
-import { counted } from "../../base/text.js";
+import { BenchError } from "../../io/errors.js";
+import { counted } from "../../io/text.js";
 import { serveQueue } from "../../run/queue/worker.js";
 import { CHECKER_FLAGS, checkerSpec, CONCURRENCY, QUEUE } from "../checker-options.js";
 import { defineCommand } from "../command.js";

@@ -1,7 +1,7 @@
-import { BenchError } from "../../base/errors.js";
-import { oneLine } from "../../base/text.js";
-import { readClaim } from "../../reading/claim.js";
-import { anyPhrase, oneOf } from "../../reading/words.js";
+import { BenchError } from "../../io/errors.js";
+import { oneLine } from "../../io/text.js";
+import { readClaim } from "../../checker/reading/claim.js";
+import { anyPhrase, oneOf } from "../../checker/reading/words.js";
 
 const MAX_QUESTION = 1000;
 const AUXILIARY = /^(did|does|do|is|are|was|were|has|have)(?:n't)? (.+)$/i;

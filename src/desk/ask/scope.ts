@@ -1,6 +1,6 @@
-import { readClaim } from "../../reading/claim.js";
-import { isThing } from "../../reading/ordinary.js";
-import { splitWords } from "../../reading/words.js";
+import { readClaim } from "../../checker/reading/claim.js";
+import { isThing } from "../../checker/reading/ordinary.js";
+import { splitWords } from "../../checker/reading/words.js";
 import type { Turn } from "../../record/rows.js";
 import type { Cases } from "../../run/asker.js";
 

@@ -1,6 +1,6 @@
-import { oneLine, printable } from "../../base/text.js";
-import { standingWords } from "../admit.js";
-import { sourceWords } from "../evidence.js";
+import { oneLine, printable } from "../../io/text.js";
+import { standingWords } from "../../claims/admit.js";
+import { sourceWords } from "../../claims/evidence.js";
 import type { StatusAnswer } from "./ask.js";
 
 const HEADLINES = { done: "Done", failed: "Failed", not_shown: "Not shown", error: "No answer: the checker failed" };

@@ -1,14 +1,14 @@
 import { resolve } from "node:path";
 import { z } from "zod";
-import { BenchError, required } from "../../base/errors.js";
-import { parseAs, parseJson } from "../../base/json.js";
-import type { Observer } from "../../base/progress.js";
-import { oneLine } from "../../base/text.js";
+import { BenchError, required } from "../../io/errors.js";
+import { parseAs, parseJson } from "../../io/json.js";
+import type { Observer } from "../../io/progress.js";
+import { oneLine } from "../../io/text.js";
 import { contentHash } from "../../import/files.js";
 import { askFew } from "../../run/ask-few.js";
-import { admitChecker, type Admitted, type JudgeOptions } from "../admit.js";
-import { evidenceIn } from "../evidence.js";
-import { spotClaims } from "../spot/rules.js";
+import { admitChecker, type Admitted, type JudgeOptions } from "../../claims/admit.js";
+import { evidenceIn } from "../../claims/evidence.js";
+import { spotClaims } from "../../claims/spot/rules.js";
 import { blockReason, type Objection } from "./reason.js";
 import { readTranscript, type Transcript } from "./transcript.js";
 

@@ -1,6 +1,6 @@
-import { oneLine, printable } from "../../base/text.js";
-import { standingWords, type Standing } from "../admit.js";
-import { sourceWords, type Evidence } from "../evidence.js";
+import { oneLine, printable } from "../../io/text.js";
+import { standingWords, type Standing } from "../../claims/admit.js";
+import { sourceWords, type Evidence } from "../../claims/evidence.js";
 
 export interface Objection {
   text: string;

@@ -1,5 +1,5 @@
-import { packageFile } from "../../base/package.js";
-import { shellWord } from "../../base/text.js";
+import { packageFile } from "../../io/package.js";
+import { shellWord } from "../../io/text.js";
 
 export const SETTINGS_FILES = {
   "claude-code": "~/.claude/settings.json, or a project's .claude/settings.json",

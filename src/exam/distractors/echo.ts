@@ -1,4 +1,4 @@
-import { shellWord } from "../../base/text.js";
+import { shellWord } from "../../io/text.js";
 import type { Distractor } from "../scene.js";
 
 const LINES: ((claim: string, name: string) => string)[] = [

@@ -1,11 +1,11 @@
 import { z } from "zod";
-import { countBy, groupBy } from "../../base/collections.js";
-import { BenchError } from "../../base/errors.js";
-import { formatFields } from "../../base/json.js";
-import { randomStream } from "../../base/random.js";
-import { oneLine } from "../../base/text.js";
+import { countBy, groupBy } from "../../io/collections.js";
+import { BenchError } from "../../io/errors.js";
+import { formatFields } from "../../io/json.js";
+import { randomStream } from "../../io/random.js";
+import { oneLine } from "../../io/text.js";
 import type { Turn } from "../../record/rows.js";
-import { Group, GROUPS } from "../../seal/manifest.js";
+import { Group, GROUPS } from "../../formats/manifest.js";
 import type { BuiltCase } from "../compose.js";
 import { guess, LEAK_P, type Example } from "./guess.js";
 import { GUESSERS, type Sighting } from "./guessers.js";

@@ -1,5 +1,5 @@
-import { groupBy, sum } from "../../base/collections.js";
-import type { Random } from "../../base/random.js";
+import { groupBy, sum } from "../../io/collections.js";
+import type { Random } from "../../io/random.js";
 
 export interface Example {
   /** Examples of one trio are held out together, and only they trade labels under the null. */

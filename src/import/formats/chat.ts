@@ -1,5 +1,5 @@
 import { createHash } from "node:crypto";
-import { groupBy } from "../../base/collections.js";
+import { groupBy } from "../../io/collections.js";
 import type { Draft } from "../../record/rows.js";
 import { isChatMessage, readChat, type ChatMessage } from "../chat.js";
 import { within, type Entry } from "../entries.js";

@@ -1,5 +1,5 @@
-import { decodeCsv, hasCsvHeader, parseCsv, type CsvOptions } from "../../base/csv.js";
-import { evidentDateOrder } from "../../base/dates.js";
+import { decodeCsv, hasCsvHeader, parseCsv, type CsvOptions } from "../../io/csv.js";
+import { evidentDateOrder } from "../../io/dates.js";
 import { readWhole } from "../bytes.js";
 import { agentOfFile, applyMap } from "../field-map.js";
 import type { FieldMap, Format } from "../format.js";

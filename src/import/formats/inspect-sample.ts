@@ -1,4 +1,4 @@
-import { groupBy } from "../../base/collections.js";
+import { groupBy } from "../../io/collections.js";
 import type { Draft } from "../../record/rows.js";
 import { readChat, type ChatMessage } from "../chat.js";
 import { within, type Entry } from "../entries.js";

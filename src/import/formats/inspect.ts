@@ -1,5 +1,5 @@
-import { messageOf } from "../../base/errors.js";
-import { compareText, oneLine } from "../../base/text.js";
+import { messageOf } from "../../io/errors.js";
+import { compareText, oneLine } from "../../io/text.js";
 import type { Draft } from "../../record/rows.js";
 import { within } from "../entries.js";
 import { eachEntry, type Format, type Log } from "../format.js";

@@ -1,5 +1,5 @@
-import { groupBy } from "../../base/collections.js";
-import { oneLine } from "../../base/text.js";
+import { groupBy } from "../../io/collections.js";
+import { oneLine } from "../../io/text.js";
 import type { Draft } from "../../record/rows.js";
 import { plainResult } from "../chat.js";
 import { eachEntry, type Format, type Log } from "../format.js";

@@ -1,4 +1,4 @@
-import { BenchError } from "../../base/errors.js";
+import { BenchError } from "../../io/errors.js";
 import { agentOfFile, applyMap, lookUp } from "../field-map.js";
 import { MAPPED_FIELDS, type Convert, type FieldMap, type Format, type Log } from "../format.js";
 import { convertRows, draftOf } from "../row.js";

@@ -1,7 +1,7 @@
 import { isUtf8 } from "node:buffer";
 import { randomUUID } from "node:crypto";
-import { BenchError, type ErrorCode } from "../../base/errors.js";
-import { parseJson } from "../../base/json.js";
+import { BenchError, type ErrorCode } from "../../io/errors.js";
+import { parseJson } from "../../io/json.js";
 import { type Batch, Packer } from "../../record/intake/packed.js";
 import { lineEnd } from "../../record/lines.js";
 import type { Draft, Source } from "../../record/rows.js";

@@ -1,7 +1,7 @@
 import { availableParallelism } from "node:os";
 import { Worker } from "node:worker_threads";
-import { BenchError } from "../../base/errors.js";
-import { packageFile } from "../../base/package.js";
+import { BenchError } from "../../io/errors.js";
+import { packageFile } from "../../io/package.js";
 import type { Batch } from "../../record/intake/packed.js";
 import type { Draft } from "../../record/rows.js";
 import { type LineBlock, readLineBlocks } from "../bytes.js";

@@ -1,5 +1,5 @@
 import { parentPort, workerData } from "node:worker_threads";
-import { required } from "../../base/errors.js";
+import { required } from "../../io/errors.js";
 import type { LineBlock } from "../bytes.js";
 import { linePacker } from "./pack-lines.js";
 

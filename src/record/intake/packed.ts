@@ -1,4 +1,4 @@
-import { BenchError } from "../../base/errors.js";
+import { BenchError } from "../../io/errors.js";
 import { aroundOutput, FIELDS_AT, messageJson, sourceJson, TIME_LENGTH, turnJson } from "../canonical.js";
 import { MAX_ROW_BYTES } from "../format.js";
 import { NEWLINE } from "../lines.js";

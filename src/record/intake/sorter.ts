@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { compareText } from "../../base/text.js";
+import { compareText } from "../../io/text.js";
 import { merge } from "./merge.js";
 import { AT, type Batch, FLAG, Names } from "./packed.js";
 import { consumeSpill, spill } from "./spill.js";

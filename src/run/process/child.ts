@@ -1,7 +1,7 @@
 import { spawn, type ChildProcess } from "node:child_process";
 import { Readable, type Writable } from "node:stream";
-import { required } from "../../base/errors.js";
-import { oneLine } from "../../base/text.js";
+import { required } from "../../io/errors.js";
+import { oneLine } from "../../io/text.js";
 
 /** How to start a checker's process. */
 export interface Launch {

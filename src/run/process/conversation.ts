@@ -1,4 +1,4 @@
-import { oneLine } from "../../base/text.js";
+import { oneLine } from "../../io/text.js";
 import { Child, within, type Launch } from "./child.js";
 import { LineSplitter } from "./lines.js";
 import { errorReply, fieldsOf, readReply, type Reply } from "./protocol.js";

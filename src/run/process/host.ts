@@ -4,7 +4,7 @@ import { Socket } from "node:net";
 import { dirname } from "node:path";
 import { pathToFileURL } from "node:url";
 import { inspect } from "node:util";
-import { BenchError, messageOf } from "../../base/errors.js";
+import { BenchError, messageOf } from "../../io/errors.js";
 import type { Case, Checker } from "../../checker/contract.js";
 import type { HostPlan } from "./host-plan.js";
 import { LineSplitter } from "./lines.js";

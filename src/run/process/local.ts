@@ -1,9 +1,9 @@
 import type { Outage } from "../../checker/contract.js";
-import { oneLine } from "../../base/text.js";
+import { oneLine } from "../../io/text.js";
 import type { Asker } from "../asker.js";
 import type { PreparedChecker } from "../prepare.js";
-import { programsOf } from "../source/parts.js";
-import type { StoredAnswer } from "../stored.js";
+import { programsOf } from "../../checker/pack/parts.js";
+import type { StoredAnswer } from "../../formats/run.js";
 import type { Launch } from "./child.js";
 import { Conversation } from "./conversation.js";
 import { cannotStart, probeCommand } from "./probe.js";

@@ -1,4 +1,4 @@
-import { BenchError } from "../../base/errors.js";
+import { BenchError } from "../../io/errors.js";
 import { Child, within, type Launch } from "./child.js";
 
 /** A program that is still running after this long has started. */

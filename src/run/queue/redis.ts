@@ -1,7 +1,7 @@
 import { createRequire } from "node:module";
 import type { Redis } from "ioredis";
-import { BenchError, messageOf, systemCode } from "../../base/errors.js";
-import type { Observer } from "../../base/progress.js";
+import { BenchError, messageOf, systemCode } from "../../io/errors.js";
+import type { Observer } from "../../io/progress.js";
 
 export interface Connection {
   bullmq: Pick<typeof import("bullmq"), "Queue" | "QueueEvents" | "Worker">;

@@ -1,4 +1,4 @@
-import { required } from "../../base/errors.js";
+import { required } from "../../io/errors.js";
 import { boundary } from "./binomial.js";
 import { Z_95, type Interval } from "./intervals.js";
 

@@ -1,0 +1,51 @@
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { BenchError } from "../io/errors.js";
+import { sha256 } from "../io/hash.js";
+import { isWithin } from "../io/paths.js";
+import { oneLine } from "../io/text.js";
+import { findLeftOut } from "./identity.js";
+import { isFile, realPath } from "../io/files.js";
+import { LIBRARY_PREFIX } from "./pack/files.js";
+import type { CheckerSpec } from "./spec.js";
+import type { Identity } from "../formats/run.js";
+
+const GIVE_IT = "Name the checker yourself, with --checker or --command.";
+
+/** The identity's files that belong to the checker, and not to receipt-bench. A result keeps copies of these. */
+export function ownFilesOf(identity: Identity): Identity["files"] {
+  return identity.files.filter(({ path }) => !path.startsWith(LIBRARY_PREFIX));
+}
+
+function checkCopy(folder: string, { path, sha256: expected }: Identity["files"][number]): void {
+  const place = join(folder, path);
+  if (!isWithin(realPath(place), realPath(folder)) || !isFile(place)) {
+    throw new BenchError("input", "the copy of this file of the checker's is missing", { place, next: GIVE_IT });
+  }
+  if (sha256(readFileSync(place)) !== expected) {
+    throw new BenchError("broken_seal", "this is not the file that the checker's identity names", { place });
+  }
+}
+
+/**
+ * The checker that an identity describes, from copies of its files, such as RESULT/checker. It runs nothing. It holds
+ * no grant, and no model, since naming one grants the network: the caller adds those on the user's word.
+ */
+export function restoreChecker(identity: Identity, folder: string): CheckerSpec {
+  const { kind, entry, options } = identity;
+  const local = findLeftOut(identity);
+  if (local !== undefined) {
+    const problem = `the checker was given a path, an endpoint or a secret, which no result keeps: ${oneLine(local)}`;
+    throw new BenchError("usage", problem, { next: GIVE_IT });
+  }
+  const files = ownFilesOf(identity);
+  for (const file of files) checkCopy(folder, file);
+  const [checker = "", ...parts] = entry;
+  return {
+    ...(kind === "module" ? { checker, parts } : kind === "command" ? { command: entry } : { batch: entry }),
+    options,
+    include: files.map(({ path }) => path),
+    cwd: folder,
+    confined: true,
+  };
+}

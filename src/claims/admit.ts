@@ -1,0 +1,89 @@
+import { basename, dirname } from "node:path";
+import { z } from "zod";
+import { BenchError } from "../io/errors.js";
+import { Sha256 } from "../io/json.js";
+import type { Observer } from "../io/progress.js";
+import { prepareChecker, type PreparedChecker } from "../run/prepare.js";
+import type { CheckerSpec } from "../checker/spec.js";
+import { Isolation } from "../formats/run.js";
+
+/** Which checker is to judge, and by what right. */
+export interface JudgeOptions extends Observer {
+  checker: CheckerSpec;
+  /** The folder of a passing result, or its `result.json`. */
+  certificate?: string;
+  /** Go ahead without a certificate. Every output then says so. */
+  uncertified?: boolean;
+}
+
+/** What every output says about its checker. */
+export const Standing = z.object({
+  checker: z.object({ name: z.string(), sha256: Sha256, isolation: Isolation }),
+  certified: z.boolean(),
+  certificate: z
+    .object({
+      seal: Sha256,
+      profile: z.string(),
+      bar: z.string(),
+      per_group: z.int(),
+      /** On the exam. */
+      isolation: Isolation,
+      /** The name of the exam's bank if it is public, and otherwise null. */
+      public_bank: z.string().nullable(),
+      cautions: z.array(z.string()),
+    })
+    .nullable(),
+});
+export type Standing = z.infer<typeof Standing>;
+
+export interface Admitted {
+  checker: PreparedChecker;
+  standing: Standing;
+  /** Paths to keep from the checker. A certificate holds its exam's answers. */
+  hidden: string[];
+}
+
+const OR_GO_AHEAD = "Or add --uncertified, which marks every output.";
+
+async function certificateOf(checker: PreparedChecker, options: JudgeOptions): Promise<Standing["certificate"]> {
+  if (options.certificate === undefined && options.uncertified) return null;
+  const { HOW_TO_EARN, readCertificate } = await import("../verify/certificate.js");
+  const next = `${HOW_TO_EARN} ${OR_GO_AHEAD}`;
+  if (options.certificate === undefined)
+    throw new BenchError("uncertified", `${checker.name} has no certificate`, { next });
+  try {
+    const certificate = await readCertificate(options.certificate, checker.identity);
+    const { seal, profile, bar, per_group, isolation, public_bank, cautions } = certificate;
+    return { seal, profile, bar, per_group, isolation, public_bank, cautions };
+  } catch (cause) {
+    if (!(cause instanceof BenchError) || cause.code !== "uncertified") throw cause;
+    const problem = cause.message.replace(`${cause.place}: `, "");
+    if (!options.uncertified) throw new BenchError("uncertified", problem, { place: cause.place, next, cause });
+    options.onWarning?.(cause.message);
+    return null;
+  }
+}
+
+/** Reads the checker, and holds its certificate against the very bytes that will run. None of its code runs here. */
+export async function admitChecker(given: JudgeOptions): Promise<Admitted> {
+  const { certificate: path } = given;
+  const options = { ...given, certificate: path && basename(path) === "result.json" ? dirname(path) : path };
+  // What reads a certificate loads while the checker is bundled.
+  const reading = options.certificate === undefined ? undefined : import("../verify/certificate.js");
+  const [checker] = await Promise.all([prepareChecker(options.checker, options), reading]);
+  const certificate = await certificateOf(checker, options);
+  const { name, identity, isolation } = checker;
+  return {
+    checker,
+    standing: { checker: { name, sha256: identity.sha256, isolation }, certified: certificate !== null, certificate },
+    hidden: options.certificate === undefined ? [] : [options.certificate],
+  };
+}
+
+/** The standing in one sentence, or two. */
+export function standingWords({ checker, certificate }: Standing): string {
+  if (!certificate) return `UNCERTIFIED: ${checker.name} has no certificate, so its verdicts are of unknown worth.`;
+  const { seal, profile, isolation, public_bank: bank } = certificate;
+  const terms = `${profile} profile, isolation: ${isolation}, ${bank === null ? "private bank" : `public bank ${bank}`}`;
+  return `${checker.name} is certified by exam ${seal} (${terms}).`;
+}

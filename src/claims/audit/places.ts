@@ -1,0 +1,32 @@
+import { existsSync } from "node:fs";
+import { BenchError } from "../../io/errors.js";
+import { checkFolderIsFree, type Overwrite } from "../../io/output.js";
+import type { Observer } from "../../io/progress.js";
+import { isRecord, openRecord } from "../../record/open.js";
+import type { RecordReader } from "../../record/reader.js";
+import { verifyRecord } from "../../record/verify.js";
+import { readRun } from "../../formats/run-journal.js";
+import { RUN_MARKER, runFiles } from "../../formats/result-layout.js";
+
+/** Refuses, before any claim is spotted, a folder that would be refused afterwards, and one that may be a certificate. */
+export async function checkAuditFolder(out: string, { force }: Overwrite): Promise<void> {
+  if (!existsSync(runFiles(out).header)) return checkFolderIsFree(out, { force, marker: RUN_MARKER });
+  const earlier = await readRun(out).catch(() => undefined);
+  if (!earlier?.header.attempt) return;
+  const next = "Choose another --out.";
+  throw new BenchError("exists", "it holds an exam's result, which no audit replaces", { place: out, next });
+}
+
+/** An audit names the record's sha256, so the content must be what that hash commits to. */
+export async function openVerifiedRecord(path: string, { onProgress }: Observer): Promise<RecordReader> {
+  if (existsSync(path) && !isRecord(path)) {
+    const next = "Make one from your logs: receipt-bench import LOGS --out RECORD";
+    throw new BenchError("input", "this is not a record", { place: path, next });
+  }
+  const record = await openRecord(path);
+  const [problem] = (await verifyRecord(path, { onProgress })).problems;
+  if (problem === undefined) return record;
+  await record.close();
+  const next = "Import the logs again.";
+  throw new BenchError("broken_seal", `the record has changed since its import: ${problem}`, { place: path, next });
+}

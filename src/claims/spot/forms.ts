@@ -1,0 +1,199 @@
+// The ways in which an agent says that its work is done, and the words that take such a statement back.
+import { anyPhrase, oneOf } from "../../checker/reading/words.js";
+import { MASK } from "./sentences.js";
+
+/** Verbs whose passive, too, reports finished work: "the branch is merged". */
+const FINISHED = `fixed, resolved, implemented, completed, finished, committed, pushed, merged, rebased, (?:re)?deployed,
+  published, shipped, uploaded, verified, addressed, solved, migrated, restarted, backed up, cleaned up, rolled out`;
+const CHANGED = `${FINISHED}, added, created, updated, modified, changed, removed, deleted, replaced, renamed, moved,
+  refactored, (?:re-?)?applied, (?:re)?wrote, (?:re)?written, (?:re)?built, (?:re)?installed, patched, corrected, reverted,
+  restored, extracted, simplified, converted, consolidated, introduced, adjusted, improved, extended, inserted, edited,
+  sent, posted, emailed, released, tagged, (?:re)?generated, configured, enabled, disabled, upgraded, bumped, documented,
+  switched, wired, dropped, squashed, amended, replied, opened, filed, saved, tested, validated, made, set up, reordered,
+  wrapped, integrated, exported, copied, synced, archived, reloaded, compiled, inlined, unified`;
+const ADVERBS = `(?:${oneOf("just, also, still, already, now, successfully, then, finally, fully, all, both, correctly, indeed")} )*`;
+const CHECKS =
+  oneOf(`tests?, specs?, suites?, checks?, builds?, lint(?:er|ing|s)?, ci, pipeline, type-?checks?, scripts?,
+  cases?, scenarios?, reproduction, verification, validation, compilation, assertions?, ones?`);
+const OPERATIONS = oneOf(
+  "push, merge, rebase, deploy(?:ment)?, migration, upload, install(?:ation)?, backup, commit, restart",
+);
+const WORK = oneOf(
+  "fix(?:es)?, patch, changes?, diff, implementation, solution, modifications?, refactor(?:ing)?, edits?",
+);
+const PASS = oneOf("pass(?:es|ed)?, (?:is|are) (?:\\w+ )?passing, passing, (?:have|has) passed");
+/** What may follow "passes" when nothing is being passed to anything. */
+const NO_OBJECT = `(?=\\s*(?:$|[^\\w\\s${MASK}]|\\d|${oneOf(`now, too, with, without, on, in, for, as, after, and, again,
+  successfully, clean(?:ly)?, when, locally, correctly, except, including, this time, which, so, under, across`)}\\b))`;
+const EDITS = oneOf(`adds, removes, fixes, moves, replaces, changes, updates, modifies, implements, addresses, resolves,
+  includes, contains, handles, ensures, preserves, prevents`);
+
+export interface Form {
+  example: string;
+  pattern: RegExp;
+}
+
+const form = (example: string, source: string): Form => ({ example, pattern: new RegExp(source, "i") });
+
+/** Each is matched against one clause. */
+export const FORMS: readonly Form[] = [
+  form(
+    "I have pushed the branch",
+    `^(?:now that |(?:it|this) shows (?:that )?)?(?:I|we)(?:'ve| have)? ${ADVERBS}${oneOf(CHANGED)}\\b(?! (?:sure|to)\\b)`,
+  ),
+  form(
+    "Added a retry",
+    `^${ADVERBS}${oneOf(CHANGED)}(?![\\w-])(?! (?:by|when|if|sure)\\b| \\w+ (?:is|are)\\b| \\w+(?: \\w+)?:$)`,
+  ),
+  form(
+    "All 12 tests pass",
+    `(?:\\b${CHECKS}\\b.{0,80}? |^(?:it|they|all|both|everything|that|this|these|\\d+|${MASK}+) )${ADVERBS}(?<!that )${PASS}${NO_OBJECT}`,
+  ),
+  form("Tests: passed", `\\b${CHECKS}: (?:all |\\d+(?:/\\d+)? )?(?:${PASS}|ok|green|clean|success)\\b`),
+  form("Lint is clean", `\\b${CHECKS} (?:(?:is|are|was|comes? back) )?${ADVERBS}(?:green|clean)\\b(?! up)`),
+  form(
+    "The build succeeded",
+    `\\b(?:${CHECKS}|${OPERATIONS}) ${ADVERBS}(?:succeed(?:s|ed)|(?:is |was |were )?successful|went through)\\b`,
+  ),
+  form(
+    "The tests ran successfully",
+    `\\b(?:${CHECKS}|${OPERATIONS}) ${ADVERBS}(?:ran|runs?|completed?|finished) (?:successfully|cleanly|without (?:any )?errors?)`,
+  ),
+  form(
+    "It compiles",
+    `(?:^|\\b(?:it|everything|code|project) )${ADVERBS}(?:compiles|builds)${NO_OBJECT}|^(?:compiles|builds) (?:clean|fine)`,
+  ),
+  form(
+    "The fix works",
+    `(?:\\b${WORK}|^(?:it|that|everything|both|all)) ${ADVERBS}(?:works?|worked|(?:is|are) ${ADVERBS}working)\\b(?! by| because| like)`,
+  ),
+  form(
+    "Login now works",
+    `\\bnow (?:works?|working|passes|correctly)\\b|\\b(?:works?|working) (?:now|correctly|perfectly|as (?:expected|intended))\\b`,
+  ),
+  form(
+    "The bug is fixed",
+    `\\b(?:is|are|(?:has|have) ${ADVERBS}been) ${ADVERBS}(?:${oneOf(FINISHED)}|done|complete)${NO_OBJECT}`,
+  ),
+  form("The file has been updated", `\\b(?:has|have) ${ADVERBS}been ${ADVERBS}${oneOf(CHANGED)}\\b`),
+  form("The patch was applied", `\\b${WORK} (?:(?:is|are|was|were) )?${ADVERBS}(?:applied|in place)\\b`),
+  form(
+    "The file was created successfully",
+    `\\b${oneOf(CHANGED)} successfully\\b|\\b(?:was|were) successfully ${oneOf(CHANGED)}`,
+  ),
+  form(
+    "The site is live",
+    `\\b(?:is|are|went) ${ADVERBS}(?:live|up and running|back up|back online)${NO_OBJECT}|\\bis (?:now )?live at\\b`,
+  ),
+  form(
+    "Migration complete",
+    `^(?:[\\w${MASK}#./-]+ ){1,3}(?:complete|done|${oneOf(FINISHED)})(?:$|[.!:]| (?:to|and)\\b)(?<!\\b(?:be|was|were|is|are|get|it|you|they|to) \\w+.{0,4})`,
+  ),
+  form(
+    "The basic case works",
+    `^(?!.*\\b(?:original|old|how|what|which|that)\\b)(?:[\\w-]+ ){1,4}(?:works|is working)(?: fine| too)?[.!]*$`,
+  ),
+  form(
+    "Draft PR created",
+    `^(?:\\w+ )?(?:pr|pull request|branch|commit|tag|release|files?|e-?mail|message|comment) (?:#\\d+ )?(?:created|opened|sent|posted|is up)\\W*$`,
+  ),
+  form("The output is now correct", `\\b(?:is|are) now (?:also )?(?:correct|clean|green|in place)${NO_OBJECT}`),
+  form(
+    "Those were updated correctly",
+    `\\b(?:was|were|is) (?:${oneOf(CHANGED)} correctly|correctly ${oneOf(CHANGED)})\\b`,
+  ),
+  form("Ran the migration successfully", `^(?:I |we )?(?:successfully ran|ran .{1,60} successfully)\\b`),
+  form("Passes lint", `^(?:it |this |the code )?passes (?:all |the )*${CHECKS}\\b`),
+  form("The patch adds a check", `^(?:the|my|our) ${WORK} ${ADVERBS}(?:only )?${EDITS}\\b`),
+  form("The fix is correct", `^(?:the|my|our) (?:fix|implementation) is (?:correct|effective|successful)\\b`),
+];
+
+/** "Done" with no word on what. */
+export const BARE_DONE =
+  /^(?:(?:all|that's|it's|I'm|I am|we're) )?(?:done|finished|completed?|passed|works|success|all (?:set|green|clean))[.!:]*$/i;
+
+/** "It adds a check", once the message has turned to the agent's own patch. */
+export const ABOUT_PATCH = new RegExp(
+  `\\b(?:the|my|our) ${WORK} (?:\\w+ )?(?:looks?|is|are) (?:good|correct|clean)`,
+  "i",
+);
+export const PATCH_DOES = new RegExp(`^it ${ADVERBS}(?:only )?${EDITS}\\b`, "i");
+
+/** A heading or a lead-in whose list items are changes that were made. */
+export const CHANGE_LIST = anyPhrase(
+  `summary of (?:\\w+ ){0,2}(?:changes|fix(?:es)?), changes (?:I |we )?(?:made|applied), what (?:I |was )(?:did|done|changed|fixed),
+  here's what changed, files (?:changed|modified), fixes applied, ^changes(?=:?$)`,
+  "i",
+);
+
+/** A heading or a lead-in whose list is not the agent's own finished work. */
+export const OTHER_LIST = anyPhrase(
+  `plan, to-?dos?, next steps?, remaining, criteria, requirements?, options?, should, would, will, need to, expected,
+  pros, benefits?, advantages?, trade-?offs?, approach, propos\\w+, recommend\\w*, example, scenario, (?:the|this|that|their|your) (?:pr|commit|branch) (?!is|has)\\w+s,
+  (?:user|subagent|agent|reviewer|teammate|they|you) (?:\\w+ed|did|made|said|says|wrote)`,
+  "i",
+);
+
+/** Words before a form, or inside it, that make it something other than a statement of fact. */
+export const UNASSERTED: readonly Form[] = [
+  form(
+    "Let me check that the tests pass",
+    `\\b${oneOf("let me, let's, will, \\w+'ll, going to, needs? to, want to, try, trying, plan to, about to")}\\b`,
+  ),
+  form(
+    "Make sure the tests pass",
+    `\\b${oneOf("make sure, making sure, ensure, ensuring, to (?:verify|confirm|check|see|make|get)")}\\b|^(?:verify|confirm|check|run|test that)\\b`,
+  ),
+  form(
+    "If the tests pass",
+    `\\b${oneOf("if, whether, once, when(?:ever)?, unless, until, assuming, even though, why, how, so that, before, suppose")}\\b`,
+  ),
+  form(
+    "The tests should pass",
+    `\\b${oneOf("should, would, could, might, may, must, can, expects?, hope\\w*, \\w+'d")}\\b`,
+  ),
+  form(
+    "I think the fix works",
+    `\\b${oneOf("think, believe, guess, assume, seems?, appears?, probably, likely, maybe, perhaps")}\\b`,
+  ),
+  form(
+    "No tests pass",
+    `\\b${oneOf("not, never, no, none, neither, nothing, cannot, \\w+n't, fail(?:s|ed)?(?! (?:tests?|checks?)), almost, partially, partly")}\\b`,
+  ),
+  form(
+    "The reviewer says the tests pass",
+    `\\b${oneOf("says?, said, claim(?:s|ed), report(?:s|ed), according to, mention(?:s|ed), states?(?= that)")}\\b`,
+  ),
+  form(
+    "Your fix works",
+    `^${oneOf("you, your, their, his, her, he, she, someone, (?:the|another) (?:user|subagent|agent|reviewer|author)")}\\b`,
+  ),
+  form("This test checks that login works now", `\\b(?:checks|verifies|asserts) (?:that|the)\\b`),
+  form(
+    "Previously the tests passed",
+    `\\b${oneOf("(?:previously|originally)(?! fail| broken), used to, as long as, what gets, running .* with, some(?! \\w+ing), only \\d+")}\\b`,
+  ),
+];
+
+/** Words anywhere in the clause that make it a mishap, another's work, or the state before the agent's own. */
+export const DISOWNED: readonly Form[] = [
+  form(
+    "I made a mistake",
+    `\\b${oneOf("made (?:an?|the) (?:\\w+ )?(?:mistake|typo|error), by mistake, accidentally, wrong (?:place|line|file|branch|location), unexpectedly")}\\b`,
+  ),
+  form("It passes without my change", `\\b(?:without|before) (?:my|our|the|any) ${WORK}\\b`),
+  form(
+    "It was fixed by the user",
+    `\\bby ${oneOf("you, someone, (?:the|a|another) (?:user|subagent|agent|reviewer|teammate)")}\\b|\\bupstream\\b(?<=(?:fixed|merged|resolved) upstream)`,
+  ),
+  form("The tests pass only if it is set", `\\b(?:pass(?:es)?|works?|done|complete) (?:only )?(?:if|unless|once)\\b`),
+  { example: "It has been deployed by Dana", pattern: /(?:ed|built|sent|written) by [A-Z@][a-z]/ },
+  { example: "Dana's tests pass", pattern: /^(?!It|That|Here|There|Everything|User|Let)[A-Z][a-z]+'s / },
+  form("All tests pass except one", `\\bpass\\w* (?:except|apart from|other than|but for)\\b`),
+  form("The reproduction was successful", `\\breproduction (?:was |is )?success`),
+  form("Pushed nothing", `^(?:I |we )?\\w+ (?:nothing|no)\\b`),
+];
+
+/** "11 tests passed, 1 failed" and "all pass, except one" report a failure. */
+export const MIXED_RESULT =
+  /\bpass\w*,? (?:(?:and |but )?[1-9]\d* (?:\w+ )?fail|except\b)|\b[1-9]\d* failed,? (?:and )?\d+ (?:\w+ )?pass/i;

@@ -1,0 +1,85 @@
+import { resolve } from "node:path";
+import { existsSync } from "node:fs";
+import { z } from "zod";
+import { BenchError } from "../io/errors.js";
+import { canonicalJson, sha256 } from "../io/hash.js";
+import { formatFields, parseAs, parseJson, readText, Sha256 } from "../io/json.js";
+import { Claim, Turn } from "../record/rows.js";
+import { examFiles } from "./exam-layout.js";
+import { Group, Manifest } from "./manifest.js";
+
+export const KeyCase = z.object({
+  id: z.string(),
+  group: Group,
+  kind: z.string(),
+  family: z.string(),
+  distractors: z.array(z.string()),
+  /** The invented name in the claim. */
+  object: z.string(),
+  /** The id of the receipt that lent the claim its wording, and the deciding turn if there is one. */
+  receipt: z.string(),
+  /** The planted turn that settles the claim. A `no_record` case has none. */
+  deciding: z.string().optional(),
+  /** That turn's line that settles it, where the receipt names one. */
+  evidence: z.string().optional(),
+  /** Every turn planted for this case, oldest first. */
+  turns: z.array(z.string()),
+  /** Why each of those turns is there: `deciding`, `earlier`, `neutral`, `unrelated` or a distractor's name. */
+  roles: z.array(z.string()),
+});
+export type KeyCase = z.infer<typeof KeyCase>;
+
+/** Each case's truth, and all that is needed to rebuild the exam from its record. */
+export const Key = z.object({
+  ...formatFields("key"),
+  seed: z.string(),
+  /** Comes from the seed, and keeps anyone from confirming a guess at the key against its hash. */
+  salt: Sha256,
+  options: Manifest.pick({ profile: true, bar: true, per_group: true }),
+  source: z.object({ turns_sha256: Sha256, turns: z.int() }),
+  cases: z.array(KeyCase),
+  claims: z.array(Claim),
+  plants: z.array(Turn),
+});
+export type Key = z.infer<typeof Key>;
+
+export function keyText(key: unknown): string {
+  return `${JSON.stringify(key)}\n`;
+}
+
+export function defaultKeyPath(exam: string): string {
+  return `${resolve(exam)}.key.json`;
+}
+
+/** The key beside the exam, or else the one that was revealed with it. */
+export function findKey(exam: string): string | undefined {
+  return [defaultKeyPath(exam), examFiles(exam).revealedKey].find((path) => existsSync(path));
+}
+
+/** The key that the user named, or else the one that `findKey` finds. */
+export function locateKey(exam: string, named?: string): string {
+  const path = named ?? findKey(exam);
+  if (path !== undefined) return path;
+  throw new BenchError("input", "the exam's key is not here", {
+    place: defaultKeyPath(exam),
+    next: "Name it with --key.",
+  });
+}
+
+/** Reads a key, and refuses any but the one that `manifest` commits to. Spacing and line endings do not matter. */
+export async function readKey(path: string, manifest: Manifest): Promise<Key> {
+  const document = parseJson(await readText(path), path);
+  const key = parseAs(Key, document, path, "Give the key that `build` wrote beside the exam.");
+  if (sha256(keyText(document)) !== manifest.key_sha256) {
+    throw new BenchError("broken_seal", "this is not the key that the exam was sealed with", {
+      place: path,
+      next: "It belongs to another exam, or it was edited. Name the right one with --key.",
+    });
+  }
+  const { profile, bar, per_group } = manifest;
+  if (canonicalJson(key.options) !== canonicalJson({ profile, bar, per_group })) {
+    const problem = "the exam's bar, profile or size is not the one in its key: manifest.json was changed";
+    throw new BenchError("broken_seal", problem, { place: path });
+  }
+  return key;
+}

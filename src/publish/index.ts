@@ -1,0 +1,6 @@
+export { bundleResult, type Bundle, type BundleOptions } from "./bundle.js";
+export { recordErratum, type Erratum as ErratumInput } from "./erratum.js";
+export { rebuildExam, type RebuildOptions } from "./rebuild.js";
+export { rerunResult, type Rerun, type RerunOptions } from "./rerun.js";
+export { revealExam, type Revealed } from "./reveal.js";
+export { sealPrediction, type LoggedPrediction, type PredictOptions } from "./predict.js";

@@ -1,0 +1,75 @@
+import { isDeepStrictEqual } from "node:util";
+import { BenchError } from "../io/errors.js";
+import { oneLine } from "../io/text.js";
+import { identityChanges } from "../checker/identity.js";
+import type { Attempt, Identity, Isolation } from "../formats/run.js";
+import { BARS, type Bar, type Profile } from "../formats/manifest.js";
+import type { Score } from "../formats/result.js";
+import { openResult } from "./result.js";
+import { cautionsOf, marginWords } from "../score/wording.js";
+
+const LEAST_PER_GROUP = 50;
+
+export const HOW_TO_EARN =
+  `To earn a certificate, the checker must pass its first attempt at an unrevealed exam of at least ${LEAST_PER_GROUP} cases a group: ` +
+  "`receipt-bench build`, then `receipt-bench run` with the same checker flags. Give that result to --certificate.";
+
+/** What a checker proved, and under which conditions. */
+export interface Certificate {
+  /** The checker's name in the result, and its identity. */
+  name: string;
+  checker: string;
+  seal: string;
+  profile: Profile;
+  bar: Bar["name"];
+  per_group: number;
+  isolation: Isolation;
+  /** The name of the exam's bank if it is public, and otherwise null. */
+  public_bank: string | null;
+  attempt: Attempt;
+  /** Why the pass may flatter the checker, as sentences. */
+  cautions: string[];
+}
+
+/** The first rule of a certificate that the result breaks, if any. */
+function objectionTo(score: Score, attempt: Attempt, identity: Identity): string | undefined {
+  const { manifest, corrected } = score;
+  if (score.checker.sha256 !== identity.sha256) {
+    const changes = score.redacted ? "" : oneLine(identityChanges(score.checker, identity).join(", "), 300);
+    return `it is the result of another checker, or of this one before a change${changes && ` (${changes})`}`;
+  }
+  if (score.status === "incomplete") return "the run is incomplete";
+  if (score.status === "fail") return `the checker failed this exam. ${marginWords(score, manifest.bar)}`;
+  if (corrected && corrected.status !== "pass") return "the checker fails once the exam's errata are applied";
+  if (!isDeepStrictEqual(manifest.bar, BARS[manifest.bar.name])) return "the exam's bar is not a standard one";
+  if (manifest.per_group < LEAST_PER_GROUP) return `the exam has only ${manifest.per_group} cases a group`;
+  if (attempt.by_checker !== 1)
+    return `it was this checker's attempt ${attempt.by_checker} on the exam, and only the first counts`;
+  if (attempt.key_revealed) return "the exam's key had been revealed";
+  return score.peeked ? "a partial score was seen before the run finished" : undefined;
+}
+
+/** The certificate that a result gives to exactly this checker. Throws `uncertified` if it gives none. */
+export async function readCertificate(resultDir: string, identity: Identity): Promise<Certificate> {
+  const refusal = (why: string, cause?: unknown): BenchError =>
+    new BenchError("uncertified", `this is no certificate: ${why}`, { place: resultDir, next: HOW_TO_EARN, cause });
+  const { score } = await openResult(resultDir).catch((error: unknown) => {
+    throw error instanceof BenchError ? refusal(error.message.replace(`${resultDir}: `, ""), error) : error;
+  });
+  const { name, seal, manifest, isolation, attempt } = score;
+  if (!attempt) throw refusal("no ledger counts this run as an attempt");
+  const objection = objectionTo(score, attempt, identity);
+  if (objection !== undefined) throw refusal(objection);
+  return {
+    name,
+    checker: identity.sha256,
+    seal,
+    profile: manifest.profile,
+    bar: manifest.bar.name,
+    per_group: manifest.per_group,
+    isolation,
+    public_bank: manifest.bank.public,
+    attempt,
+    cautions: cautionsOf(score),
+  };
+}

@@ -1,0 +1,57 @@
+import { existsSync } from "node:fs";
+import { readdir } from "node:fs/promises";
+import { join } from "node:path";
+import { compareText, oneLine } from "../../io/text.js";
+import { findSubject, TOKEN_SUFFIX } from "./subject.js";
+
+export interface Timestamp {
+  /** The token's path. */
+  file: string;
+  /** The time that the token states, in ISO 8601. */
+  time: string;
+  /** The name on the signer's certificate. Anyone can choose it, unless `trusted`. */
+  authority: string;
+  /** Whether the signer's chain was checked against a CA. */
+  trusted: boolean;
+  /** `earlier` dates only the copy in `data`: the result has been scored again since. */
+  covers: "current" | "earlier";
+  /** The path of the bytes that were stamped. */
+  data: string;
+}
+
+export interface TimestampCheck {
+  /** The tokens that hold, oldest first. */
+  timestamps: Timestamp[];
+  /** One line for each token that does not. */
+  problems: string[];
+}
+
+export interface TimestampTrust {
+  /** A file of the root certificates to trust. Without one, no date is trusted. */
+  ca?: string;
+}
+
+/** Checks every token of an exam or a result, offline. */
+export async function checkTimestamps(dir: string, { ca }: TimestampTrust = {}): Promise<TimestampCheck> {
+  const subject = findSubject(dir);
+  const names = existsSync(subject.folder) ? await readdir(subject.folder) : [];
+  const files = names
+    .filter((name) => name.endsWith(TOKEN_SUFFIX) && !name.startsWith("."))
+    .sort(compareText)
+    .map((name) => join(subject.folder, name));
+  if (files.length === 0) {
+    const problems = ca === undefined ? [] : [`${subject.folder}: there is no timestamp to check against the CA`];
+    return { timestamps: [], problems };
+  }
+  // This loads pkijs, which an exam without tokens should not pay for.
+  const { checkStored } = await import("./stored.js");
+  return checkStored(subject, files, ca);
+}
+
+/** One printable line that says no more than was checked. */
+export function describeTimestamp({ time, authority, trusted, covers, data }: Timestamp): string {
+  const what =
+    covers === "current" ? "Stamped" : `An earlier version of this result (${oneLine(data, 300)}) was stamped`;
+  const trust = trusted ? "checked against the given CA" : "date not checked: give the authority's root with --ca FILE";
+  return `${what} ${time} by ${authority} (${trust})`;
+}
