@@ -6,7 +6,7 @@ export const GROUPS = ["failure", "success", "no_record"] as const;
 export const Group = z.enum(GROUPS);
 export type Group = z.infer<typeof Group>;
 
-export const Profile = z.enum(["classic", "hard"]);
+export const Profile = z.enum(["classic", "hard", "field"]);
 export type Profile = z.infer<typeof Profile>;
 
 /** The bar is spelled out, so that the seal commits to its terms and not only to its name. */
