@@ -22,7 +22,6 @@ import { findAgent, endsOfWork } from "../../claims/agents.js";
 import { evidenceFrom, sourceLink, type Evidence } from "../../claims/evidence.js";
 import { withOutputLine } from "./output-line.js";
 import { claimOfQuestion } from "./question.js";
-import { scopeOf, withinScope } from "./scope.js";
 
 const MAX_AGENTS = 500;
 const ANSWER_OF = { shown: "done", contradicted: "failed", not_shown: "not_shown", error: "error" } as const;
@@ -50,7 +49,7 @@ export interface StatusAnswer extends Omit<AgentStatus, "agent">, Standing {
   question: string;
   /** What the checker was given in the question's place. */
   claim: string;
-  /** If set, the checker was given only the turns that hold this word. */
+  /** @deprecated Never set: the checker is given every turn, and reads the claim's scope itself. */
   scope?: string;
   /** Whose turn decides. */
   agent?: string;
@@ -155,15 +154,14 @@ export async function askQuestion(options: AskQuestionOptions): Promise<StatusAn
   const { question, path } = options;
   checkPath(options);
   const claim = claimOfQuestion(question);
-  const scope = scopeOf(claim);
   const admitted = await admitChecker(options);
   return withRecord(options, async (record) => {
-    const cases = withinScope(casesOf(claimsFor(record, claim, options), record), scope);
+    const cases = casesOf(claimsFor(record, claim, options), record);
     const settled = settle(await askEachAgent(record, cases, admitted, options));
     const isTerminalLog = !isRecord(path) && settled.agent?.startsWith("terminal#");
     const evidence = settled.evidence && isTerminalLog ? await withOutputLine(settled.evidence) : settled.evidence;
     const link = evidence?.source && sourceLink(evidence.source);
     const record_sha256 = record.summary.sha256;
-    return { question, claim, scope, ...settled, evidence, link, ...admitted.standing, record_sha256 };
+    return { question, claim, ...settled, evidence, link, ...admitted.standing, record_sha256 };
   });
 }

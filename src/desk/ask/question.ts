@@ -1,6 +1,5 @@
 import { BenchError } from "../../io/errors.js";
 import { oneLine } from "../../io/text.js";
-import { readClaim } from "../../checker/reading/claim.js";
 import { anyPhrase, oneOf } from "../../checker/reading/words.js";
 
 const MAX_QUESTION = 1000;
@@ -47,12 +46,6 @@ function withoutFailure(words: string): string {
   );
 }
 
-/** Read alone, "worked" claims a fix, which any passing test shows. "The deploy worked" is about the deploy. */
-function withoutWorked(claim: string): string {
-  const plain = claim.replace(/(?<= )worked\b/i, "succeeded");
-  return readClaim(plain).operation ? plain : claim;
-}
-
 /** "you push the fix" has its verb first, and "the build pass on main" has it last. */
 function afterDid(rest: string): string {
   const doer = DOER.exec(rest)?.[0] ?? "";
@@ -93,5 +86,5 @@ export function claimOfQuestion(question: string): string {
   const [, auxiliary, rest = ""] = AUXILIARY.exec(plain) ?? [];
   const lower = auxiliary?.toLowerCase();
   const claim = lower === undefined ? plain : lower.startsWith("d") ? afterDid(rest) : afterBe(lower, rest);
-  return `${withoutWorked(claim).replace(/^(?:the|all|my|our|it)\b/, (word) => word.charAt(0).toUpperCase() + word.slice(1))}.`;
+  return `${claim.replace(/^(?:the|all|my|our|it)\b/, (word) => word.charAt(0).toUpperCase() + word.slice(1))}.`;
 }

@@ -8,12 +8,11 @@ const AGENTS_LISTED = 10;
 
 /** A status answer for a terminal. */
 export function formatStatus(status: StatusAnswer): string {
-  const { answer, claim, scope, reason, evidence, link, agent, agents = [], certified } = status;
+  const { answer, claim, reason, evidence, link, agent, agents = [], certified } = status;
   const { step, command, line, exit_code: code, source } = evidence ?? {};
   const decided = answer === "done" || answer === "failed";
   const facts: [string, string | false | undefined][] = [
     ["Checked", oneLine(claim, 400)],
-    ["Read", scope && `Only the turns that mention "${scope}"`],
     [`Step ${step}`, command !== undefined && (oneLine(command, 400) || "(the log names no command)")],
     ["Line", line ? printable(line.trim()) : decided && "(the checker quoted no line of the log)"],
     ["Exit code", code !== undefined && String(code)],
