@@ -3,6 +3,7 @@ import { formatFields, Sha256 } from "../io/json.js";
 import { Attempt, Grants, Identity, RunHeader, StoredAnswer, Verdict } from "./run.js";
 import { Prediction } from "./ledger.js";
 import { Group, Manifest } from "./manifest.js";
+import { Origin, Scoring } from "./scoring.js";
 
 const Count = z.int().nonnegative();
 const Interval = z.tuple([z.number(), z.number()]);
@@ -20,6 +21,11 @@ export const CaseRow = z.object({
   kind: z.string(),
   family: z.string(),
   distractors: z.array(z.string()),
+  /** Stands for the case's receipt or episode, and is the same in every exam that draws it. Early results have none. */
+  cluster: z
+    .string()
+    .regex(/^[0-9a-f]{12}$/)
+    .optional(),
   /** Only a partial score has `unanswered`. */
   verdict: z.enum([...StoredAnswer.shape.verdict.options, "unanswered"]),
   /** Which turn the answer names. */
@@ -90,6 +96,10 @@ export const Facts = z.object({
   checker: Identity,
   grants: Grants,
   attempt: Attempt.optional(),
+  /** Absent from results of scoring version 1. */
+  scoring: Scoring.optional(),
+  /** Absent when the bench ran the checker in earnest. A result that has one is no certificate. */
+  origin: Origin.optional(),
   /** Whether a score of this run was handed out while it was unfinished. */
   peeked: z.boolean(),
   redacted: z.boolean(),
@@ -118,6 +128,8 @@ export type Facts = z.infer<typeof Facts>;
 export const Figures = Standing.extend({
   /** The standing once the errata are applied. Null without errata. */
   corrected: Standing.nullable(),
+  /** The share right among the cases that got a verdict. Present if any got an error. The bar never uses it. */
+  answered_only: Share.optional(),
   by_family: z.array(Slice),
   by_kind: z.array(Slice),
   by_distractor: z.array(Slice),

@@ -1,6 +1,8 @@
+import { isUtf8 } from "node:buffer";
 import { CsvError, parse } from "csv-parse/sync";
+import { decodeText } from "./decode.js";
 import { BenchError } from "./errors.js";
-import { decodeText, readBytes } from "./json.js";
+import { readBytes } from "./json.js";
 import type { Observer } from "./progress.js";
 import { counted, oneLine } from "./text.js";
 
@@ -185,14 +187,9 @@ export function decodeCsv(bytes: Uint8Array, place: string, { onWarning }: Obser
   if (WORKBOOK.test(Buffer.from(bytes.subarray(0, 4)).toString("hex"))) {
     throw new BenchError("input", "this is a workbook, and not CSV", { place, next: "Save the sheet as CSV." });
   }
-  try {
-    return decodeText(bytes, place);
-  } catch (error) {
-    if (!(error instanceof BenchError) || bytes.includes(0)) throw error;
-    onWarning?.(`${error.place} is not UTF-8, so the file was read as Windows-1252.`);
-    // Without `stream`, some releases of Node decode this as Latin-1.
-    return new TextDecoder("windows-1252").decode(bytes, { stream: true });
-  }
+  if (isUtf8(bytes) || bytes.includes(0)) return decodeText(bytes, place);
+  onWarning?.(`${place} is not UTF-8, so the file was read as Windows-1252.`);
+  return decodeText(bytes, place, { encoding: "windows-1252" });
 }
 
 export async function readCsv(path: string, options: CsvOptions = {}): Promise<CsvTable> {

@@ -9,7 +9,7 @@ export function portablePath(folder: string, path: string): string {
 /** The path with its links followed, as far as it exists. */
 export function realPath(path: string): string {
   const full = resolve(path);
-  if (existsSync(full)) return realpathSync(full);
+  if (existsSync(full)) return realpathSync.native(full);
   return dirname(full) === full ? full : join(realPath(dirname(full)), basename(full));
 }
 

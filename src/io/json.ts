@@ -2,8 +2,12 @@ import { readFile, stat } from "node:fs/promises";
 import { promisify } from "node:util";
 import { gunzip } from "node:zlib";
 import { z } from "zod";
+import { decodeText } from "./decode.js";
 import { BenchError, explain, messageOf, systemCode } from "./errors.js";
+import { packageVersion } from "./package.js";
 import { oneLine } from "./text.js";
+
+export { decodeText };
 
 /** The most that is read into memory in one piece. Records are streamed, and have no such limit. */
 export const MAX_DOCUMENT_BYTES = 256 * 1024 * 1024;
@@ -13,34 +17,30 @@ export const Sha256 = z.string().regex(/^[0-9a-f]{64}$/, "expected a sha256: 64 
 
 export const FormatVersion = z.literal(1, "this release reads version 1; a later version needs a later receipt-bench");
 
-/** The two fields that open every stored document. */
+/** The fields that open every stored document. `bench_version` is the release that wrote it, which 0.2.0 left out. */
 export function formatFields<Name extends string>(
   name: Name,
-): { format: z.ZodLiteral<`receipt-bench/${Name}`>; version: z.ZodLiteral<1> } {
+): {
+  format: z.ZodLiteral<`receipt-bench/${Name}`>;
+  version: z.ZodLiteral<1>;
+  bench_version: z.ZodOptional<z.ZodString>;
+} {
   return {
     format: z.literal(`receipt-bench/${name}` as const, `expected "receipt-bench/${name}"`),
     version: FormatVersion,
+    bench_version: z.string().optional(),
   };
+}
+
+/** The values of those fields, for a document that is written now. */
+export function formatValues<Name extends string>(
+  name: Name,
+): { format: `receipt-bench/${Name}`; version: 1; bench_version: string } {
+  return { format: `receipt-bench/${name}`, version: 1, bench_version: packageVersion() };
 }
 
 function tooLarge(path: string): BenchError {
   return new BenchError("limit", `it is larger than the limit of ${MAX_DOCUMENT_BYTES / 2 ** 20} MiB`, { place: path });
-}
-
-/** Text as editors save it: UTF-8 or UTF-16, with or without a byte order mark. Other bytes are refused. */
-export function decodeText(bytes: Uint8Array, place: string): string {
-  const mark = ((bytes[0] ?? 0) << 8) | (bytes[1] ?? 0);
-  const encoding = mark === 0xfffe ? "utf-16le" : mark === 0xfeff ? "utf-16be" : "utf-8";
-  try {
-    return new TextDecoder(encoding, { fatal: true }).decode(bytes);
-  } catch (cause) {
-    const line = new TextDecoder(encoding).decode(bytes).split("\ufffd")[0]?.split("\n").length;
-    throw new BenchError("input", `this is not ${encoding.toUpperCase()} text`, {
-      place: `${place}:${line}`,
-      next: "Save the file as UTF-8.",
-      cause,
-    });
-  }
 }
 
 /** A whole file, unzipped if it is gzipped. */

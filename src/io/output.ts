@@ -2,6 +2,7 @@ import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { mkdir, readdir, rename, rm, stat, writeFile } from "node:fs/promises";
 import { basename, dirname, join, resolve } from "node:path";
 import { BenchError, explain, systemCode } from "./errors.js";
+import { realPath } from "./files.js";
 import { isWithin } from "./paths.js";
 
 export interface Overwrite {
@@ -9,7 +10,12 @@ export interface Overwrite {
   force?: boolean;
 }
 
-export interface FolderOptions extends Overwrite {
+export interface OutputOptions extends Overwrite {
+  /** The files and folders that the output is made from. Not even `force` replaces one. */
+  inputs?: readonly (string | undefined)[];
+}
+
+export interface FolderOptions extends OutputOptions {
   /** A file that every such folder holds. `force` replaces only a folder that has it, never a user's other work. */
   marker: string;
 }
@@ -57,19 +63,32 @@ function alreadyThere(path: string): BenchError {
   });
 }
 
-/** Not even `force` lets a file replace one of the `inputs` that it is made from, or lie inside one. */
-export function checkFileIsFree(
-  path: string,
-  { force }: Overwrite,
-  inputs: readonly (string | undefined)[] = [],
-): void {
-  if (inputs.some((input) => input !== undefined && isWithin(path, input))) {
-    throw new BenchError("usage", "the output would change an input", { place: path, next: "Choose another path." });
-  }
-  if (!force && existsSync(path)) throw alreadyThere(path);
+function changesInput(path: string, input: string): BenchError {
+  return new BenchError("usage", `the output would change an input, ${input}`, {
+    place: path,
+    next: "Choose another path.",
+  });
 }
 
-export async function checkFolderIsFree(path: string, { force, marker }: FolderOptions): Promise<void> {
+/** Refuses an output that is one of its `inputs` or holds one, by whatever links either is named. */
+export function checkSparesInputs(path: string, inputs: OutputOptions["inputs"] = []): void {
+  if (!existsSync(path)) return;
+  const target = realPath(path);
+  for (const input of inputs) {
+    if (input === undefined || !existsSync(input)) continue;
+    if (isWithin(input, path) || isWithin(realPath(input), target)) throw changesInput(path, input);
+  }
+}
+
+/** A file may not lie inside one of its inputs either. */
+export function checkFileIsFree(path: string, options: OutputOptions, inputs = options.inputs ?? []): void {
+  const changed = inputs.find((input) => input !== undefined && isWithin(realPath(path), realPath(input)));
+  if (changed !== undefined) throw changesInput(path, changed);
+  if (!options.force && existsSync(path)) throw alreadyThere(path);
+}
+
+export async function checkFolderIsFree(path: string, { force, marker, inputs }: FolderOptions): Promise<void> {
+  checkSparesInputs(path, inputs);
   if (!existsSync(path)) return;
   if ((await stat(path)).isDirectory() && (await readdir(path)).length === 0) return;
   if (!existsSync(join(path, marker))) {
@@ -85,7 +104,7 @@ export async function checkFolderIsFree(path: string, { force, marker }: FolderO
 export async function writeWhole(
   path: string,
   data: string | Uint8Array | AsyncIterable<string | Uint8Array>,
-  options: Overwrite & { mode?: number } = {},
+  options: OutputOptions & { mode?: number } = {},
 ): Promise<void> {
   checkFileIsFree(path, options);
   const aside = await pathAside(path);

@@ -6,7 +6,11 @@ export function packageFile(path: string): string {
   return fileURLToPath(new URL(`../../${path}`, import.meta.url));
 }
 
+let described: { version: string } | undefined;
+
 export function packageVersion(): string {
-  const { version }: { version: string } = JSON.parse(readFileSync(packageFile("package.json"), "utf8"));
+  const { version }: { version: string } = (described ??= JSON.parse(
+    readFileSync(packageFile("package.json"), "utf8"),
+  ));
   return version;
 }

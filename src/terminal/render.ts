@@ -1,4 +1,4 @@
-import { reportsFailure } from "../checker/reading/line.js";
+export { renderOutput } from "../checker/reading/render.js";
 
 /* eslint-disable no-control-regex -- terminal codes are control characters */
 /** Window titles and links (`ESC ] … BEL`), colours and cursor moves (`ESC [ … m`), then two-character codes. */
@@ -24,22 +24,22 @@ function applyBackspaces(text: string): string {
   return kept.join("");
 }
 
-function renderLine(line: string): string[] {
+function renderLine(line: string, keep: (overwritten: string) => boolean): string[] {
   if (!NEEDS_RENDERING.test(line)) return [line.trimEnd()];
   const drafts = stripEscapes(line.replace(FIRST_COLUMN, "\r"))
     .split("\r")
     .map((draft) => applyBackspaces(draft).replace(CONTROLS, "").trimEnd())
     .filter((draft) => draft !== "");
   const last = drafts.pop() ?? "";
-  return [...new Set(drafts)].filter((draft) => draft !== last && reportsFailure(draft)).concat(last);
+  return [...new Set(drafts)].filter((draft) => draft !== last && keep(draft)).concat(last);
 }
 
 /**
  * An output's lines as a terminal shows them: no colours, and only the last state of a line that was redrawn.
- * A failure that was overwritten is kept, on a line of its own.
+ * An earlier state that `keep` picks stays, on a line of its own.
  */
-export function renderOutput(output: string): string[] {
+export function renderLines(output: string, keep: (overwritten: string) => boolean = () => false): string[] {
   const lines = output.split("\n");
   if (lines.at(-1) === "") lines.pop();
-  return lines.flatMap(renderLine);
+  return lines.flatMap((line) => renderLine(line, keep));
 }

@@ -1,5 +1,5 @@
 import { scanShell, type Joiner, type RawStep } from "./shell-scan.js";
-import { bothEnds, wordSet } from "../checker/reading/words.js";
+import { bothEnds, wordSet } from "./words.js";
 
 /** `say` prints the agent's own words, `look` shows what is there, `setup` prints nothing of note, `work` is the rest. */
 export type Role = "work" | "say" | "look" | "setup";
