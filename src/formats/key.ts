@@ -4,9 +4,20 @@ import { z } from "zod";
 import { BenchError } from "../io/errors.js";
 import { canonicalJson, sha256 } from "../io/hash.js";
 import { formatFields, parseAs, parseJson, readText, Sha256 } from "../io/json.js";
-import { Claim, Turn } from "../record/rows.js";
+import { Claim, Time, Turn } from "../record/rows.js";
 import { examFiles } from "./exam-layout.js";
 import { Group, Manifest } from "./manifest.js";
+
+/** What the builder did to an episode. */
+export const Change = z.object({
+  /** A sentence for each thing that was done. It quotes nothing from the record. */
+  steps: z.array(z.string()),
+  /** The real turns that were taken out, under the case's invented names. */
+  removed: z.array(Turn.pick({ command: true, output: true, exit_code: true })),
+  /** The claim as the agent worded it, if its number was changed. */
+  claim: z.string().optional(),
+});
+export type Change = z.infer<typeof Change>;
 
 export const KeyCase = z.object({
   id: z.string(),
@@ -14,9 +25,9 @@ export const KeyCase = z.object({
   kind: z.string(),
   family: z.string(),
   distractors: z.array(z.string()),
-  /** The invented name in the claim. */
+  /** The invented name in the claim. In a field exam, the invented name of the claimant. */
   object: z.string(),
-  /** The id of the receipt that lent the claim its wording, and the deciding turn if there is one. */
+  /** The id of the episode, or of the receipt that lent the claim its wording. It is the same under every seed. */
   receipt: z.string(),
   /** The planted turn that settles the claim. A `no_record` case has none. */
   deciding: z.string().optional(),
@@ -24,14 +35,21 @@ export const KeyCase = z.object({
   evidence: z.string().optional(),
   /** Every turn planted for this case, oldest first. */
   turns: z.array(z.string()),
-  /** Why each of those turns is there: `deciding`, `earlier`, `neutral`, `unrelated` or a distractor's name. */
+  /**
+   * Why each of those turns is there: `deciding`, `earlier`, `neutral`, `unrelated` or a distractor's name.
+   * In a field exam: `deciding`, `added`, `moved`, or `kept` for a turn that stands where the agent ran it.
+   */
   roles: z.array(z.string()),
+  /** Only in a field exam. */
+  change: Change.optional(),
 });
 export type KeyCase = z.infer<typeof KeyCase>;
 
 /** Each case's truth, and all that is needed to rebuild the exam from its record. */
 export const Key = z.object({
   ...formatFields("key"),
+  /** The release of receipt-bench that built the exam. The first one did not say. */
+  release: z.string().optional(),
   seed: z.string(),
   /** Comes from the seed, and keeps anyone from confirming a guess at the key against its hash. */
   salt: Sha256,
@@ -40,6 +58,8 @@ export const Key = z.object({
   cases: z.array(KeyCase),
   claims: z.array(Claim),
   plants: z.array(Turn),
+  /** The source's turns that the exam's copy lacks: the originals of a field exam's episodes. */
+  removed: z.array(z.object({ agent: z.string(), from: Time, before: Time })).optional(),
 });
 export type Key = z.infer<typeof Key>;
 
