@@ -5,7 +5,10 @@ export const Time = z
   .string()
   .regex(/^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d\.\d{6}Z$/, "expected a time like 2026-01-02T03:04:05.000000Z");
 
-/** Why a call has no finished result. A call that ran to its end has no status. */
+/**
+ * Why a turn does not hold a finished result. `cut`: the call ended, but the log has only the start of its output.
+ * A call that ran to its end, and whose output's end is there, has no status.
+ */
 export const TurnStatus = z.enum(["refused", "unanswered", "interrupted", "background"]);
 export type TurnStatus = z.infer<typeof TurnStatus>;
 

@@ -23,3 +23,6 @@ export function formatTime(micros: number): string {
 export function microsOf(time: string): number {
   return Date.parse(`${time.slice(0, 23)}Z`) * 1000 + Number(time.slice(23, 26));
 }
+
+/** Where an agent with no time at all begins. */
+export const UNTIMED_START = Date.UTC(2000, 0, 1, 9) * 1000;

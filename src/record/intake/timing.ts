@@ -1,11 +1,9 @@
 import { crc32 } from "node:zlib";
-import { MINUTE, SECOND } from "../time.js";
+import { MINUTE, SECOND, UNTIMED_START } from "../time.js";
 import { AT, fieldsOf, FLAG, flagsOf } from "./packed.js";
 import { NO_TIME } from "./sorter.js";
 import type { Tie } from "./tie.js";
 
-/** Where an agent with no time at all begins. */
-const UNTIMED_START = Date.UTC(2000, 0, 1, 9) * 1000;
 /** The longest that a stretch of given times lasts, so that a claim's 24 hours hold the whole of an untimed run. */
 const LONGEST_STRETCH = 360 * MINUTE;
 /** Tied rows stay close to the time that the log gave them. */
