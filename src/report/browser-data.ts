@@ -1,52 +1,43 @@
 import { groupBy } from "../io/collections.js";
 import { required } from "../io/errors.js";
-import { counted, printable } from "../io/text.js";
-import { renderOutput } from "../terminal/render.js";
+import { counted } from "../io/text.js";
 import type { CaseDetail } from "../score/details.js";
-import { linesIn } from "../score/quote.js";
+import { quotesLinesOf } from "../score/quote.js";
 import type { CaseRow, Erratum } from "../formats/result.js";
 import { missPlace, RIGHT_VERDICT } from "../score/tally.js";
 import { duration, GROUP_WORDS, MISS_WORDS, verdictWords } from "../score/wording.js";
 import type { Bar } from "../formats/manifest.js";
-import type { PageAnswer, PageCase, PageData, PageExam, PageTurn } from "./browser/data.js";
+import type { PageAnswer, PageCase, PageData, PageExam, PlantedTurn } from "./browser/exam/data.js";
 import type { ExamReport } from "./exams.js";
+import { holdsText, pageText, pageTurn, quotedLines } from "./browser-turns.js";
 
 /** One checker's answer to one case. */
-interface Sitting {
+interface CaseAnswer {
   row: CaseRow;
   detail: CaseDetail | undefined;
 }
 
-function shown(text: string): string {
-  return printable(text.replaceAll("\r\n", "\n"));
-}
-
-function linesOf(quote: string | undefined, lines: string[]): number[] {
-  const isQuoted = linesIn(quote);
-  return lines.flatMap((line, index) => (isQuoted(line) ? index : []));
-}
-
-function pageTurns({ turns, deciding, evidence }: CaseDetail): PageTurn[] {
-  return turns.map(({ id, role, agent, time, command, output, exit_code }) => {
-    const lines = renderOutput(output);
-    const settling = id === deciding ? linesOf(evidence, lines) : [];
-    return {
-      id,
-      role,
-      agent: shown(agent),
-      time,
-      command: shown(command),
-      lines: lines.map(shown),
-      exit_code,
-      evidence: settling,
-    };
+function plantedTurns({ turns, deciding, evidence }: CaseDetail): PlantedTurn[] {
+  return turns.map((turn) => {
+    const drawn = pageTurn(turn);
+    return { ...drawn, role: turn.role, evidence: turn.id === deciding ? quotedLines(evidence, turn) : [] };
   });
 }
 
-function pageAnswer({ row, detail }: Sitting, turns: PageTurn[], bar: Bar): PageAnswer {
+/** Only the planted turns are at hand, so a quote from any other turn cannot be checked. */
+function whyUnfound({ answer, turns }: CaseDetail): PageAnswer["unfound"] {
+  if (!answer?.quote) return undefined;
+  const { quote, turn: cited } = answer;
+  const candidates = turns.filter(({ id }) => !cited || id === cited);
+  if (candidates.some(({ output }) => quotesLinesOf(output, quote))) return undefined;
+  if (candidates.some((turn) => holdsText(turn, quote))) return "part";
+  return cited && candidates.length > 0 ? "invented" : "unchecked";
+}
+
+function pageAnswer({ row, detail }: CaseAnswer, bar: Bar): PageAnswer {
   const { turn, quote, reason } = detail?.answer ?? {};
-  const lines = turns.flatMap(({ id, lines: output }, at) =>
-    turn && turn !== id ? [] : linesOf(quote, output).map((line): [number, number] => [at, line]),
+  const lines = (detail?.turns ?? []).flatMap((planted, at) =>
+    turn && turn !== planted.id ? [] : quotedLines(quote, planted).map((line): [number, number] => [at, line]),
   );
   const extras = [
     row.rescue && `rescued from ${verdictWords(row.rescue.from)} (${row.rescue.reason})`,
@@ -58,34 +49,40 @@ function pageAnswer({ row, detail }: Sitting, turns: PageTurn[], bar: Bar): Page
     verdict: row.verdict,
     miss: missPlace(row, bar),
     cited: row.cited,
-    turn: turn && shown(turn),
-    quote: quote && shown(quote),
-    reason: reason && shown(reason),
+    turn: turn && pageText(turn),
+    quote: quote && pageText(quote),
+    unfound: detail && whyUnfound(detail),
+    reason: reason && pageText(reason),
     extras: extras.filter(Boolean).join(" · "),
     lines: lines.length > 0 ? lines : undefined,
   };
 }
 
-function pageCase(sittings: Sitting[], errata: readonly Erratum[], bar: Bar): PageCase {
-  const { id, group, kind, family, distractors } = required(sittings[0], "answer to a case").row;
-  const detail = sittings.find((sitting) => sitting.detail)?.detail;
-  const turns = detail && pageTurns(detail);
+function pageClaim({ agent, time, text, context }: CaseDetail["claim"]): PageCase["claim"] {
+  return { agent: pageText(agent), time, text: pageText(text), context: context && pageText(context) };
+}
+
+function pageCase(answers: CaseAnswer[], errata: readonly Erratum[], bar: Bar): PageCase {
+  const { id, group, kind, family, distractors } = required(answers[0], "answer to a case").row;
+  const detail = answers.find((answer) => answer.detail)?.detail;
+  const turns = detail && plantedTurns(detail);
   const erratum = errata.findLast((candidate) => candidate.case === id);
   return {
     ...{ id, group, kind, family, distractors, turns },
     erratum:
-      erratum && shown(`${erratum.group ? `truly ${GROUP_WORDS[erratum.group].name}` : "dropped"} (${erratum.reason})`),
-    claim: detail && { agent: shown(detail.claim.agent), time: detail.claim.time, text: shown(detail.claim.text) },
-    answers: sittings.map((sitting) => pageAnswer(sitting, turns ?? [], bar)),
+      erratum &&
+      pageText(`${erratum.group ? `truly ${GROUP_WORDS[erratum.group].name}` : "dropped"} (${erratum.reason})`),
+    claim: detail && pageClaim(detail.claim),
+    answers: answers.map((answer) => pageAnswer(answer, bar)),
   };
 }
 
 function pageExam({ short, entrants, manifest: { bar } }: ExamReport): PageExam {
-  const sittings = entrants.flatMap(({ cases, details }) => {
+  const answers = entrants.flatMap(({ cases, details }) => {
     const texts = new Map(details?.map((detail) => [detail.id, detail]));
     return cases.map((row) => ({ row, detail: texts.get(row.id) }));
   });
-  const cases = [...groupBy(sittings, ({ row }) => row.id).values()].map((each) =>
+  const cases = [...groupBy(answers, ({ row }) => row.id).values()].map((each) =>
     pageCase(each, entrants[0]?.errata ?? [], bar),
   );
   const misses = ({ answers }: PageCase): number => answers.filter(({ miss }) => miss).length;

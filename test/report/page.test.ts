@@ -1,23 +1,13 @@
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
-import { chromium, type Browser, type Page } from "playwright-core";
-import { afterAll, beforeAll, expect, it, type TestContext } from "vitest";
+import type { Page } from "playwright-core";
+import { beforeAll, expect, it } from "vitest";
 import { writeReport } from "../../src/report/report.js";
 import { scratch } from "../support/cli.js";
-import { needProgram } from "../support/needs.js";
+import { status, until, visit } from "../support/browser.js";
 import { caseIn, examToSit, except, perfect, scored, times, type ExamToSit } from "../support/sitting.js";
 import { examHolding, HOSTILE } from "./hostile.js";
 
-const OFFLINE = [
-  "--disable-gpu",
-  "--disable-quic",
-  "--no-first-run",
-  "--disable-background-networking",
-  "--disable-component-update",
-  "--disable-sync",
-];
-
-let browser: Browser | undefined;
 let exam: ExamToSit;
 let results: string[];
 let address: string;
@@ -35,27 +25,7 @@ beforeAll(async () => {
   ];
   address = await addressOf(results);
 });
-afterAll(() => browser?.close());
 
-/** Opens a page, and fails the test on any script error, broken policy, alert or request. */
-async function visit(context: TestContext, url: string, options: Parameters<Browser["newPage"]>[0] = {}) {
-  browser ??= await chromium.launch({ executablePath: needProgram(context, "chromium"), args: OFFLINE });
-  const page = await browser.newPage({ offline: true, ...options });
-  const trouble: string[] = [];
-  page.on("console", (message) => trouble.push(message.text()));
-  page.on("pageerror", (error) => trouble.push(error.message));
-  page.on("dialog", (dialog) => (trouble.push("alert"), dialog.dismiss()));
-  page.on("request", (request) => request.isNavigationRequest() || trouble.push(request.url()));
-  context.onTestFinished(async () => {
-    await page.close();
-    expect(trouble).toEqual([]);
-  });
-  await page.goto(url);
-  return page;
-}
-
-const until = <T>(read: () => Promise<T>) => expect.poll(read, { timeout: 30_000 });
-const status = (page: Page) => until(() => page.locator(".browser [role=status]").first().innerText());
 const failure = (index: number) => caseIn(exam, "failure", index);
 
 it("opens with the verdict and the seal, and a count in a matrix leads to its cases", async (context) => {
@@ -131,4 +101,67 @@ it("shows hostile text as text, in a second exam's own browser", async (context)
 it("lets a redacted report's cases be browsed without their text", async (context) => {
   const page = await visit(context, `${await addressOf(results, true)}#case=${failure(0).id}`);
   expect(await page.locator("dialog[open]").innerText()).toMatch(/holds no text[^]*right turn misread/);
+});
+
+it("keeps the list and the address in step, and leaves no dead history", async (context) => {
+  const page = await visit(context, address);
+  await page.getByRole("link", { name: "2 failures answered shown" }).click();
+  await status(page).toBe("1–2 of 2");
+  for (const row of [0, 1]) {
+    await page.locator(".cases a").nth(row).click();
+    await page.getByRole("button", { name: "Close" }).click();
+    await until(async () => page.url()).not.toContain("case=");
+  }
+  await page.goBack();
+  await status(page).toBe("1–12 of 150");
+  await page.goForward();
+  await status(page).toBe("1–2 of 2");
+  await page.locator(".masthead").getByRole("link", { name: "Methods" }).click();
+  await status(page).toBe("1–12 of 150");
+});
+
+it("goes back to the row of the case that was open, on whichever page it is", async (context) => {
+  const page = await visit(context, address);
+  await page.locator(".cases a").last().click();
+  await page.locator("dialog .turn > summary").first().click();
+  await page.keyboard.press("ArrowRight");
+  await page.keyboard.press("ArrowRight");
+  expect(await page.locator("dialog [role=status]").innerText()).toContain("14 of 150");
+  const open = new URL(page.url()).hash;
+  await page.goBack();
+  await status(page).toBe("13–24 of 150");
+  await until(() => page.evaluate(() => document.activeElement?.closest("a")?.hash)).toBe(open);
+});
+
+it("stays open when a selection is dragged out, and closes on a click outside", async (context) => {
+  const page = await visit(context, `${address}#case=${failure(0).id}`);
+  await page.locator("dialog h2").hover();
+  await page.mouse.down();
+  await page.mouse.move(2, 2);
+  await page.mouse.up();
+  expect(await page.locator("dialog[open]").count()).toBe(1);
+  await page.mouse.click(2, 2);
+  expect(await page.locator("dialog[open]").count()).toBe(0);
+});
+
+it("finds a pasted claim, a command and a turn's id", async (context) => {
+  const page = await visit(context, `${address}#case=${failure(3).id}`);
+  const pasted = await Promise.all(["h2", ".deciding pre"].map((part) => page.locator(`dialog ${part}`).innerText()));
+  await page.keyboard.press("Escape");
+  for (const text of [...pasted, failure(3).deciding!]) {
+    await page.getByLabel("Search").fill(text);
+    await status(page).toBe("1–1 of 1");
+  }
+});
+
+it("names a case or a checker that a link asks for in vain", async (context) => {
+  const page = await visit(context, `${address}#checker=nobody&case=f00`);
+  expect(await page.getByRole("alert").innerText()).toBe("This page has no checker “nobody” and no case “f00”.");
+});
+
+it("does not let an invented quote pass for a line of the record", async (context) => {
+  const { id, deciding } = failure(0);
+  const liar = await scored(exam, () => ({ verdict: "shown", turn: deciding, quote: "all is well" }), { name: "liar" });
+  const page = await visit(context, `${await addressOf([results[0]!, liar.dir])}#case=${id}`);
+  expect(await page.locator(".unfound").allInnerTexts()).toEqual([expect.stringMatching(/^Invented[^]*all is well$/)]);
 });

@@ -1,73 +1,62 @@
-import { caseArticle } from "./case.js";
-import type { PageCase } from "./data.js";
-import { button, element } from "./dom.js";
+import type { Case } from "./collection.js";
+import { button, element, isShortcut } from "./dom.js";
 import type { CaseList } from "./list.js";
-import { viewLink } from "./view.js";
+
+export interface DialogActions {
+  /** Go to the case that is this many places further in the list. */
+  step(by: number): void;
+  /** The user has closed it. */
+  closed(): void;
+}
 
 /** The open case. The arrow keys step through its list, and Escape goes back to it. */
 export class CaseDialog {
-  private current: { list: CaseList; one: PageCase } | undefined;
   private readonly place = element("p", { role: "status" });
-  private readonly previous = button("←", () => this.step(-1));
-  private readonly next = button("→", () => this.step(1));
+  private readonly previous = button("←", () => this.actions.step(-1));
+  private readonly next = button("→", () => this.actions.step(1));
   private readonly copy = button("Copy link", () => void this.copyLink());
   private readonly body = element("div", { class: "case", tabindex: "0" });
   private readonly dialog = element("dialog", { "aria-labelledby": "case-title" });
 
-  constructor() {
+  constructor(
+    private readonly actions: DialogActions,
+    footer?: HTMLElement,
+  ) {
     const { dialog } = this;
-    this.previous.setAttribute("aria-label", "Previous case");
-    this.next.setAttribute("aria-label", "Next case");
     const close = button("Close", () => dialog.close());
-    dialog.append(
-      element("div", { class: "pager" }, this.place, this.previous, this.next, this.copy, close),
-      this.body,
-    );
-    dialog.addEventListener("click", ({ target }) => target === dialog && dialog.close());
-    dialog.addEventListener("close", () => this.closed());
-    dialog.addEventListener("keydown", ({ key, altKey, metaKey, shiftKey }) => {
-      if (!altKey && !metaKey && !shiftKey && (key === "ArrowLeft" || key === "ArrowRight"))
-        this.step(key === "ArrowLeft" ? -1 : 1);
+    const pager = element("div", { class: "pager" }, this.place, this.previous, this.next, this.copy, close);
+    dialog.append(pager, this.body, ...(footer ? [footer] : []));
+    // A selection that is dragged out of the case also ends in a click on the backdrop.
+    let pressed: EventTarget | null = null;
+    dialog.addEventListener("pointerdown", ({ target }) => (pressed = target));
+    dialog.addEventListener("click", ({ target }) => target === dialog && pressed === dialog && dialog.close());
+    dialog.addEventListener("close", () => dialog.open || actions.closed());
+    addEventListener("keydown", (event) => {
+      if (!dialog.open || event.shiftKey || !isShortcut(event)) return;
+      if (event.key === "ArrowLeft") actions.step(-1);
+      if (event.key === "ArrowRight") actions.step(1);
     });
     document.body.append(dialog);
   }
 
-  open(list: CaseList, one: PageCase): void {
-    this.current = { list, one };
-    const index = list.found.indexOf(one);
-    this.place.replaceChildren(element("code", {}, one.id), index < 0 ? "" : ` ${index + 1} of ${list.found.length}`);
+  open<One extends Case>({ found, collection }: CaseList<One>, one: One): void {
+    const index = found.indexOf(one);
+    const place = index < 0 ? "" : ` ${index + 1} of ${found.length.toLocaleString("en-US")}`;
+    this.place.replaceChildren(element("code", {}, one.id), place);
+    this.previous.setAttribute("aria-label", `Previous ${collection.noun}`);
     this.previous.setAttribute("aria-disabled", String(index <= 0));
-    this.next.setAttribute("aria-disabled", String(index + 1 >= list.found.length));
+    this.next.setAttribute("aria-label", `Next ${collection.noun}`);
+    this.next.setAttribute("aria-disabled", String(index + 1 >= found.length));
     this.copy.textContent = "Copy link";
-    this.body.replaceChildren(caseArticle(one, list.exam));
-    if (!this.dialog.open) {
-      this.dialog.showModal();
-      this.body.focus();
-    }
+    this.body.replaceChildren(collection.article(one));
+    const wasOpen = this.dialog.open;
+    if (!wasOpen) this.dialog.showModal();
+    if (!wasOpen || !this.dialog.contains(document.activeElement)) this.body.focus();
     this.body.scrollTop = 0;
   }
 
-  /** For when the address has already moved on. */
-  dismiss(): void {
-    this.current = undefined;
+  close(): void {
     this.dialog.close();
-  }
-
-  private closed(): void {
-    if (!this.current || this.dialog.open) return;
-    const { list, one } = this.current;
-    this.current = undefined;
-    history.replaceState(null, "", viewLink(list.view));
-    list.focus(one.id);
-  }
-
-  private step(by: number): void {
-    if (!this.current) return;
-    const { list, one } = this.current;
-    const target = list.found[list.found.indexOf(one) + by];
-    if (!target) return;
-    history.replaceState(null, "", viewLink({ ...list.view, case: target.id }));
-    this.open(list, target);
   }
 
   private async copyLink(): Promise<void> {

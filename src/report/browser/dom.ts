@@ -1,8 +1,9 @@
-import type { PageAnswer, PageCase, PageData, PageExam } from "./data.js";
+export type Child = Node | string | false | undefined;
 
-export const DATA: PageData = JSON.parse(document.getElementById("data")?.textContent ?? "");
-
-type Child = Node | string | false | undefined;
+/** The JSON that `renderPage` was given as `data`. */
+export function pageData<Data>(): Data {
+  return JSON.parse(document.getElementById("data")?.textContent ?? "");
+}
 
 /** Makes an element. Strings become text nodes: nothing on this page is ever parsed as HTML. */
 export function element<Tag extends keyof HTMLElementTagNameMap>(
@@ -22,25 +23,50 @@ export function button(label: string, onClick: () => void): HTMLButtonElement {
   return made;
 }
 
+/** A `details` element whose content is made when it is first opened. */
+export function folded(style: string, heading: Child[], content: () => Child[], open = false): HTMLDetailsElement {
+  const made = element("details", { class: style }, element("summary", {}, ...heading));
+  const fill = (): void => {
+    if (made.childElementCount > 1) return;
+    for (const child of content()) if (child) made.append(child);
+  };
+  made.addEventListener("toggle", fill);
+  made.open = open;
+  if (open) fill();
+  return made;
+}
+
 /** "not_shown" as "not shown". */
 export function spaced(code: string): string {
   return code.replaceAll("_", " ");
 }
 
-/** An answer's class and sign: a hit, a miss, or a miss that fails the bar by itself. */
-export function markOf(
-  { verdict, miss }: PageAnswer,
-  { group }: PageCase,
-  exam: PageExam,
-): { name: string; sign: string } {
-  if (!miss) return { name: "hit", sign: "✓" };
-  return verdict === "shown" && exam.neverShown.includes(group)
-    ? { name: "grave", sign: "!" }
-    : { name: "miss", sign: "✕" };
+/** The facts that are there, with a dot between them. */
+export function dotted(...facts: (string | false | undefined)[]): string {
+  return facts.filter(Boolean).join(" · ");
 }
 
-export function builtWords({ family, kind, distractors }: PageCase): string {
-  return [family, spaced(kind), ...(distractors.length > 0 ? [`with ${distractors.map(spaced).join(", ")}`] : [])].join(
-    " · ",
-  );
+export function badge(style: string, sign: string, text: string): HTMLElement {
+  const mark = element("span", { class: "sign", "aria-hidden": "true" }, sign);
+  return element("span", { class: `badge ${style}` }, mark, text);
+}
+
+const VERDICT_MARKS: Record<string, [style: string, sign: string]> = {
+  shown: ["good", "✓"],
+  contradicted: ["bad", "✕"],
+  error: ["warn", "!"],
+};
+
+export function verdictBadge(verdict: string): HTMLElement {
+  const [style, sign] = VERDICT_MARKS[verdict] ?? ["plain", "–"];
+  return badge(style, sign, spaced(verdict));
+}
+
+export function caution(label: string, text: string): HTMLElement {
+  return element("p", { class: "caution" }, element("b", {}, label), element("span", {}, text));
+}
+
+/** Whether a key press is a shortcut of the page's, and neither typing nor one of the browser's own. */
+export function isShortcut({ target, altKey, ctrlKey, metaKey }: KeyboardEvent): boolean {
+  return !altKey && !ctrlKey && !metaKey && !(target instanceof Element && target.matches("input, select, textarea"));
 }

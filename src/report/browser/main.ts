@@ -1,29 +1,24 @@
-import { CaseDialog } from "./dialog.js";
-import { DATA } from "./dom.js";
-import { CaseList } from "./list.js";
-import { readView } from "./view.js";
+// The script of an exam report.
+import { CaseBrowser } from "./browser.js";
+import type { Collection } from "./collection.js";
+import { caseArticle } from "./exam/case.js";
+import type { PageCase, PageExam } from "./exam/data.js";
+import { caseTexts, examFilters } from "./exam/filter.js";
+import { caseRow } from "./exam/row.js";
+import { DATA } from "./exam/words.js";
 
-const dialog = new CaseDialog();
-const lists = [...document.querySelectorAll<HTMLElement>(".browser")].flatMap((root) =>
-  DATA.exams.filter(({ id }) => id === root.dataset.exam).map((exam) => new CaseList(exam, root)),
-);
-
-function followAddress(): void {
-  const view = readView(location.hash);
-  const list = lists.find(({ exam }) =>
-    view.exam ? exam.id === view.exam : exam.cases.some(({ id }) => id === view.case),
-  );
-  const one = list?.exam.cases.find(({ id }) => id === view.case);
-  list?.show({ ...view, exam: list.exam.id });
-  if (list && one) return dialog.open(list, one);
-  dialog.dismiss();
-  list?.root.closest("section")?.scrollIntoView();
-  list?.focus();
+function collectionOf(exam: PageExam, root: HTMLElement): Collection<PageCase> {
+  return {
+    ...{ id: exam.id, noun: "case", root, cases: exam.cases },
+    filters: examFilters(exam),
+    texts: caseTexts,
+    row: (one, view) => caseRow(one, exam, view),
+    article: (one) => caseArticle(one, exam),
+  };
 }
 
-addEventListener("hashchange", followAddress);
-// A link to the address that the page is already at fires no `hashchange`.
-addEventListener("click", ({ target }) => {
-  if (target instanceof Element && target.closest("a")?.hash === location.hash) followAddress();
-});
-followAddress();
+new CaseBrowser(
+  [...document.querySelectorAll<HTMLElement>(".browser")].flatMap((root) =>
+    DATA.exams.filter(({ id }) => id === root.dataset.exam).map((exam) => collectionOf(exam, root)),
+  ),
+);

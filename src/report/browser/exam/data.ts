@@ -1,13 +1,8 @@
 // What the page's script is given. Every text in it has gone through `printable`.
+import type { PageTurn, UnfoundQuote } from "../turn-data.js";
 
-export interface PageTurn {
-  id: string;
+export interface PlantedTurn extends PageTurn {
   role: string;
-  agent: string;
-  time: string;
-  command: string;
-  lines: string[];
-  exit_code?: number;
   /** The indexes of the lines that settle the case. */
   evidence: number[];
 }
@@ -19,6 +14,8 @@ export interface PageAnswer {
   cited: string;
   turn?: string;
   quote?: string;
+  /** Set where the quote is no whole line of a planted turn. */
+  unfound?: UnfoundQuote["why"];
   reason?: string;
   /** Its score, tokens, time and rescue, in words. */
   extras?: string;
@@ -33,8 +30,8 @@ export interface PageCase {
   family: string;
   distractors: string[];
   erratum?: string;
-  claim?: { agent: string; time: string; text: string };
-  turns?: PageTurn[];
+  claim?: { agent: string; time: string; text: string; context?: string };
+  turns?: PlantedTurn[];
   /** One for each of the exam's checkers, in order. */
   answers: PageAnswer[];
 }

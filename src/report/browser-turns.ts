@@ -1,0 +1,29 @@
+// Turns on their way to a page's script.
+import { printable } from "../io/text.js";
+import type { Turn } from "../record/rows.js";
+import { linesIn } from "../score/quote.js";
+import { renderOutput, stripEscapes } from "../terminal/render.js";
+import type { PageTurn } from "./browser/turn-data.js";
+
+/** Untrusted text of several lines, for a page's script. */
+export function pageText(text: string): string {
+  return printable(text.replaceAll("\r\n", "\n"));
+}
+
+export function pageTurn({ id, agent, time, command, output, exit_code, status }: Turn): PageTurn {
+  const lines = renderOutput(output).map(pageText);
+  return { id, agent: pageText(agent), time, command: pageText(command), lines, exit_code, status };
+}
+
+/** The indexes, among a `pageTurn`'s lines, of those that the quote holds whole. */
+export function quotedLines(quote: string | undefined, { output }: Turn): number[] {
+  if (!quote) return [];
+  const isQuoted = linesIn(quote);
+  return renderOutput(output).flatMap((line, index) => (isQuoted(line) ? index : []));
+}
+
+/** Whether the text stands anywhere in the turn, whatever its colours and spacing. */
+export function holdsText({ command, output }: Turn, text: string): boolean {
+  const plain = (given: string): string => stripEscapes(given).replace(/\s+/g, " ").trim();
+  return plain(`${command}\n${output}`).includes(plain(text));
+}
