@@ -2,7 +2,7 @@ import { groupBy } from "../io/collections.js";
 import { required } from "../io/errors.js";
 import { counted } from "../io/text.js";
 import type { CaseDetail } from "../score/details.js";
-import { quotesLinesOf } from "../score/quote.js";
+import { isQuoted } from "../terminal/quote.js";
 import type { CaseRow, Erratum } from "../formats/result.js";
 import { missPlace, RIGHT_VERDICT } from "../score/tally.js";
 import { duration, GROUP_WORDS, MISS_WORDS, verdictWords } from "../score/wording.js";
@@ -29,7 +29,8 @@ function whyUnfound({ answer, turns }: CaseDetail): PageAnswer["unfound"] {
   if (!answer?.quote) return undefined;
   const { quote, turn: cited } = answer;
   const candidates = turns.filter(({ id }) => !cited || id === cited);
-  if (candidates.some(({ output }) => quotesLinesOf(output, quote))) return undefined;
+  const lines = quote.split("\n").filter((line) => line.trim() !== "");
+  if (candidates.some((turn) => lines.every((line) => isQuoted(line, turn)))) return undefined;
   if (candidates.some((turn) => holdsText(turn, quote))) return "part";
   return cited && candidates.length > 0 ? "invented" : "unchecked";
 }

@@ -1,8 +1,8 @@
 // Turns on their way to a page's script.
 import { printable } from "../io/text.js";
 import type { Turn } from "../record/rows.js";
-import { linesIn } from "../score/quote.js";
-import { renderOutput, stripEscapes } from "../terminal/render.js";
+import { renderOutput } from "../checker/reading/render.js";
+import { bareLine, linesIn } from "../terminal/quote.js";
 import type { PageTurn } from "./browser/turn-data.js";
 
 /** Untrusted text of several lines, for a page's script. */
@@ -24,6 +24,5 @@ export function quotedLines(quote: string | undefined, { output }: Turn): number
 
 /** Whether the text stands anywhere in the turn, whatever its colours and spacing. */
 export function holdsText({ command, output }: Turn, text: string): boolean {
-  const plain = (given: string): string => stripEscapes(given).replace(/\s+/g, " ").trim();
-  return plain(`${command}\n${output}`).includes(plain(text));
+  return bareLine(`${command}\n${output}`).includes(bareLine(text));
 }
