@@ -11,6 +11,6 @@ export { findClaimTerm, mentionsName, type NameFinder } from "./checker/reading/
 export type { ClaimedOperation } from "./checker/reading/operations.js";
 export { isQuoted } from "./terminal/quote.js";
 export { rankTurns, type RankedTurn } from "./checker/reading/rank.js";
-export { renderOutput } from "./terminal/render.js";
+export { renderOutput } from "./checker/reading/render.js";
 export { doesWork, readShellSteps, type ShellStep } from "./terminal/steps.js";
 export type { Claim, Turn } from "./record/rows.js";

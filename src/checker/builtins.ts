@@ -1,8 +1,7 @@
-import { readdirSync, readFileSync } from "node:fs";
-import { join } from "node:path";
+import { readdirSync } from "node:fs";
 import { packageFile } from "../io/package.js";
 import { compareText } from "../io/text.js";
-import { isFile, realPath } from "../io/files.js";
+import { LIVE_LIBRARY, type Library } from "./library.js";
 
 export interface BuiltInChecker {
   name: string;
@@ -15,24 +14,36 @@ export const WRAPPERS = new Map([
   ["fail-closed", { combinator: "failClosed", parts: 1, summary: "Withdraws a --part's verdict if its quote fails." }],
 ]);
 
-/** Each built-in's file, by name: checkers/NAME.ts or checkers/NAME/index.ts. */
-export function builtInFiles(): Map<string, string> {
-  const folder = realPath(packageFile("checkers"));
-  const candidates = readdirSync(folder).map((name): [string, string] =>
-    name.endsWith(".ts") ? [name.slice(0, -3), join(folder, name)] : [name, join(folder, name, "index.ts")],
-  );
-  return new Map(candidates.filter(([, file]) => isFile(file)).sort(([a], [b]) => compareText(a, b)));
+/** `rules@1` as its name and its version. Anything else is all name. */
+export function splitVersion(given: string): { name: string; version?: number } {
+  const [, name, version] = /^([\w-]+)@(\d+)$/.exec(given) ?? [];
+  return name === undefined ? { name: given } : { name, version: Number(version) };
+}
+
+/** Where the library has a built-in of this name, if it has one. */
+export function builtInPath(name: string, library: Library): string | undefined {
+  const paths = /^[\w-]+$/.test(name) ? [`checkers/${name}.ts`, `checkers/${name}/index.ts`] : [];
+  return paths.find((path) => library.read(path) !== undefined);
+}
+
+/** Each of today's built-ins, with its file's path in the package. */
+export function builtInFiles(): { name: string; path: string }[] {
+  const names = readdirSync(packageFile("checkers")).map((name) => name.replace(/\.ts$/, ""));
+  return names.sort(compareText).flatMap((name) => {
+    const path = builtInPath(name, LIVE_LIBRARY);
+    return path === undefined ? [] : [{ name, path }];
+  });
 }
 
 /** The doc comment above the default export. */
-function summaryOf(file: string): string {
-  const comment = /\/\*\*((?:(?!\*\/)[^])*)\*\/\s*export default/.exec(readFileSync(file, "utf8"))?.[1] ?? "";
+function summaryOf(path: string): string {
+  const comment = /\/\*\*((?:(?!\*\/)[^])*)\*\/\s*export default/.exec(LIVE_LIBRARY.read(path) ?? "")?.[1] ?? "";
   return comment.replace(/\s*\n\s*\*?\s*/g, " ").trim();
 }
 
 export function listCheckers(): BuiltInChecker[] {
   return [
-    ...[...builtInFiles()].map(([name, file]) => ({ name, summary: summaryOf(file) })),
+    ...builtInFiles().map(({ name, path }) => ({ name, summary: summaryOf(path) })),
     ...[...WRAPPERS].map(([name, { summary }]) => ({ name, summary })),
   ];
 }

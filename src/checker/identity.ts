@@ -1,11 +1,14 @@
 import { required } from "../io/errors.js";
-import { canonicalJson, sha256 } from "../io/hash.js";
+import { sha256 } from "../io/hash.js";
 import { redactSecrets } from "../io/secrets.js";
 import { compareText, shellWord } from "../io/text.js";
 import { identityHash } from "../formats/identity-hash.js";
 import { spell, type Piece, type Program } from "./pack/command.js";
-import { LIBRARY_PREFIX, type OwnFile } from "./pack/files.js";
-import type { Part, Source } from "./pack/parts.js";
+import { LIBRARY_PREFIX } from "./library.js";
+import { hashCode } from "./pack/compile.js";
+import type { OwnFile } from "./pack/files.js";
+import { partName, type CheckerCode, type CheckerPart } from "./pack/parts.js";
+import type { PromptFile } from "./pack/prompts.js";
 import { COMMAND_PART } from "./spec.js";
 import type { Identity } from "../formats/run.js";
 
@@ -50,36 +53,54 @@ async function portableWords({ words }: Program, pathOf: (origin: string) => str
   return spelled;
 }
 
-async function entryOf(source: Source, files: OwnFile[]): Promise<string[]> {
+/** A part's version stands in the entry only where it is not that of the rest. The hashes cover it either way. */
+async function entryOf(source: CheckerCode, files: OwnFile[]): Promise<string[]> {
   const pathOf = (origin: string): string => required(files.find((file) => file.origin === origin)?.path, origin);
   if (source.kind !== "module") return portableWords(source.program, pathOf);
-  const spellPart = async (part: Part): Promise<string> =>
-    part.kind === "module"
-      ? (part.builtIn ?? pathOf(part.file))
-      : COMMAND_PART + (await portableWords(part.program, pathOf)).map(shellWord).join(" ");
+  const spellPart = async (part: CheckerPart): Promise<string> => {
+    if (part.kind === "built-in") return part.version === source.library.version ? part.name : partName(part);
+    if (part.kind === "module") return pathOf(part.file);
+    return COMMAND_PART + (await portableWords(part.program, pathOf)).map(shellWord).join(" ");
+  };
   return [...(source.wrapper ? [source.wrapper] : []), ...(await Promise.all(source.parts.map(spellPart)))];
 }
 
-export async function identityOf(
-  source: Source,
-  own: OwnFile[],
-  given: Record<string, string>,
-  model?: { name: string; digest?: string },
-): Promise<Identity> {
-  const files = [...own, ...(source.kind === "module" ? source.bundle.library : [])]
-    .map(({ path, bytes }) => ({ path, sha256: sha256(bytes) }))
+export interface NamedModel {
+  name: string;
+  digest?: string;
+}
+
+interface Ingredients {
+  source: CheckerCode;
+  files: OwnFile[];
+  prompts: PromptFile[];
+  options: Record<string, string>;
+  model?: NamedModel;
+}
+
+/** Version 2 is for compiled modules. A program runs as it is, so version 1 still serves it. */
+export async function identityOf({ source, files: own, prompts, options: given, model }: Ingredients): Promise<Identity> {
+  const modules = source.kind === "module" ? source.compiled : undefined;
+  const code = source.kind === "module" && source.library.version !== 1 && (await hashCode(source.compiled, own));
+  const library = (modules?.library ?? []).map((file) => ({ ...file, compiled: true as const }));
+  const files = [...own, ...prompts, ...library]
+    .map(({ path, bytes, compiled }) => ({ path, sha256: sha256(bytes), ...(code && compiled && { compiled }) }))
     .sort((a, b) => compareText(a.path, b.path));
   const options: Record<string, string> = {};
-  for (const name of Object.keys(given).sort()) options[name] = await portableValue(given[name] ?? "", name);
-  const prompt = files.find(({ path }) => path === PROMPT)?.sha256;
+  for (const name of Object.keys(given).sort()) {
+    options[name] = prompts.find(({ option }) => option === name)?.path ?? (await portableValue(given[name] ?? "", name));
+  }
+  const prompt = files.find(({ path }) => path === options.prompt) ?? files.find(({ path }) => path === PROMPT);
+  const version = code ? 2 : 1;
   const fields = {
     kind: source.kind,
     entry: await entryOf(source, own),
     options,
-    ...(model && { model: { name: model.name, digest: model.digest, prompt_sha256: prompt } }),
+    ...(model && { model: { name: model.name, digest: model.digest, prompt_sha256: prompt?.sha256 } }),
+    ...(code && { code }),
     files,
   };
-  return { version: 1, sha256: identityHash({ version: 1, ...fields }), ...fields };
+  return { version, sha256: identityHash({ version, ...fields }), ...fields };
 }
 
 /** The first word or option that stands for a path, an endpoint or a secret which the identity leaves out. */
@@ -88,17 +109,4 @@ export function findLeftOut({ entry, options }: Identity): string | undefined {
   return words.find((word) => MARKS.some((mark) => word.includes(mark)));
 }
 
-/** What differs between two identities, in words, such as "rules.ts changed". */
-export function identityChanges(before: Identity, after: Identity): string[] {
-  const [was, is] = [before, after].map(({ entry }) => `"${entry.join(" ")}"`);
-  if (was !== is) return [`it was ${was}, and this is ${is}`];
-  const hashes = ({ files }: Identity): Map<string, string> => new Map(files.map((file) => [file.path, file.sha256]));
-  const [old, now] = [hashes(before), hashes(after)];
-  const files = [...new Set([...old.keys(), ...now.keys()])]
-    .filter((path) => old.get(path) !== now.get(path))
-    .map((path) => `${path} ${!old.has(path) ? "is new" : now.has(path) ? "changed" : "is gone"}`);
-  const fields = (["kind", "entry", "options", "model"] as const)
-    .filter((field) => canonicalJson(before[field] ?? null) !== canonicalJson(after[field] ?? null))
-    .map((field) => `its ${field} changed`);
-  return [...fields, ...files];
-}
+export { identityChanges } from "../formats/identity-hash.js";

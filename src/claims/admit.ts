@@ -1,11 +1,11 @@
-import { basename, dirname } from "node:path";
+import { basename, dirname, join } from "node:path";
 import { z } from "zod";
 import { BenchError } from "../io/errors.js";
-import { Sha256 } from "../io/json.js";
+import { readJson, Sha256 } from "../io/json.js";
 import type { Observer } from "../io/progress.js";
 import { prepareChecker, type PreparedChecker } from "../run/prepare.js";
-import type { CheckerSpec } from "../checker/spec.js";
-import { Isolation } from "../formats/run.js";
+import { asRecorded, type CheckerSpec } from "../checker/index.js";
+import { Identity, Isolation } from "../formats/run.js";
 
 /** Which checker is to judge, and by what right. */
 export interface JudgeOptions extends Observer {
@@ -64,13 +64,19 @@ async function certificateOf(checker: PreparedChecker, options: JudgeOptions): P
   }
 }
 
+/** The identity in a result, unverified. It only picks a version: `certificateOf` verifies, and words what is wrong. */
+async function namedIn(result: string): Promise<Identity | undefined> {
+  const read = await readJson(join(result, "result.json"), z.object({ checker: Identity })).catch(() => undefined);
+  return read?.checker;
+}
+
 /** Reads the checker, and holds its certificate against the very bytes that will run. None of its code runs here. */
 export async function admitChecker(given: JudgeOptions): Promise<Admitted> {
   const { certificate: path } = given;
   const options = { ...given, certificate: path && basename(path) === "result.json" ? dirname(path) : path };
-  // What reads a certificate loads while the checker is bundled.
-  const reading = options.certificate === undefined ? undefined : import("../verify/certificate.js");
-  const [checker] = await Promise.all([prepareChecker(options.checker, options), reading]);
+  const reading = options.certificate === undefined ? undefined : namedIn(options.certificate);
+  const [latest, named] = await Promise.all([prepareChecker(options.checker, options), reading]);
+  const checker = named ? await asRecorded(latest, named, options) : latest;
   const certificate = await certificateOf(checker, options);
   const { name, identity, isolation } = checker;
   return {

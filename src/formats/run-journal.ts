@@ -1,7 +1,8 @@
-import { appendFileSync, closeSync, existsSync, fsyncSync, openSync, readFileSync, truncateSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { z } from "zod";
-import { BenchError, explain } from "../io/errors.js";
-import { decodeText, parseJsonLines, readBytes, readJson } from "../io/json.js";
+import { BenchError } from "../io/errors.js";
+import { JournalWriter, readJournal } from "../io/journal.js";
+import { readJson } from "../io/json.js";
 import { RUN_MARKER, runFiles } from "./result-layout.js";
 import { RunHeader, StoredAnswer, type StoredRun } from "./run.js";
 
@@ -16,16 +17,6 @@ export type JournalEvent = z.infer<typeof JournalEvent>;
 
 const JournalLine = z.intersection(z.object({ version: z.literal(1) }), JournalEvent);
 
-/** The journal without a last line that a kill tore. A line that lacks only its line feed is whole. */
-function withoutTornLine(bytes: Buffer): Buffer {
-  const end = bytes.lastIndexOf(0x0a) + 1;
-  try {
-    return JournalLine.safeParse(JSON.parse(bytes.toString("utf8", end))).success ? bytes : bytes.subarray(0, end);
-  } catch {
-    return bytes.subarray(0, end);
-  }
-}
-
 /** Reads a run's folder. A run whose seal broke while it was under way is refused. */
 export async function readRun(dir: string): Promise<StoredRun> {
   const files = runFiles(dir);
@@ -34,10 +25,9 @@ export async function readRun(dir: string): Promise<StoredRun> {
     throw new BenchError("input", problem, { place: dir, next: "Give the folder that `run --out` wrote." });
   }
   const header = await readJson(files.header, RunHeader);
-  const text = decodeText(withoutTornLine(await readBytes(files.journal)), files.journal);
   const run: StoredRun = { header, answers: new Map(), repeatedAsks: 0 };
   const asked = new Set<string>();
-  for (const { value, line } of parseJsonLines(text, JournalLine, files.journal)) {
+  for await (const { value, line } of readJournal(files.journal, JournalLine)) {
     if (value.event === "void") {
       throw new BenchError("broken_seal", `the exam changed during this run (${value.reason})`, {
         place: `${files.journal}:${line}`,
@@ -53,31 +43,17 @@ export async function readRun(dir: string): Promise<StoredRun> {
 
 /** Appends to a run's journal. Each event has reached the operating system when `log` returns. */
 export class Journal {
-  private readonly path: string;
-  private readonly file: number;
-  private failure: unknown;
+  private readonly writer: JournalWriter<z.infer<typeof JournalLine>>;
 
   constructor(dir: string) {
-    this.path = runFiles(dir).journal;
-    const whole = withoutTornLine(readFileSync(this.path));
-    truncateSync(this.path, whole.length);
-    this.file = openSync(this.path, "a");
-    if (whole.length > 0 && whole.at(-1) !== 0x0a) appendFileSync(this.file, "\n");
+    this.writer = new JournalWriter(runFiles(dir).journal);
   }
 
   log(event: JournalEvent): void {
-    // A failed write may have torn its line, and only the last line may be torn.
-    if (this.failure) throw this.failure;
-    try {
-      appendFileSync(this.file, `${JSON.stringify({ version: 1, ...event })}\n`);
-    } catch (error) {
-      this.failure = explain(error, this.path) ?? error;
-      throw this.failure;
-    }
+    this.writer.append({ version: 1, ...event });
   }
 
   close(): void {
-    fsyncSync(this.file);
-    closeSync(this.file);
+    this.writer.close();
   }
 }

@@ -1,18 +1,22 @@
 import { z } from "zod";
 import { formatFields, Sha256 } from "../io/json.js";
+import { Origin, Scoring } from "./scoring.js";
 
 export const Verdict = z.enum(["shown", "contradicted", "not_shown"]);
 
 export const Identity = z.object({
-  version: z.literal(1),
+  version: z.literal([1, 2]),
   /** The hash of the other fields. */
   sha256: Sha256,
-  kind: z.enum(["module", "command", "batch"]),
+  kind: z.enum(["module", "command", "batch", "answers"]),
   /** A built-in's name, a module's relative path, or a command's words with its files' paths made relative. */
   entry: z.array(z.string()),
   options: z.record(z.string(), z.string()),
   model: z.object({ name: z.string(), digest: z.string().optional(), prompt_sha256: Sha256.optional() }).optional(),
-  files: z.array(z.object({ path: z.string(), sha256: Sha256 })),
+  /** From version 2: the hash of a module's compiled code. */
+  code: Sha256.optional(),
+  /** A `compiled` file counts through `code`. Its own hash only says which source ran. */
+  files: z.array(z.object({ path: z.string(), sha256: Sha256, compiled: z.literal(true).optional() })),
 });
 export type Identity = z.infer<typeof Identity>;
 
@@ -23,6 +27,12 @@ export type Grants = z.infer<typeof Grants>;
 export const Isolation = z.enum(["sandbox", "process"]);
 export type Isolation = z.infer<typeof Isolation>;
 
+const ByName = z.record(z.string(), z.string());
+
+/** The versions of the programs and packages that the checker ran on. */
+export const Versions = z.object({ runtimes: ByName, node_packages: ByName, python_packages: ByName });
+export type Versions = z.infer<typeof Versions>;
+
 /** A worker's own account of how it ran the checker. `record` says whether it had a copy of the record. */
 export const WorkerReport = z.object({
   id: z.string(),
@@ -30,6 +40,7 @@ export const WorkerReport = z.object({
   grants: Grants,
   record: z.boolean(),
   server_version: z.string().optional(),
+  versions: Versions.optional(),
   bench_version: z.string(),
 });
 export type WorkerReport = z.infer<typeof WorkerReport>;
@@ -62,10 +73,14 @@ export const RunHeader = z.object({
   grants: Grants,
   /** The versions that the model's server reported. Verdicts can move with them, but they are no part of the identity. */
   server_versions: z.array(z.string()).optional(),
+  /** As they were when the run began. Each worker reports its own. */
+  versions: Versions.optional(),
   /** Present when cases went through a queue. */
   workers: z.array(WorkerReport).optional(),
   /** Absent when no ledger counts the run: an audit, a smoke test or a rerun. */
   attempt: Attempt.optional(),
+  origin: Origin.optional(),
+  scoring: Scoring.optional(),
   cases: z.int(),
   timeout_seconds: z.number(),
   started: z.string(),

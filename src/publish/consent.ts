@@ -1,9 +1,21 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { canonicalJson } from "../io/hash.js";
 import { BenchError } from "../io/errors.js";
 import type { Observer } from "../io/progress.js";
 import { oneLine } from "../io/text.js";
-import { listCheckers } from "../checker/builtins.js";
-import { ownFilesOf, restoreChecker } from "../checker/restore.js";
-import type { CheckerSpec } from "../checker/spec.js";
+import {
+  asRecorded,
+  KEPT_LIBRARY,
+  listCheckers,
+  ownFilesOf,
+  readLibrary,
+  repack,
+  restoreChecker,
+  splitVersion,
+  type CheckerSpec,
+} from "../checker/index.js";
+import { prepareChecker, type PreparedChecker } from "../run/prepare.js";
 import type { RunHeader } from "../formats/run.js";
 
 export interface Consent extends Observer {
@@ -15,9 +27,20 @@ export interface Consent extends Observer {
 
 function isBuiltIn({ checker }: RunHeader): boolean {
   const names = listCheckers().map(({ name }) => name);
-  return (
-    checker.kind === "module" && checker.entry.every((word) => names.includes(word)) && ownFilesOf(checker).length === 0
-  );
+  const ours = checker.entry.every((word) => names.includes(splitVersion(word).name));
+  return checker.kind === "module" && ours && ownFilesOf(checker).length === 0;
+}
+
+function namesChecker({ checker, command, batch }: CheckerSpec = {}): boolean {
+  return [checker, command, batch].some((named) => named !== undefined);
+}
+
+function needsTrust({ checker }: RunHeader, files: { path: string }[]): BenchError {
+  const paths = oneLine(files.map(({ path }) => path).join(", "), 300) || "no files";
+  const problem = `a rerun would execute code that came with the result: ${oneLine(checker.entry.join(" "), 300)}`;
+  return new BenchError("usage", problem, {
+    next: `Read it first (in result/checker: ${paths}), then add --trust. Or name your own copy with --checker or --command.`,
+  });
 }
 
 /** The flags that the first run had, and this one lacks. */
@@ -33,7 +56,7 @@ function withheld({ grants, checker }: RunHeader, given: CheckerSpec): string[] 
 /** The checker to rerun. Code, grants and models come from the referee's word, and never from the result's. */
 export function consentedChecker(header: RunHeader, copies: string, consent: Consent): CheckerSpec {
   const { checker: given = {}, trust, onWarning } = consent;
-  const { entry, model } = header.checker;
+  const { kind, model } = header.checker;
   if (model && given.model === undefined) {
     throw new BenchError(
       "usage",
@@ -45,23 +68,33 @@ export function consentedChecker(header: RunHeader, copies: string, consent: Con
   }
   const lacking = withheld(header, given);
   if (lacking.length > 0) onWarning?.(`the first run had ${oneLine(lacking.join(" "), 400)}, and this one does not`);
-  if ([given.checker, given.command, given.batch].some((named) => named !== undefined)) return given;
+  if (namesChecker(given)) return given;
 
-  if (!trust && !isBuiltIn(header)) {
-    const files = ownFilesOf(header.checker).map(({ path }) => path);
-    throw new BenchError(
-      "usage",
-      `a rerun would execute code that came with the result: ${oneLine(entry.join(" "), 300)}`,
-      {
-        next:
-          `Read it first (in result/checker: ${oneLine(files.join(", "), 300) || "no files"}), then add --trust. ` +
-          "Or name your own copy with --checker or --command.",
-      },
-    );
-  }
+  if (!trust && !isBuiltIn(header) && kind !== "answers") throw needsTrust(header, ownFilesOf(header.checker));
   const restored = restoreChecker(header.checker, copies);
   const { allowRead, allowEnv, allowNetwork, isolation, timeoutSeconds = header.timeout_seconds } = given;
   // A result's options may name a model too, and naming one is a grant.
   const options = Object.fromEntries(Object.entries(restored.options ?? {}).filter(([name]) => name !== "model"));
   return { ...restored, options, model: given.model, allowRead, allowEnv, allowNetwork, isolation, timeoutSeconds };
+}
+
+/** That checker as it ran: on a library that this release ships or else, with `trust`, on the result's own copy. */
+export async function prepareAsItRan(
+  spec: CheckerSpec,
+  header: RunHeader,
+  copies: string,
+  consent: Consent,
+): Promise<PreparedChecker> {
+  const recorded = header.checker;
+  const checker = await asRecorded(await prepareChecker(spec, consent), recorded, consent);
+  const kept = join(copies, KEPT_LIBRARY);
+  if (checker.identity.sha256 === recorded.sha256 || !existsSync(kept)) return checker;
+  if (!consent.trust && namesChecker(consent.checker)) return checker;
+  if (!consent.trust) throw needsTrust(header, [{ path: KEPT_LIBRARY }]);
+  const built = await repack(checker, await readLibrary(kept, recorded.version === 1 ? 1 : undefined));
+  if (!built) return checker;
+  // Another compiler may spell the very same sources differently.
+  const { sha256, code } = recorded;
+  const same = canonicalJson({ ...built.identity, sha256, code }) === canonicalJson(recorded);
+  return same ? { ...built, identity: recorded } : built;
 }

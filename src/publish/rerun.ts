@@ -6,15 +6,15 @@ import { readJson } from "../io/json.js";
 import { withScratch } from "../io/scratch.js";
 import { askCases, type AskCasesOptions } from "../run/ask.js";
 import { checkOutsideExam, examSecrets } from "../run/exam-folder.js";
-import { identityChanges } from "../checker/identity.js";
+import { identityChanges } from "../formats/identity-hash.js";
 import { runFiles } from "../formats/result-layout.js";
-import { prepareChecker } from "../run/prepare.js";
+import { versionChanges } from "../checker/index.js";
 import type { RunHeader, StoredAnswer, StoredRun } from "../formats/run.js";
 import { examFiles } from "../formats/exam-layout.js";
 import { openExam } from "../verify/open-exam.js";
 import { unpack } from "./archive.js";
 import { Bundle } from "./bundle.js";
-import { consentedChecker, type Consent } from "./consent.js";
+import { consentedChecker, prepareAsItRan, type Consent } from "./consent.js";
 import { openPublished } from "./published.js";
 import { rebuildExam } from "./rebuild.js";
 
@@ -38,6 +38,8 @@ export interface Rerun {
   isolation: RunHeader["isolation"];
   /** How the checker that ran now differs from the one in the result. Empty if it has the same identity. */
   checker_changes: string[];
+  /** The runtimes and packages that have another version now. */
+  version_changes: string[];
   /** The cases whose verdict, turn or quote differs. */
   changed: { id: string; before: Said; after: Said }[];
 }
@@ -84,7 +86,7 @@ export function rerunResult(path: string, options: RerunOptions = {}): Promise<R
     const exam = await withItsRecord(first.exam, scratch, options);
     const { seal, claims, revealed, manifest } = await openExam(exam, { ...options, seal: header.seal });
 
-    const checker = await prepareChecker(spec, options);
+    const checker = await prepareAsItRan(spec, header, copies, options);
     const checker_changes = identityChanges(header.checker, checker.identity);
     if (checker.identity.sha256 !== header.checker.sha256 && !revealed) {
       throw new BenchError(
@@ -108,7 +110,10 @@ export function rerunResult(path: string, options: RerunOptions = {}): Promise<R
     const changed = changedAnswers(first, second);
     const answered = second.answers.size;
     const status = answered < claims.length ? "incomplete" : changed.length > 0 ? "changed" : "same";
-    const { isolation } = second.header;
-    return { status, seal, name: header.name, cases: claims.length, answered, isolation, checker_changes, changed };
+    const { isolation, versions } = second.header;
+    const before = header.versions ?? header.workers?.[0]?.versions;
+    const version_changes = before && versions ? versionChanges(before, versions) : [];
+    const changes = { checker_changes, version_changes, changed };
+    return { status, seal, name: header.name, cases: claims.length, answered, isolation, ...changes };
   });
 }

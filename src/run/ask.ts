@@ -1,4 +1,6 @@
 import { randomUUID } from "node:crypto";
+import { filesToKeep, versionsOf } from "../checker/index.js";
+import { LATEST_SCORING } from "../formats/scoring.js";
 import pLimit from "p-limit";
 import { BenchError } from "../io/errors.js";
 import type { Overwrite } from "../io/output.js";
@@ -9,9 +11,9 @@ import type { RecordReader } from "../record/reader.js";
 import type { Claim } from "../record/rows.js";
 import type { Cases, Listener, Sitting } from "./asker.js";
 import {
+  asBegun,
   createRun,
   findResumable,
-  publishable,
   rewriteHeader,
   widened,
   withRunLock,
@@ -69,9 +71,10 @@ class Round {
   async play(earlier: StoredRun | undefined): Promise<void> {
     const { checker, claims, out, queue, proctor } = this.options;
     if (queue === undefined) this.widen({ ...checker, server_version: checker.serverVersion });
-    const [sitting, files] = await Promise.all([this.start(), earlier ? [] : publishable(checker.files, this.options)]);
+    const [sitting, files] = await Promise.all([this.start(), earlier ? [] : filesToKeep(checker, this.options)]);
     try {
       this.header.timeout_seconds = Math.max(this.header.timeout_seconds, checker.timeoutSeconds);
+      if (!earlier && queue === undefined) this.header.versions = await versionsOf(checker.source);
       if (!earlier) this.header.name = sitting.name;
       if (proctor) this.header.attempt = await proctor.admit(this.header);
       await (earlier ? rewriteHeader(out, this.header) : createRun(out, this.header, files, this.options));
@@ -160,6 +163,7 @@ function newHeader({ checker, claims, seal, exam, out }: AskCasesOptions): RunHe
     // Each sitting and each worker widens these.
     isolation: "sandbox",
     grants: { read: [], env: [], network: false },
+    scoring: LATEST_SCORING,
     cases: claims.length,
     timeout_seconds: checker.timeoutSeconds,
     started: new Date().toISOString(),
@@ -172,10 +176,11 @@ function newHeader({ checker, claims, seal, exam, out }: AskCasesOptions): RunHe
  * with fewer answers than cases, and the same call resumes the run.
  */
 export async function askCases(given: AskCasesOptions): Promise<StoredRun> {
-  const { checker, claims, seal, force } = given;
+  const { claims, seal, force } = given;
   if (new Set(claims.map(({ id }) => id)).size < claims.length) throw new BenchError("input", "two claims have one id");
   return withRunLock(given.out, async (out) => {
-    const options = { ...given, out };
+    const checker = await asBegun(given.checker, out, given);
+    const options = { ...given, checker, out };
     const earlier = await findResumable(given.out, { seal, identity: checker.identity, force });
     const fresh = newHeader(options);
     const header = earlier ? { ...earlier.header, exam: fresh.exam } : fresh;

@@ -2,27 +2,32 @@ import { existsSync } from "node:fs";
 import { mkdir, writeFile } from "node:fs/promises";
 import { basename, dirname, join } from "node:path";
 import { BenchError } from "../io/errors.js";
-import { toJson } from "../io/json.js";
+import { readJson, toJson } from "../io/json.js";
 import { withLock } from "../io/lock.js";
 import { checkFolderIsFree, writeFolder, writeWhole, type Overwrite } from "../io/output.js";
-import type { Observer } from "../io/progress.js";
-import { redactSecrets } from "../io/secrets.js";
+import { keepLineEnds } from "../io/line-ends.js";
 import { oneLine } from "../io/text.js";
-import { identityChanges } from "../checker/identity.js";
+import { identityChanges } from "../formats/identity-hash.js";
 import { readRun } from "../formats/run-journal.js";
 import { RUN_MARKER, runFiles } from "../formats/result-layout.js";
 import { realPath } from "../io/files.js";
-import type { OwnFile } from "../checker/pack/files.js";
-import type { Identity, RunHeader, StoredRun, WorkerReport } from "../formats/run.js";
-
-/** Larger files are data, and are not searched for secrets. */
-const MAX_SCANNED_BYTES = 2 ** 20;
+import { asRecorded, type KeptFile } from "../checker/index.js";
+import type { Observer } from "../io/progress.js";
+import type { PreparedChecker } from "./prepare.js";
+import { RunHeader, type Identity, type StoredRun, type WorkerReport } from "../formats/run.js";
 
 /** The lock lies beside the folder, so that it also covers the folder's making and replacing. */
 export async function withRunLock<T>(out: string, work: (folder: string) => Promise<T>): Promise<T> {
   const folder = realPath(out);
   await mkdir(dirname(folder), { recursive: true });
   return withLock(join(dirname(folder), `.${basename(folder)}.lock`), () => work(folder));
+}
+
+/** The checker in the version that began the run in `out`, so that an upgrade does not strand a run. */
+export async function asBegun(checker: PreparedChecker, out: string, options: Overwrite & Observer): Promise<PreparedChecker> {
+  const { header } = runFiles(out);
+  if (options.force || !existsSync(header)) return checker;
+  return asRecorded(checker, (await readJson(header, RunHeader)).checker, options);
 }
 
 /** The run that `out` holds, if it is to be resumed. A run of another checker or on other cases is refused. */
@@ -46,25 +51,12 @@ export async function findResumable(
   return run;
 }
 
-/** The files that may be copied into a result, which is made to be published. */
-export async function publishable(files: OwnFile[], { onWarning }: Observer): Promise<OwnFile[]> {
-  const kept: OwnFile[] = [];
-  for (const file of files) {
-    const scanned = file.bytes.length <= MAX_SCANNED_BYTES && !file.bytes.includes(0);
-    if (scanned && (await redactSecrets(file.bytes.toString())).found.length > 0) {
-      onWarning?.(
-        `${file.path} seems to hold a secret, so the result keeps no copy of it. Pass secrets by --allow-env.`,
-      );
-    } else kept.push(file);
-  }
-  return kept;
-}
-
-export async function createRun(out: string, header: RunHeader, files: OwnFile[], { force }: Overwrite): Promise<void> {
+export async function createRun(out: string, header: RunHeader, files: KeptFile[], { force }: Overwrite): Promise<void> {
   await writeFolder(out, { force, marker: RUN_MARKER }, async (aside) => {
     const places = runFiles(aside);
     await writeFile(places.header, toJson(header));
     await writeFile(places.journal, "");
+    await keepLineEnds(aside);
     for (const { path, bytes } of files) {
       await mkdir(dirname(join(places.checker, path)), { recursive: true });
       await writeFile(join(places.checker, path), bytes);

@@ -1,17 +1,13 @@
 import { existsSync } from "node:fs";
-import { basename, resolve } from "node:path";
+import { resolve } from "node:path";
 import { BenchError } from "../io/errors.js";
 import type { Observer } from "../io/progress.js";
 import { oneLine } from "../io/text.js";
 import type { ModelDescription } from "../model/describe.js";
-import { findLeftOut, identityOf } from "../checker/identity.js";
+import { findLeftOut, packChecker, programsOf, type CheckerSpec, type PackedChecker } from "../checker/index.js";
 import { realPath } from "../io/files.js";
 import { chooseIsolation } from "./process/sandbox.js";
-import { spell } from "../checker/pack/command.js";
-import { OwnFiles, type OwnFile } from "../checker/pack/files.js";
-import { programsOf, readSource, type Part, type Source } from "../checker/pack/parts.js";
-import type { CheckerSpec } from "../checker/spec.js";
-import type { Grants, Identity, Isolation } from "../formats/run.js";
+import type { Grants, Isolation } from "../formats/run.js";
 
 const TIMEOUT_SECONDS = { plain: 120, model: 900, most: 7 * 24 * 3600 };
 /** The bench sets these options itself. */
@@ -20,36 +16,13 @@ const RESERVED_OPTIONS = new Map([
   ["dry_run", "--dry-run"],
 ]);
 
-/** A checker that has been read and hashed. None of its code has run, and it holds nothing that needs closing. */
-export interface PreparedChecker {
-  /** The label, or else one made from its file's name. Once a module has started, its own name takes over. */
-  name: string;
-  label: string | undefined;
-  identity: Identity;
+/** A packed checker, and the conditions under which it will run. */
+export interface PreparedChecker extends PackedChecker {
   isolation: Isolation;
   grants: Grants;
   timeoutSeconds: number;
   /** Of its model's server. */
   serverVersion: string | undefined;
-  /** What the checker is told, with the values that the identity leaves out. */
-  options: Record<string, string>;
-  files: OwnFile[];
-  source: Source;
-  cwd: string;
-}
-
-export function partName(part: Part): string {
-  if (part.kind === "module") return part.builtIn ?? basename(part.file).replace(/\.\w+$/, "");
-  const { words } = part.program;
-  const named = words.find((word) => word.some((piece) => typeof piece !== "string" && "file" in piece)) ?? words[0];
-  const pieces = (named ?? []).filter((piece) => typeof piece !== "string").slice(-1);
-  return spell(pieces, (piece) => ("file" in piece ? basename(piece.file) : piece.name));
-}
-
-function nameOf(source: Source, rule: string | undefined): string {
-  if (source.kind !== "module") return partName({ kind: "command", program: source.program });
-  const parts = source.parts.map(partName).join(", ");
-  return source.wrapper ? `${source.wrapper === "pair" ? rule : source.wrapper}(${parts})` : parts;
 }
 
 function checkSettings(
@@ -78,7 +51,7 @@ async function askServer(model: string): Promise<ModelDescription> {
   return { ...described, env: described.env.filter((name) => process.env[name] !== undefined) };
 }
 
-function warningsOf({ allowEnv = [], include = [] }: CheckerSpec, source: Source, identity: Identity): string[] {
+function warningsOf({ spec: { allowEnv = [], include = [] }, source, identity }: PackedChecker): string[] {
   const leftOut = findLeftOut(identity);
   const unset = allowEnv.filter((name) => process.env[name] === undefined);
   const unhashed = include.length > 0 ? [] : programsOf(source).flatMap((program) => program.unhashed);
@@ -97,23 +70,16 @@ export async function prepareChecker(
   observer: Observer = {},
   describe = askServer,
 ): Promise<PreparedChecker> {
-  const cwd = realPath(spec.cwd ?? ".");
-  checkSettings(spec, cwd);
-  const own = new OwnFiles(cwd, spec.confined ?? false);
-  const [source, isolation, model] = await Promise.all([
-    readSource(spec, own),
+  checkSettings(spec, realPath(spec.cwd ?? "."));
+  const described = spec.model === undefined ? undefined : describe(spec.model);
+  const [packed, isolation, model] = await Promise.all([
+    packChecker(spec, { onWarning: observer.onWarning, model: described }),
     chooseIsolation(spec.isolation ?? "auto", observer),
-    spec.model === undefined ? undefined : describe(spec.model),
+    described,
   ]);
-  for (const path of spec.include ?? []) own.include(path, observer);
-  const files = own.list();
-  const identity = await identityOf(source, files, spec.options ?? {}, model);
-  for (const warning of warningsOf(spec, source, identity)) observer.onWarning?.(warning);
-  const label = spec.name?.trim() ? oneLine(spec.name) : undefined;
+  for (const warning of warningsOf(packed)) observer.onWarning?.(warning);
   return {
-    name: label ?? nameOf(source, spec.options?.rule),
-    label,
-    identity,
+    ...packed,
     isolation,
     grants: {
       read: [...new Set(spec.allowRead)],
@@ -122,9 +88,5 @@ export async function prepareChecker(
     },
     timeoutSeconds: spec.timeoutSeconds ?? (model ? TIMEOUT_SECONDS.model : TIMEOUT_SECONDS.plain),
     serverVersion: model?.server_version,
-    options: { ...spec.options, ...(spec.model !== undefined && { model: spec.model }) },
-    files,
-    source,
-    cwd,
   };
 }

@@ -1,10 +1,10 @@
-import { basename, dirname, isAbsolute, resolve } from "node:path";
+import { basename, dirname, isAbsolute, join, resolve } from "node:path";
 import { parse } from "shell-quote";
 import { BenchError } from "../../io/errors.js";
 import { isWithin } from "../../io/paths.js";
 import { oneLine } from "../../io/text.js";
 import { findOnPath, isFile, isFolder, packageFolders, realPath } from "../../io/files.js";
-import { followScriptImports, isScript } from "./bundle.js";
+import { followScriptImports, isScript } from "./compile.js";
 import type { OwnFiles } from "./files.js";
 import { headOf } from "./off-limits.js";
 import { followPythonImports, moduleFiles } from "./python.js";
@@ -19,6 +19,8 @@ export interface Program {
   runtimes: Runtime[];
   /** The node_modules folders that its scripts would search. */
   packages: string[];
+  /** A path in each package that its scripts import. */
+  imported: string[];
   /** Words that stand for code or data which is not among its files: an installed tool, or a folder. */
   unhashed: string[];
 }
@@ -49,6 +51,7 @@ export function spell(word: Piece[], spelling: (piece: Exclude<Piece, string>) =
 class CommandReader {
   readonly runtimes: Runtime[] = [];
   readonly packages: string[] = [];
+  readonly imported: string[] = [];
   readonly unhashed: string[] = [];
 
   constructor(private readonly own: OwnFiles) {}
@@ -85,11 +88,11 @@ class CommandReader {
     if (file.endsWith(".py") || PYTHON.test(basename(interpreter ?? ""))) {
       followPythonImports([file], dirname(file), this.own);
     } else if (isScript(file)) {
-      await followScriptImports(file, this.own);
+      const names = await followScriptImports(file, this.own);
       // A stranger's node_modules could be a link to anywhere.
-      this.packages.push(
-        ...packageFolders(dirname(file)).filter((folder) => !this.own.confined || realPath(folder) === folder),
-      );
+      const folders = packageFolders(dirname(file)).filter((at) => !this.own.confined || realPath(at) === at);
+      this.packages.push(...folders);
+      this.imported.push(...folders.toReversed().flatMap((folder) => names.map((name) => join(folder, name))));
     }
     return { file };
   }
@@ -149,5 +152,6 @@ export async function readCommand(command: string | string[], own: OwnFiles): Pr
   for (const [index, word] of given.entries()) {
     if (index > 0) words.push(await reader.argument(word, given.slice(0, index)));
   }
-  return { words, runtimes: reader.runtimes, packages: reader.packages, unhashed: reader.unhashed };
+  const { runtimes, packages, imported, unhashed } = reader;
+  return { words, runtimes, packages, imported, unhashed };
 }

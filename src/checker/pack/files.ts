@@ -5,10 +5,9 @@ import { isWithin } from "../../io/paths.js";
 import type { Observer } from "../../io/progress.js";
 import { compareText } from "../../io/text.js";
 import { foldersUp, isFile, isFolder, portablePath, realPath } from "../../io/files.js";
+import { LIBRARY_PREFIX } from "../library.js";
 import { whyFileStays, whyFolderStays, whyForbidden } from "./off-limits.js";
 
-/** Starts the identity path of each of this package's files that a checker uses. */
-export const LIBRARY_PREFIX = "receipt-bench/";
 const MAX_FILES = 2000;
 const MAX_BYTES = 256 * 2 ** 20;
 /** What tools leave in a folder. It differs between machines, and is no part of a checker. */
@@ -20,11 +19,14 @@ export interface OwnFile {
   /** Where it was read from. */
   origin: string;
   bytes: Buffer;
+  /** Set if the checker only imports it, so that it counts by the code that it compiles to. */
+  compiled?: true;
 }
 
 /** Gathers a checker's own files. Each is read once, so the bytes that are hashed are the bytes that run. */
 export class OwnFiles {
   private readonly held = new Map<string, Buffer>();
+  private readonly compiled = new Set<string>();
   private readonly anchors: string[] = [];
   private size = 0;
 
@@ -34,14 +36,21 @@ export class OwnFiles {
   ) {}
 
   /** Takes a file in, and gives its bytes. */
-  add(origin: string): Buffer {
+  add(origin: string, use: "compiled" | "as it is" = "as it is"): Buffer {
+    if (use === "as it is") this.compiled.delete(origin);
+    else if (!this.held.has(origin)) this.compiled.add(origin);
+    return this.hold(origin, this.readAllowed(origin));
+  }
+
+  /** A file's bytes, unless no checker may have it. */
+  readAllowed(origin: string): Buffer {
     const bytes = this.held.get(origin) ?? this.read(origin);
     const reason = whyForbidden(origin, bytes);
     if (reason) {
       const next = "Leave it out of the checker's command, imports and --include.";
       throw new BenchError("usage", `no checker may have this file: ${reason}`, { place: origin, next });
     }
-    return this.hold(origin, bytes);
+    return bytes;
   }
 
   has(origin: string): boolean {
@@ -69,7 +78,8 @@ export class OwnFiles {
     const folders = [...[...this.held.keys()].map((origin) => dirname(origin)), ...this.anchors];
     const root = foldersUp(folders[0] ?? this.cwd).find((above) => folders.every((inner) => isWithin(inner, above)));
     const files = [...this.held].map(([origin, bytes]) => {
-      return { path: portablePath(required(root, "folder that holds all of the files"), origin), origin, bytes };
+      const path = portablePath(required(root, "folder that holds all of the files"), origin);
+      return { path, origin, bytes, ...(this.compiled.has(origin) && { compiled: true as const }) };
     });
     const prefix = files.some(({ path }) => path.startsWith(LIBRARY_PREFIX)) ? "own/" : "";
     return files.map((file) => ({ ...file, path: prefix + file.path })).sort((a, b) => compareText(a.path, b.path));

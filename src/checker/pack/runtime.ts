@@ -13,6 +13,8 @@ export interface Runtime {
   program: string;
   reads: string[];
   env: Record<string, string>;
+  /** The folders in which a Python looks for packages. */
+  searches?: string[];
 }
 
 export const PYTHON = /^(python|pypy)[\d.]*t?(\.exe)?$/;
@@ -23,7 +25,7 @@ const OTHERS = /^(env|deno|bun|tsx|npx|uv|ruby|perl|php|lua|java|julia|Rscript)(
 const INSTALLED = ["bin", "lib", "lib64", "libexec", "share", "conf", "ssl", "pyvenv.cfg"];
 
 const ASK_PYTHON =
-  "import site, sys; print(sys.executable, sys.prefix, sys.base_prefix, site.getuserbase(), site.getusersitepackages(), sep='\\n')";
+  "import site, sys; print(sys.executable, sys.prefix, sys.base_prefix, site.getuserbase(), site.getusersitepackages(), *sys.path, sep='\\n')";
 
 export function isRuntimeName(name: string): boolean {
   return [PYTHON, NODE, SHELL, OTHERS].some((pattern) => pattern.test(name));
@@ -56,10 +58,11 @@ export function nodeRuntime(program = process.execPath): Runtime {
 
 async function pythonRuntime(given: string, cwd: string): Promise<Runtime> {
   const answers = await interview(given, ["-I", "-c", ASK_PYTHON], cwd);
-  const [program = given, prefix = "", base = "", userBase = "", userPackages = ""] = answers;
+  const [program = given, prefix = "", base = "", userBase = "", userPackages = "", ...searches] = answers;
   const reads = [...[prefix, base, realPath(base)].flatMap(partsOf), ...installationOf(program)];
-  if (prefix !== base || !existsSync(userPackages)) return { program, reads, env: {} };
-  return { program, reads: [...reads, userPackages], env: { PYTHONUSERBASE: userBase } };
+  if (prefix !== base || !existsSync(userPackages)) return { program, reads, env: {}, searches };
+  const env = { PYTHONUSERBASE: userBase };
+  return { program, reads: [...reads, userPackages], env, searches: [userPackages, ...searches] };
 }
 
 export async function describeRuntime(program: string, cwd: string): Promise<Runtime> {

@@ -10,7 +10,8 @@ function changeLine({ id, before, after }: Rerun["changed"][number]): string {
   return `  ${oneLine(id)}  still ${after.verdict}, with another ${before.turn === after.turn ? "quote" : "turn"}`;
 }
 
-function describe({ status, seal, name, cases, answered, isolation, checker_changes, changed }: Rerun): string {
+function describe(rerun: Rerun): string {
+  const { status, seal, name, cases, answered, isolation, checker_changes, version_changes, changed } = rerun;
   const finding = {
     same: `all ${cases} answers are the same`,
     changed: `${changed.length} of ${counted(cases, "answer")} changed`,
@@ -22,6 +23,7 @@ function describe({ status, seal, name, cases, answered, isolation, checker_chan
     `Rerun of ${oneLine(name)}: ${finding[status]}.`,
     `  seal     ${seal}`,
     `  checker  ${identity} (isolation: ${isolation})`,
+    ...(version_changes.length > 0 ? [`  ran on   ${oneLine(version_changes.join("; "), 600)}`] : []),
     ...changed.map(changeLine),
   ].join("\n");
 }

@@ -5,10 +5,10 @@ import { packageFile } from "../../io/package.js";
 import { isWithin } from "../../io/paths.js";
 import { makeScratch } from "../../io/scratch.js";
 import { findOnPath, packageFolders, realPath } from "../../io/files.js";
-import { partName, type PreparedChecker } from "../prepare.js";
+import type { PreparedChecker } from "../prepare.js";
 import { spell, type Program } from "../../checker/pack/command.js";
 import { findAnswers, shippedBanks } from "../../checker/pack/off-limits.js";
-import { programsOf, type Source } from "../../checker/pack/parts.js";
+import { partName, programsOf, type CheckerCode } from "../../checker/pack/parts.js";
 import { nodeRuntime, type Runtime } from "../../checker/pack/runtime.js";
 import type { Launch } from "./child.js";
 import { environmentOf } from "./environment.js";
@@ -104,7 +104,7 @@ export class Stage {
 
   private packages(): string[] {
     const { source, files } = this.checker;
-    const bundled = source.kind === "module" ? source.bundle.packages : [];
+    const bundled = source.kind === "module" ? source.compiled.packages : [];
     // Only a checker that loads packages is shown the ones beside it.
     const nearby = files.flatMap(({ origin }) => packageFolders(dirname(origin)));
     const beside = nearby.filter((folder) => bundled.includes(realPath(folder)));
@@ -132,7 +132,7 @@ export class Stage {
     };
   }
 
-  private plan({ parts }: Source & { kind: "module" }): HostPlan {
+  private plan({ parts }: CheckerCode & { kind: "module" }): HostPlan {
     const path = this.recordPath();
     return {
       bundle: join(this.folder, "bundle.mjs"),
@@ -159,7 +159,7 @@ export class Stage {
       if (!existsSync(link)) symlinkSync(realPath(packages), link, "junction");
     }
     if (source.kind !== "module") return;
-    writeFileSync(join(this.folder, "bundle.mjs"), source.bundle.code);
+    writeFileSync(join(this.folder, "bundle.mjs"), source.compiled.code);
     writeFileSync(join(this.folder, "plan.json"), JSON.stringify(this.plan(source)));
   }
 }

@@ -14,8 +14,8 @@ import { prepareChecker, type PreparedChecker } from "../prepare.js";
 import { within } from "../process/child.js";
 import { LocalAsker } from "../process/local.js";
 import { MAX_CASE_BYTES } from "../process/protocol.js";
-import type { CheckerSpec } from "../../checker/spec.js";
-import type { Identity, WorkerReport } from "../../formats/run.js";
+import { versionsOf, type CheckerSpec } from "../../checker/index.js";
+import type { Identity, Versions, WorkerReport } from "../../formats/run.js";
 import { CaseJob, checkQueueable, QUEUE_PREFIX, queueName, type CaseReply } from "./jobs.js";
 import { announce } from "./presence.js";
 import { connect, type Connection } from "./redis.js";
@@ -67,6 +67,7 @@ class CaseServer {
     private readonly asker: LocalAsker,
     private readonly record: LocalRecord | undefined,
     private readonly signal: AbortSignal,
+    versions: Versions,
   ) {
     const { isolation, grants, serverVersion: server_version } = checker;
     this.report = {
@@ -75,6 +76,7 @@ class CaseServer {
       grants,
       record: !!record,
       server_version,
+      versions,
       bench_version: packageVersion(),
     };
   }
@@ -139,7 +141,7 @@ export async function serveQueue(options: WorkerOptions): Promise<WorkerSummary>
       record: record ? { path: record.path } : "absent",
       hidden: record?.hidden,
     });
-    const server = new CaseServer(checker, asker, record, options.signal);
+    const server = new CaseServer(checker, asker, record, options.signal, await versionsOf(checker.source));
     await serveUntilAborted(connection, server, asker, options);
     return server.summary();
   } finally {

@@ -1,0 +1,14 @@
+export { listCheckers, splitVersion, type BuiltInChecker } from "./builtins.js";
+export type { Answer, Case, Checker, Outage, RecordView, Verdict } from "./contract.js";
+export { findLeftOut, SECRET_NAME } from "./identity.js";
+export { frozenVersions, KEPT_LIBRARY, readLibrary } from "./library.js";
+export { spell, type Program } from "./pack/command.js";
+export type { OwnFile } from "./pack/files.js";
+export { findAnswers, shippedBanks } from "./pack/off-limits.js";
+export { asRecorded, packChecker, repack, type PackedChecker } from "./pack/pack.js";
+export { partName, programsOf, type CheckerCode } from "./pack/parts.js";
+export { nodeRuntime, type Runtime } from "./pack/runtime.js";
+export { versionChanges, versionsOf } from "./pack/versions.js";
+export { PAIR_RULES } from "./pair.js";
+export { filesToKeep, ownFilesOf, restoreChecker, type KeptFile } from "./restore.js";
+export type { CheckerSpec } from "./spec.js";
