@@ -79,7 +79,13 @@ interface Ingredients {
 }
 
 /** Version 2 is for compiled modules. A program runs as it is, so version 1 still serves it. */
-export async function identityOf({ source, files: own, prompts, options: given, model }: Ingredients): Promise<Identity> {
+export async function identityOf({
+  source,
+  files: own,
+  prompts,
+  options: given,
+  model,
+}: Ingredients): Promise<Identity> {
   const modules = source.kind === "module" ? source.compiled : undefined;
   const code = source.kind === "module" && source.library.version !== 1 && (await hashCode(source.compiled, own));
   const library = (modules?.library ?? []).map((file) => ({ ...file, compiled: true as const }));
@@ -88,7 +94,8 @@ export async function identityOf({ source, files: own, prompts, options: given, 
     .sort((a, b) => compareText(a.path, b.path));
   const options: Record<string, string> = {};
   for (const name of Object.keys(given).sort()) {
-    options[name] = prompts.find(({ option }) => option === name)?.path ?? (await portableValue(given[name] ?? "", name));
+    options[name] =
+      prompts.find(({ option }) => option === name)?.path ?? (await portableValue(given[name] ?? "", name));
   }
   const prompt = files.find(({ path }) => path === options.prompt) ?? files.find(({ path }) => path === PROMPT);
   const version = code ? 2 : 1;

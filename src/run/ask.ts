@@ -10,15 +10,7 @@ import { openRecord } from "../record/open.js";
 import type { RecordReader } from "../record/reader.js";
 import type { Claim } from "../record/rows.js";
 import type { Cases, Listener, Sitting } from "./asker.js";
-import {
-  asBegun,
-  createRun,
-  findResumable,
-  rewriteHeader,
-  widened,
-  withRunLock,
-  type Conditions,
-} from "./folder.js";
+import { asBegun, createRun, findResumable, rewriteHeader, widened, withRunLock, type Conditions } from "./folder.js";
 import { Journal, readRun } from "../formats/run-journal.js";
 import { portablePath, realPath } from "../io/files.js";
 import type { PreparedChecker } from "./prepare.js";

@@ -24,7 +24,11 @@ export async function withRunLock<T>(out: string, work: (folder: string) => Prom
 }
 
 /** The checker in the version that began the run in `out`, so that an upgrade does not strand a run. */
-export async function asBegun(checker: PreparedChecker, out: string, options: Overwrite & Observer): Promise<PreparedChecker> {
+export async function asBegun(
+  checker: PreparedChecker,
+  out: string,
+  options: Overwrite & Observer,
+): Promise<PreparedChecker> {
   const { header } = runFiles(out);
   if (options.force || !existsSync(header)) return checker;
   return asRecorded(checker, (await readJson(header, RunHeader)).checker, options);
@@ -51,7 +55,12 @@ export async function findResumable(
   return run;
 }
 
-export async function createRun(out: string, header: RunHeader, files: KeptFile[], { force }: Overwrite): Promise<void> {
+export async function createRun(
+  out: string,
+  header: RunHeader,
+  files: KeptFile[],
+  { force }: Overwrite,
+): Promise<void> {
   await writeFolder(out, { force, marker: RUN_MARKER }, async (aside) => {
     const places = runFiles(aside);
     await writeFile(places.header, toJson(header));

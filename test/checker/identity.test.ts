@@ -28,6 +28,7 @@ describe("a module's identity", () => {
     const hashed = (path: keyof typeof MODULE) => ({
       path,
       sha256: createHash("sha256").update(MODULE[path]).digest("hex"),
+      compiled: true,
     });
     expect(entry).toEqual(["src/mine.ts"]);
     expect(files).toEqual([hashed("lib/verdict.ts"), hashed("src/mine.ts")]);
@@ -39,11 +40,49 @@ describe("a module's identity", () => {
     expect(await identity({ checker, name: "other", allowNetwork: true, timeoutSeconds: 5 })).toEqual(here);
   });
 
-  it.each(["src/mine.ts", "lib/verdict.ts", "words.txt"])("changes with one more byte in %s", async (path) => {
+  it.each(["src/mine.ts", "lib/verdict.ts", "words.txt"])("changes with one more statement in %s", async (path) => {
     const spec = { checker: "src/mine.ts", include: ["words.txt"], cwd: folderWith(MODULE) };
     const before = await identity(spec);
-    appendFileSync(join(spec.cwd, path), " ");
+    appendFileSync(join(spec.cwd, path), "\nconsole.error(1);");
     expect((await identity(spec)).sha256).not.toBe(before.sha256);
+  });
+
+  it("is the same after a comment, a type, other spacing and an export that nothing uses", async () => {
+    const spec = { checker: "src/mine.ts", cwd: folderWith(MODULE) };
+    const before = await identity(spec);
+    folderWith(
+      { "lib/verdict.ts": "/*! Ours */ export const verdict =\r\n'shown', spare = 1 // import.meta" },
+      spec.cwd,
+    );
+    expect((await identity(spec)).sha256).toBe(before.sha256);
+  });
+
+  it("notices one byte in a module that is also included as data", async () => {
+    const spec = { checker: "src/mine.ts", include: ["lib"], cwd: folderWith(MODULE) };
+    const before = await identity(spec);
+    appendFileSync(join(spec.cwd, "lib/verdict.ts"), " ");
+    expect((await identity(spec)).sha256).not.toBe(before.sha256);
+  });
+
+  it("holds no path of a CommonJS file, of a package or of a file that asks where it is", async () => {
+    const files = {
+      "a.mjs": moduleWith("return b(c, import.meta.url);", 'import b from "./b.cjs"; import c from "c";'),
+      "b.cjs": 'module.exports = () => require("c") + __dirname',
+      "node_modules/c/index.js": "",
+    };
+    const [here, there] = await Promise.all([0, 1].map(() => identity({ checker: "a.mjs", cwd: folderWith(files) })));
+    expect(here).toEqual(there);
+  });
+
+  it("holds a prompt file's content, and not its path", async () => {
+    const cwd = folderWith({ "a.txt": "\ufeffBe strict.", "deep/b.md": "\ufeffBe strict.", "c.txt": "Be kind." });
+    const given = ["a.txt", join(cwd, "deep/b.md"), "c.txt", "strict"];
+    const [a, b, c, word] = await Promise.all(
+      given.map((prompt) => prepare({ checker: "keyword", options: { prompt }, cwd })),
+    );
+    expect(a?.identity).toEqual(b?.identity);
+    expect(a?.identity.sha256).not.toBe(c?.identity.sha256);
+    expect([a?.options, word?.options]).toEqual([{ prompt: "Be strict." }, { prompt: "strict" }]);
   });
 
   it("changes with an option", async () => {
@@ -132,13 +171,16 @@ describe("restoring a checker from copies", () => {
   const files = { ...MODULE, "bin/tool.sh": "#!/bin/sh", "bin/it's.mjs": "" };
   async function copied(spec: CheckerSpec) {
     const checker = await prepare({ ...spec, cwd: folderWith(files) });
-    const copies = folderWith(Object.fromEntries(checker.files.map(({ path, bytes }) => [path, bytes.toString()])));
+    const copies = folderWith(
+      Object.fromEntries([...checker.files, ...checker.prompts].map(({ path, bytes }) => [path, `${bytes}`])),
+    );
     return { before: checker.identity, copies };
   }
 
   it.each<CheckerSpec>([
     { checker: "rules" },
     { checker: "src/mine.ts", include: ["words.txt"], options: { depth: "2" } },
+    { checker: "src/mine.ts", options: { prompt: "words.txt" } },
     { command: "bin/tool.sh --fast words.txt" },
     { batch: "sh bin/tool.sh {data} {out}" },
     { checker: "pair", parts: ["src/mine.ts", `command:node "bin/it's.mjs"`], options: { rule: "agree" } },

@@ -68,9 +68,9 @@ it("lets an unchanged copy of a checker judge, and names its exam in every outpu
   }
 });
 
-it.each(["mine.mjs", "signs.mjs"])("is void once one byte of %s changes", async (file) => {
+it.each(["mine.mjs", "signs.mjs"])("is void once the code of %s changes", async (file) => {
   const copy = copyOfChecker();
-  editFile(join(copy, file), (text) => text.replace("note 1", "note 2"));
+  editFile(join(copy, file), (text) => `${text}\nconsole.error(1);`);
   const { runs, out } = await allThree([...FLAGS, certificate()], copy);
   for (const { code, stdout, stderr } of runs) {
     expect({ code, stdout }).toEqual({ code: 1, stdout: "" });

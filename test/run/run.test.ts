@@ -111,7 +111,7 @@ describe("run", () => {
 describe("a resume", () => {
   it("is refused with a changed checker, until --force makes it a new attempt", async () => {
     const { cwd, options } = await halfDone();
-    appendFileSync(join(cwd, "a.mjs"), " ");
+    appendFileSync(join(cwd, "a.mjs"), "console.error(1);");
     await expect(runExam(options)).rejects.toThrow("another checker (a.mjs changed)");
     expect((await runExam({ ...options, force: true })).header.attempt).toMatchObject({ on_exam: 2, by_checker: 1 });
     expect((await runExam({ ...options, force: true })).header.attempt).toMatchObject({ on_exam: 3, by_checker: 2 });

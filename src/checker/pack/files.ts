@@ -92,6 +92,7 @@ export class OwnFiles {
     for (const name of readdirSync(folder).filter((entry) => !LITTER.test(entry))) {
       const path = join(folder, name);
       if (isFolder(path)) this.includeFolder(path, [...above, realPath(folder)], leave);
+      this.compiled.delete(path);
       if (!isFile(path) || this.held.has(path)) continue;
       const bytes = this.read(path);
       const reason = whyForbidden(path, bytes) ?? whyFileStays(path, bytes);

@@ -9,7 +9,8 @@ import { programsOf, type CheckerCode } from "./parts.js";
 import { PYTHON, type Runtime } from "./runtime.js";
 
 /** Programs that are known to answer `--version`, and to do nothing else then. */
-const TELLS_VERSION = /^(node(js)?|python[\d.t]*|pypy[\d.]*|bash|zsh|deno|bun|uv|ruby|perl|php|java|julia|Rscript)(\.exe)?$/;
+const TELLS_VERSION =
+  /^(node(js)?|python[\d.t]*|pypy[\d.]*|bash|zsh|deno|bun|uv|ruby|perl|php|java|julia|Rscript)(\.exe)?$/;
 /** `numpy-2.1.0.dist-info` or `six-1.16.0-py3.11.egg-info` */
 const DISTRIBUTION = /^([^-]+)-([^-]+?)(?:-py[\d.]+)?\.(?:dist|egg)-info$/;
 const PackageJson = z.object({ name: z.string(), version: z.string() });
@@ -46,7 +47,9 @@ function nodePackage(path: string): Entry[] {
 export async function versionsOf(code: CheckerCode): Promise<Versions> {
   const programs = programsOf(code);
   const runtimes = programs.flatMap((program) => program.runtimes);
-  const imported = [code.kind === "module" ? code.compiled : { imported: [] }, ...programs].flatMap((at) => at.imported);
+  const imported = [code.kind === "module" ? code.compiled : { imported: [] }, ...programs].flatMap(
+    (at) => at.imported,
+  );
   const host: Entry[] = code.kind === "module" ? [["node", process.versions.node]] : [];
   const sorted = (entries: Entry[]): Record<string, string> =>
     Object.fromEntries([...new Map(entries)].sort(([a], [b]) => (a < b ? -1 : 1)));
