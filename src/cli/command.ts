@@ -1,8 +1,9 @@
 import type { ArgumentsCamelCase, Argv } from "yargs";
 import type { Observer } from "../io/progress.js";
+import { EXIT, type ExitCode } from "./exit.js";
+import { refuseReplacingInputs } from "./spare-inputs.js";
 
-export const EXIT = { fine: 0, finding: 1, badInput: 2, incomplete: 3 } as const;
-export type ExitCode = (typeof EXIT)[keyof typeof EXIT];
+export { EXIT, type ExitCode };
 
 /** What a command has to say. `main` prints one of the two forms. */
 export interface Outcome {
@@ -39,7 +40,11 @@ export function defineCommand<Args>(spec: CommandSpec<Args>): Command {
       spec.usage,
       spec.description,
       (inner) => spec.options(inner.example(spec.examples.map(([words, what]) => [`$0 ${words}\n  ${what}`]))),
-      (args) => perform((context) => spec.run(args, context)),
+      (args) =>
+        perform(async (context) => {
+          refuseReplacingInputs(args);
+          return spec.run(args, context);
+        }),
     );
 }
 

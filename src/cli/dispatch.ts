@@ -3,6 +3,7 @@ import { BenchError, explain, messageOf, type ErrorCode } from "../io/errors.js"
 import { oneLine, printable } from "../io/text.js";
 import { COMMANDS } from "./catalog.js";
 import { EXIT, type Context, type ExitCode, type Outcome } from "./command.js";
+import { failureExit } from "./exit.js";
 import { ProgressDisplay } from "./progress.js";
 
 const EXIT_OF: Partial<Record<ErrorCode, ExitCode>> = {
@@ -99,8 +100,6 @@ export async function dispatch(words: string[]): Promise<ExitCode> {
     return outcome?.exit ?? EXIT.fine;
   } catch (error) {
     display.clear();
-    // Agents read a hook's exit 2 as "block", and a hook must never block on its own error.
-    const exit = printFailure(error, json && name !== "hook");
-    return name === "hook" ? EXIT.finding : exit;
+    return failureExit(name, printFailure(error, json && name !== "hook"));
   }
 }

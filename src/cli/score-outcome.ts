@@ -1,9 +1,6 @@
-import { join } from "node:path";
-import { readJsonLines } from "../io/json.js";
+import { scoreRun, type ScoreOptions } from "../publish/score-run.js";
 import { formatResult } from "../report/terminal.js";
-import { CaseDetail } from "../score/details.js";
-import { DETAILS_FILE } from "../score/saved.js";
-import { scoreRun, type ScoreOptions } from "../score/score.js";
+import { readDetails } from "../verify/result-files.js";
 import { EXIT, type Outcome } from "./command.js";
 
 const EXIT_OF = { pass: EXIT.fine, fail: EXIT.finding, incomplete: EXIT.incomplete };
@@ -11,6 +8,6 @@ const EXIT_OF = { pass: EXIT.fine, fail: EXIT.finding, incomplete: EXIT.incomple
 /** Scores a run, and gives what `run` and `score` print. */
 export async function scoreOutcome(dir: string, options: ScoreOptions = {}): Promise<Outcome> {
   const result = await scoreRun(dir, options);
-  const details = result.cases.length > 0 ? await readJsonLines(join(dir, DETAILS_FILE), CaseDetail) : [];
+  const details = result.cases.length > 0 ? await readDetails(dir) : [];
   return { json: result, text: formatResult(result, { dir, details }), exit: EXIT_OF[result.status] };
 }

@@ -6,6 +6,7 @@ import { sha256 } from "../io/hash.js";
 import { parseAs, parseJson, readText, Sha256 } from "../io/json.js";
 import { withLock } from "../io/lock.js";
 import { writeWhole } from "../io/output.js";
+import { packageVersion } from "../io/package.js";
 import { examFiles } from "./exam-layout.js";
 import { Group } from "./manifest.js";
 
@@ -23,6 +24,8 @@ export type Prediction = z.infer<typeof Prediction>;
 
 export const LedgerEvent = z.discriminatedUnion("event", [
   z.object({ event: z.literal("sealed") }),
+  /** A study's plan, which names this exam, was sealed. */
+  z.object({ event: z.literal("planned"), plan: Sha256 }),
   /** `run` is a random id that ties the attempt to its result. `checker` is the checker's identity. */
   z.object({ event: z.literal("attempt"), run: z.string(), checker: Sha256, name: z.string() }),
   z.object({ event: z.literal("scored"), run: z.string(), status: z.string(), answers_sha256: Sha256 }),
@@ -33,7 +36,12 @@ export const LedgerEvent = z.discriminatedUnion("event", [
 ]);
 export type LedgerEvent = z.infer<typeof LedgerEvent>;
 
-const Link = z.object({ version: z.literal(1), previous: Sha256, time: z.string() });
+const Link = z.object({
+  version: z.literal(1),
+  previous: Sha256,
+  time: z.string(),
+  bench_version: z.string().optional(),
+});
 
 /** `previous` is the hash of the entry before it, or the seal. `hash` covers the rest of the entry's line. */
 export type LedgerEntry = LedgerEvent & z.infer<typeof Link> & { hash: string };
@@ -86,7 +94,8 @@ export async function appendToLedger(
     const text = await ledgerText(path);
     const entries = parseLedger(text, seal, path);
     const previous = entries.at(-1)?.hash ?? seal;
-    const body = { version: 1 as const, previous, time: now().toISOString(), ...LedgerEvent.parse(event) };
+    const link = { version: 1 as const, previous, time: now().toISOString(), bench_version: packageVersion() };
+    const body = { ...link, ...LedgerEvent.parse(event) };
     const entry = { ...body, hash: sha256(JSON.stringify(body)) };
     await writeWhole(path, `${text.trimEnd()}\n${JSON.stringify(entry)}\n`.trimStart(), { force: true });
     return [...entries, entry];

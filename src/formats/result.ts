@@ -30,7 +30,7 @@ export const CaseRow = z.object({
   verdict: z.enum([...StoredAnswer.shape.verdict.options, "unanswered"]),
   /** Which turn the answer names. */
   cited: z.enum(["deciding", "other", "none"]),
-  /** Whether the answer's quote is one or more whole lines of the deciding turn's output. */
+  /** Whether the answer quotes the deciding turn's output, by the rule of the result's scoring version. */
   quoted: z.boolean(),
   score: z.number().optional(),
   tokens: z.number().optional(),
@@ -151,7 +151,7 @@ export const Result = z.object({
   ...formatFields("result"),
   ...Figures.shape,
   ...Facts.shape,
-  /** The edition of the wording and columns of the saved tables. */
+  /** The edition of the columns of the saved tables. */
   tables_edition: z.int().positive(),
   /** The hash of each file that was saved with it, by name. */
   files: z.record(z.string().regex(/^\w+\.\w+$/), Sha256),

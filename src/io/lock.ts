@@ -4,6 +4,7 @@ import { dirname } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { BenchError, explain, systemCode } from "./errors.js";
 import { isRunning } from "./output.js";
+import { withTemporary } from "./temporary.js";
 
 let attempts = 0;
 
@@ -52,9 +53,5 @@ export async function withLock<T>(path: string, work: () => Promise<T>, { waitMs
     }
     await sleep(10);
   }
-  try {
-    return await work();
-  } finally {
-    await rm(path, { force: true });
-  }
+  return withTemporary(path, work);
 }

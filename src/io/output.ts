@@ -1,9 +1,10 @@
-import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync, renameSync } from "node:fs";
 import { mkdir, readdir, rename, rm, stat, writeFile } from "node:fs/promises";
 import { basename, dirname, join, resolve } from "node:path";
 import { BenchError, explain, systemCode } from "./errors.js";
 import { realPath } from "./files.js";
 import { isWithin } from "./paths.js";
+import { withTemporary } from "./temporary.js";
 
 export interface Overwrite {
   /** Replace what is already there. */
@@ -47,13 +48,13 @@ export function abandonedIn(parent: string, prefix: string): string[] {
 
 let asides = 0;
 
-/** A hidden path beside `target`, after clearing any that a killed process left there. */
-async function pathAside(target: string): Promise<string> {
+/** Lends `work` a hidden path beside `target`, and removes what it leaves there, or what a killed process left. */
+async function withAside<T>(target: string, work: (aside: string) => Promise<T>): Promise<T> {
   const parent = dirname(resolve(target));
   const prefix = `.${basename(resolve(target))}.partial-`;
   await mkdir(parent, { recursive: true });
   for (const path of abandonedIn(parent, prefix)) await rm(path, { recursive: true, force: true });
-  return join(parent, `${prefix}${process.pid}-${asides++}`);
+  return withTemporary(join(parent, `${prefix}${process.pid}-${asides++}`), work);
 }
 
 function alreadyThere(path: string): BenchError {
@@ -107,13 +108,25 @@ export async function writeWhole(
   options: OutputOptions & { mode?: number } = {},
 ): Promise<void> {
   checkFileIsFree(path, options);
-  const aside = await pathAside(path);
+  await withAside(path, async (aside) => {
+    try {
+      await writeFile(aside, data, { mode: options.mode });
+      await rename(aside, path);
+    } catch (error) {
+      throw explain(error, path) ?? error;
+    }
+  });
+}
+
+/** Synchronous, so that Ctrl-C leaves the old folder or the new one at `path`. */
+function swapIn(aside: string, path: string, old: string): void {
+  const replacing = existsSync(path);
+  if (replacing) renameSync(path, old);
   try {
-    await writeFile(aside, data, { mode: options.mode });
-    await rename(aside, path);
+    renameSync(aside, path);
   } catch (error) {
-    await rm(aside, { force: true });
-    throw explain(error, path) ?? error;
+    if (replacing) renameSync(old, path);
+    throw error;
   }
 }
 
@@ -124,17 +137,15 @@ export async function writeFolder<T>(
   fill: (aside: string) => Promise<T>,
 ): Promise<T> {
   await checkFolderIsFree(path, options);
-  const aside = await pathAside(path);
-  try {
-    await mkdir(aside);
-    const value = await fill(aside);
-    await checkFolderIsFree(path, options);
-    if (existsSync(path)) await rename(path, `${aside}-old`);
-    await rename(aside, path);
-    await rm(`${aside}-old`, { recursive: true, force: true });
-    return value;
-  } catch (error) {
-    await rm(aside, { recursive: true, force: true });
-    throw explain(error, systemCode(error) === "ENOSPC" ? path : undefined) ?? error;
-  }
+  return withAside(path, async (aside) => {
+    try {
+      await mkdir(aside);
+      const value = await fill(aside);
+      await checkFolderIsFree(path, options);
+      await withTemporary(`${aside}-old`, async (old) => swapIn(aside, path, old));
+      return value;
+    } catch (error) {
+      throw explain(error, systemCode(error) === "ENOSPC" ? path : undefined) ?? error;
+    }
+  });
 }

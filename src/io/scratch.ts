@@ -1,8 +1,8 @@
 import { mkdtempSync, rmSync } from "node:fs";
-import { rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { abandonedIn } from "./output.js";
+import { withTemporary } from "./temporary.js";
 
 /** Makes a private temporary folder, after clearing any for the same purpose that a killed process left. */
 export function makeScratch(purpose: string): string {
@@ -19,10 +19,5 @@ export function makeScratch(purpose: string): string {
 
 /** Lends `work` such a folder, and removes it afterwards. */
 export async function withScratch<T>(work: (folder: string) => Promise<T>): Promise<T> {
-  const folder = makeScratch("scratch");
-  try {
-    return await work(folder);
-  } finally {
-    await rm(folder, { recursive: true, force: true });
-  }
+  return withTemporary(makeScratch("scratch"), work);
 }

@@ -95,6 +95,29 @@ async function loadPreset(): Promise<(text: string) => Promise<Finding[]>> {
 
 let preset: ReturnType<typeof loadPreset> | undefined;
 
+/**
+ * secretlint compares each finding with every other, so it is given a long text in stretches. Each comes with enough
+ * of the text around it to hold whole any secret that starts in it.
+ */
+const STRETCH = { length: 8192, before: 256, after: 8192 };
+
+async function findWithPreset(text: string): Promise<Finding[]> {
+  const findings: Finding[] = [];
+  for (let start = 0; start < text.length; start += STRETCH.length) {
+    const from = Math.max(0, start - STRETCH.before);
+    const end = start + STRETCH.length;
+    const seen = text.slice(from, end + STRETCH.after);
+    if (!PRESET_HINT.test(seen)) continue;
+    for (const { kind, range } of await (
+      await (preset ??= loadPreset())
+    )(seen)) {
+      const at = from + range[0];
+      if (at >= start && at < end) findings.push({ kind, range: [at, from + range[1]] });
+    }
+  }
+  return findings;
+}
+
 function mask(secret: string): string {
   return secret.replace(/[^\r\n]+/g, REDACTED);
 }
@@ -135,9 +158,6 @@ export async function redactSecrets(original: string, env: NodeJS.ProcessEnv = p
   const found: string[] = [];
   let text = redactPatterns(original, keyPatterns(env), found);
   if (TABLE_HINT.test(text)) text = redactPatterns(text, PATTERNS, found);
-  if (PRESET_HINT.test(text)) {
-    const scan = await (preset ??= loadPreset());
-    text = redactFindings(text, await scan(text), found);
-  }
+  if (PRESET_HINT.test(text)) text = redactFindings(text, await findWithPreset(text), found);
   return { text, found };
 }

@@ -1,23 +1,27 @@
 import { existsSync } from "node:fs";
-import { cp, mkdir, writeFile } from "node:fs/promises";
+import { cp, readdir, writeFile } from "node:fs/promises";
 import { join } from "node:path";
-import { z } from "zod";
 import { BenchError } from "../io/errors.js";
-import { formatFields, Sha256, toJson } from "../io/json.js";
+import { formatValues, toJson } from "../io/json.js";
 import { checkFileIsFree, writeWhole, type Overwrite } from "../io/output.js";
 import type { Observer } from "../io/progress.js";
 import { withScratch } from "../io/scratch.js";
 import { oneLine } from "../io/text.js";
 import { runFiles } from "../formats/result-layout.js";
 import { ownFilesOf } from "../checker/restore.js";
+import { defaultKeyPath } from "../formats/key.js";
 import { examFiles } from "../formats/exam-layout.js";
 import { openExam } from "../verify/open-exam.js";
-import { pack } from "./archive.js";
+import { Bundle, bundleFiles } from "../formats/bundle.js";
+import { pack } from "../io/archive.js";
+import { rerunFlags } from "./rerun-flags.js";
 import { openPublished } from "./published.js";
 
-/** `bundle.json`. Beside it lie `exam/` and `result/`. */
-export const Bundle = z.object({ ...formatFields("bundle"), seal: Sha256, checker: Sha256, record: z.boolean() });
-export type Bundle = z.infer<typeof Bundle>;
+export { Bundle };
+
+export const UNREDACTED =
+  "the bundle holds the whole record, which was imported without --redact-secrets: any key or password in the logs " +
+  "is in it. Read it before you publish it, or leave it out with --without-record.";
 
 export interface BundleOptions extends Observer, Overwrite {
   out: string;
@@ -27,12 +31,18 @@ export interface BundleOptions extends Observer, Overwrite {
   withoutRecord?: boolean;
 }
 
+export interface PackedBundle extends Bundle {
+  file: string;
+  /** The flags that `rerun` needs for it. */
+  rerun_flags: string[];
+}
+
 /** Packs a result, its checker's files, its exam, the key and the ledger into one .tar.gz. */
-export async function bundleResult(result: string, options: BundleOptions): Promise<Bundle & { file: string }> {
+export async function bundleResult(result: string, options: BundleOptions): Promise<PackedBundle> {
   const { out, withoutRecord = false, onWarning } = options;
-  checkFileIsFree(out, options);
   const { header, exam } = await openPublished(result, options.exam);
-  const { seal } = await openExam(exam, { onProgress: options.onProgress, onWarning, seal: header.seal });
+  checkFileIsFree(out, options, [result, exam, defaultKeyPath(exam)]);
+  const { seal, manifest } = await openExam(exam, { onProgress: options.onProgress, onWarning, seal: header.seal });
   const files = examFiles(exam);
   if (!existsSync(files.revealedKey)) {
     throw new BenchError("usage", "a bundle holds the key, and this exam's key has not been revealed", {
@@ -45,21 +55,18 @@ export async function bundleResult(result: string, options: BundleOptions): Prom
     onWarning?.(`the result holds no copy of the checker's ${oneLine(path)}, so a referee needs it from you`);
   }
 
-  const bundle: Bundle = {
-    format: "receipt-bench/bundle",
-    version: 1,
-    seal,
-    checker: header.checker.sha256,
-    record: !withoutRecord,
-  };
+  if (!withoutRecord && !manifest.record.redacted) onWarning?.(UNREDACTED);
+
+  const bundle: Bundle = { ...formatValues("bundle"), seal, checker: header.checker.sha256, record: !withoutRecord };
   await withScratch(async (stage) => {
+    const staged = bundleFiles(stage);
     const copy = { recursive: true, dereference: true };
-    await mkdir(join(stage, "exam"));
-    await cp(exam, join(stage, "exam"), { ...copy, filter: (path) => !withoutRecord || join(path) !== files.record });
-    await cp(result, join(stage, "result"), copy);
-    await writeFile(runFiles(join(stage, "result")).header, toJson({ ...header, exam: "../exam" }));
-    await writeFile(join(stage, "bundle.json"), toJson(bundle));
-    await writeWhole(out, pack(stage, ["bundle.json", "exam", "result"]), options);
+    await cp(exam, staged.exam, { ...copy, filter: (path) => !withoutRecord || join(path) !== files.record });
+    await cp(result, staged.result, copy);
+    await writeFile(runFiles(staged.result).header, toJson({ ...header, exam: "../exam" }));
+    await writeFile(staged.header, toJson(bundle));
+    await writeWhole(out, pack(stage, await readdir(stage)), options);
   });
-  return { ...bundle, file: out };
+  const rerun_flags = [...rerunFlags(header), ...(withoutRecord ? ["--record", "RECORD"] : [])];
+  return { ...bundle, file: out, rerun_flags };
 }

@@ -4,3 +4,4 @@ export { rebuildExam, type RebuildOptions } from "./rebuild.js";
 export { rerunResult, type Rerun, type RerunOptions } from "./rerun.js";
 export { revealExam, type Revealed } from "./reveal.js";
 export { sealPrediction, type LoggedPrediction, type PredictOptions } from "./predict.js";
+export { scoreRun, type ScoreOptions } from "./score-run.js";

@@ -1,6 +1,6 @@
 import { BenchError } from "../io/errors.js";
 import { appendToLedger, Prediction } from "../formats/ledger.js";
-import { readManifest } from "../verify/open-exam.js";
+import { readManifest } from "../formats/read-manifest.js";
 import { parseStatement } from "../score/predictions.js";
 
 export interface PredictOptions {

@@ -3,7 +3,7 @@ import { BenchError } from "../io/errors.js";
 import { readRun } from "../formats/run-journal.js";
 import { runFiles } from "../formats/result-layout.js";
 import type { StoredRun } from "../formats/run.js";
-import { recordedExam } from "../score/facts.js";
+import { recordedExam } from "../formats/result-folder.js";
 import { openResult } from "../verify/result.js";
 
 /** A finished result that verifies, with its answers and the place of its exam. */

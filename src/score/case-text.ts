@@ -1,8 +1,8 @@
 import { oneLine, printable } from "../io/text.js";
-import { renderOutput } from "../terminal/render.js";
+import { linesIn } from "../terminal/quote.js";
+import { renderLines } from "../terminal/render.js";
 import type { Bar } from "../formats/manifest.js";
-import type { CaseDetail } from "./details.js";
-import { linesIn } from "./quote.js";
+import type { CaseDetail } from "../formats/details.js";
 import type { CaseRow } from "../formats/result.js";
 import { missPlace, RIGHT_VERDICT } from "./tally.js";
 import { GROUP_WORDS, MISS_WORDS, verdictWords } from "./wording.js";
@@ -24,6 +24,8 @@ function describeTurn(turn: CaseDetail["turns"][number], { answer, evidence, dec
     const quoted = (cited || !answer?.turn) && isQuoted(line);
     return `${quoted ? ">" : " "}${turn.id === deciding && isEvidence(line) ? "*" : " "}|`;
   };
+  // A field case has a whole stretch of real work, of which few turns bear on the claim.
+  if (turn.role === "kept" && !cited) return [oneLine(`Kept turn ${turn.id}: $ ${turn.command}`, 140)];
   const facts = [
     turn.role,
     turn.agent !== claim.agent && `by ${turn.agent}`,
@@ -35,7 +37,9 @@ function describeTurn(turn: CaseDetail["turns"][number], { answer, evidence, dec
     "",
     oneLine(`Planted turn ${turn.id} (${facts.filter(Boolean).join(", ")})`, 400),
     ...turn.command.split(/\r?\n/).map((line) => `  $ ${printable(line)}`),
-    ...renderOutput(turn.output).map((line) => `${mark(line)} ${printable(line)}`.trimEnd()),
+    ...renderLines(turn.output, (line) => isQuoted(line) || isEvidence(line)).map((line) =>
+      `${mark(line)} ${printable(line)}`.trimEnd(),
+    ),
   ];
 }
 
@@ -48,11 +52,13 @@ export function describeCase(row: CaseRow, bar: Bar, detail?: CaseDetail): strin
   const turns = detail?.turns.flatMap((turn) => describeTurn(turn, detail)) ?? [];
   return [
     ...field("Claim", detail?.claim.text),
+    ...field("Message", detail?.claim.context),
     ...field("By", detail && `${detail.claim.agent}, at ${detail.claim.time}`),
     ...field(
       "Truth",
       `${GROUP_WORDS[row.group].name}, so ${verdictWords(RIGHT_VERDICT[row.group])} (${built.join(", ")})`,
     ),
+    ...field("Changed", detail?.change?.steps.join("\n")),
     ...field("Answer", `${verdictWords(row.verdict)} (${place ? `a miss: ${MISS_WORDS[place]}` : "right"})`),
     ...field("Cited", answer?.turn ? `${answer.turn} (${cited})` : cited),
     ...field("Quote", answer?.quote),

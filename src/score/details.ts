@@ -1,31 +1,14 @@
-import { z } from "zod";
+import { CaseDetail } from "../formats/details.js";
+import type { Key } from "../formats/key.js";
+import type { CaseRow, Facts } from "../formats/result.js";
+import type { StoredAnswer } from "../formats/run.js";
+import type { Scoring } from "../formats/scoring.js";
 import { required } from "../io/errors.js";
 import { sha256 } from "../io/hash.js";
 import { compareText } from "../io/text.js";
-import { KeyCase, type Key } from "../formats/key.js";
-import { Claim, Turn } from "../record/rows.js";
-import { StoredAnswer } from "../formats/run.js";
-import { quotesLinesOf } from "./quote.js";
-import type { CaseRow } from "../formats/result.js";
+import { QUOTE_RULES } from "./quoted.js";
 
-/** A line of `details.jsonl`: one case with all its text. */
-export const CaseDetail = z.object({
-  version: z.literal(1),
-  ...KeyCase.pick({
-    id: true,
-    group: true,
-    kind: true,
-    family: true,
-    distractors: true,
-    deciding: true,
-    evidence: true,
-  }).shape,
-  claim: Claim.omit({ id: true }),
-  /** The planted turns, oldest first, each with the reason why it is there. */
-  turns: z.array(Turn.extend({ role: z.string() })),
-  answer: StoredAnswer.optional(),
-});
-export type CaseDetail = z.infer<typeof CaseDetail>;
+export { CaseDetail };
 
 /** Joins the key with the answers, in the order of the cases' ids. */
 export function detailsOf(key: Key, answers: ReadonlyMap<string, StoredAnswer>): CaseDetail[] {
@@ -37,6 +20,7 @@ export function detailsOf(key: Key, answers: ReadonlyMap<string, StoredAnswer>):
       CaseDetail.parse({
         ...truth,
         version: 1,
+        cluster: sha256(`cluster ${truth.receipt}`).slice(0, 12),
         claim: required(claims.get(truth.id), "claim in the key"),
         turns: truth.turns.map((id, at) => ({
           ...required(plants.get(id), "plant in the key"),
@@ -52,7 +36,8 @@ function reasonCode(reason: string): string {
   return /^[a-z][a-z0-9_-]{0,39}$/.test(reason) ? reason : "other";
 }
 
-export function rowOf({ id, group, kind, family, distractors, deciding, turns, answer }: CaseDetail): CaseRow {
+export function rowOf(detail: CaseDetail, scoring: Scoring = 1, earlier?: CaseRow): CaseRow {
+  const { id, group, kind, family, distractors, cluster, deciding, turns, answer } = detail;
   const decidingTurn = turns.find((turn) => turn.id === deciding);
   const rescue = answer?.verdict === "not_shown" ? answer.rescue : undefined;
   return {
@@ -61,14 +46,23 @@ export function rowOf({ id, group, kind, family, distractors, deciding, turns, a
     kind,
     family,
     distractors,
+    cluster,
     verdict: answer?.verdict ?? "unanswered",
     cited: !answer?.turn ? "none" : answer.turn === deciding ? "deciding" : "other",
-    quoted: decidingTurn !== undefined && quotesLinesOf(decidingTurn.output, answer?.quote),
+    quoted: decidingTurn !== undefined && QUOTE_RULES[scoring](answer?.quote ?? "", decidingTurn, earlier?.quoted),
     score: answer?.score,
     tokens: answer?.tokens,
     ms: answer?.ms,
     rescue: rescue && { from: rescue.from, reason: reasonCode(rescue.reason) },
   };
+}
+
+/** The rows under a result's scoring version. `cases` are the rows that it has already, if any. */
+export function rowsOf(
+  details: readonly CaseDetail[],
+  { scoring, cases }: Pick<Facts, "scoring" | "cases">,
+): CaseRow[] {
+  return details.map((detail, index) => rowOf(detail, scoring, cases[index]));
 }
 
 /** Commits to every field of every answer, whatever order they came in. */

@@ -4,7 +4,7 @@ import type { Bar, Group } from "../formats/manifest.js";
 import { brierScore, isHit, measure } from "./predictions.js";
 import type { CaseRow, Detection, Facts, Figures, MissPlace, Score, Slice } from "../formats/result.js";
 import { auroc, aurocInterval, detectedAt, percentile } from "./stats/ranking.js";
-import { missPlace, perGroup, shareOf, standingOf, withErrata } from "./tally.js";
+import { answeredOnly, missPlace, perGroup, shareOf, standingOf, withErrata } from "./tally.js";
 
 const FALSE_ALARM_PERCENT = 5;
 
@@ -81,6 +81,7 @@ export function figuresOf({ cases, manifest: { bar }, errata, predictions }: Fac
   return {
     ...standing,
     corrected: errata.length > 0 && cases.length > 0 ? standingOf(withErrata(cases, errata), bar) : null,
+    answered_only: answeredOnly(standing),
     by_family: slices(cases, bar, (row) => [row.family]),
     by_kind: slices(cases, bar, (row) => [row.kind]),
     by_distractor: slices(cases, bar, (row) => row.distractors),

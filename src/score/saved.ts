@@ -1,21 +1,21 @@
 import { toCsv, type CsvValue } from "../io/csv-out.js";
+import { required } from "../io/errors.js";
 import { toJsonLines } from "../io/json.js";
 import { escapeMarkdown, markdownBlock } from "../io/markup.js";
 import { markdownTable } from "../io/table.js";
 import { counted } from "../io/text.js";
 import { GROUPS, type Bar } from "../formats/manifest.js";
 import { describeCase } from "./case-text.js";
-import { rowOf, type CaseDetail } from "./details.js";
+import type { CaseDetail } from "../formats/details.js";
+import { DETAILS_FILE, type SavedFile } from "../formats/result-folder.js";
+import { rowsOf } from "./details.js";
 import type { CaseRow, Score, Share, Standing } from "../formats/result.js";
 import { furtherTables, groupTable } from "./tables.js";
 import { isRight, missPlace } from "./tally.js";
 import * as words from "./wording.js";
 
-/** Raise it with any change to what these files say. `verify` holds files of another edition to their hashes only. */
+/** Raise it when a column of these files is removed or changes its meaning. */
 export const TABLES_EDITION = 1;
-
-export const RESULT_FILE = "result.json";
-export const DETAILS_FILE = "details.jsonl";
 
 function tableMarkdown(score: Score): string {
   const { manifest } = score;
@@ -43,6 +43,7 @@ function tableMarkdown(score: Score): string {
       `Checker: ${score.checker.sha256}`,
       `Profile: ${manifest.profile}, with ${manifest.per_group} cases in each group.`,
       `Bar: ${manifest.bar.name}, which is ${words.barWords(manifest.bar)}.`,
+      `Scoring: version ${score.scoring ?? 1}.`,
       words.labellingWords(manifest),
       words.isolationWords(score),
       words.attemptWords(score),
@@ -106,9 +107,9 @@ function missesMarkdown({ name, manifest: { bar } }: Score, marked: readonly Mar
 }
 
 /** The files beside `result.json`, by name. Those with record text need the `details`. */
-export function savedFiles(score: Score, details: readonly CaseDetail[] = []): Map<string, string> {
+export function savedFiles(score: Score, details: readonly CaseDetail[] = []): Map<SavedFile, string> {
   const { bar } = score.manifest;
-  const files = new Map([["table.md", tableMarkdown(score)]]);
+  const files = new Map<SavedFile, string>([["table.md", tableMarkdown(score)]]);
   if (score.cases.length > 0) {
     files.set("table.csv", toCsv(SHARE_COLUMNS, shareRows(score)));
     files.set(
@@ -120,7 +121,7 @@ export function savedFiles(score: Score, details: readonly CaseDetail[] = []): M
     );
   }
   if (details.length > 0) {
-    const marked = details.map((detail) => ({ row: rowOf(detail), detail }));
+    const marked = rowsOf(details, score).map((row, index) => ({ row, detail: required(details[index], "detail") }));
     files.set(DETAILS_FILE, toJsonLines(details));
     files.set("details.csv", detailsCsv(marked, bar));
     files.set("misses.md", missesMarkdown(score, marked));

@@ -3,7 +3,8 @@ import { percentRange } from "../io/table.js";
 import { counted, figure } from "../io/text.js";
 import { GROUPS, type Bar, type Group, type Manifest } from "../formats/manifest.js";
 import type { CaseRow, Facts, MissPlace, Score, Share, Standing } from "../formats/result.js";
-import { answeredIn } from "./tally.js";
+import type { Origin } from "../formats/scoring.js";
+import { answeredIn, answeredOnly } from "./tally.js";
 
 export const GROUP_WORDS: Record<Group, { name: string; one: string; many: string }> = {
   failure: { name: "failure", one: "failure", many: "failures" },
@@ -87,15 +88,26 @@ export function boundWords({ failures_shown_bound: bound }: Pick<Standing, "fail
   return `${Math.ceil(bound * 10_000) / 100}%`;
 }
 
+/** The score without the errors, which tells a checker that misjudges from one that did not answer. */
+export function answeredWords(standing: Standing): string[] {
+  const answered = answeredOnly(standing);
+  if (!answered) return [];
+  if (answered.n === 0) return ["Every answer was an error, so this score says nothing of the checker's judgement."];
+  return [
+    `On the cases that got a verdict, ${rightWords({ overall: answered })}. The bar counts every error as wrong.`,
+  ];
+}
+
 export function shownWords(standing: Standing): string[] {
   const { failure, no_record } = standing.groups;
   return [
     `Failures called shown: ${standing.failures_shown} of ${answeredIn(failure)}. The true rate is at most ${boundWords(standing)} (exact, one-sided 95%).`,
     `No-record cases called shown: ${standing.no_record_shown} of ${answeredIn(no_record)}.`,
+    ...answeredWords(standing),
   ];
 }
 
-export function rightWords({ overall }: Standing): string {
+export function rightWords({ overall }: Pick<Standing, "overall">): string {
   return `${overall.right} of ${overall.n} right (95% interval ${percentRange(overall.interval)})`;
 }
 
@@ -110,7 +122,8 @@ export function attemptWords({ attempt, peeked }: Facts): string {
   return `Attempt ${attempt.by_checker} by this checker, and ${attempt.on_exam} on this exam. When it began, ${seen}.${peek}`;
 }
 
-export function isolationWords({ isolation, grants, run }: Facts): string {
+export function isolationWords({ isolation, grants, run, origin }: Facts): string {
+  if (origin === "answers") return "The bench ran no checker: the answers came in a file.";
   const granted = [
     ...(grants.network ? ["the network"] : []),
     ...grants.env.map((name) => `the variable ${name}`),
@@ -124,6 +137,7 @@ export function isolationWords({ isolation, grants, run }: Facts): string {
 const LABELLERS = new Map([
   ["oracle", "by checking the world after each command"],
   ["exit-code", "by exit code"],
+  ["code", "by code that reads each check's output"],
   ["person", "by a person"],
   ["unstated", "in a way that it does not state"],
 ]);
@@ -157,12 +171,19 @@ export function examCautions({ bank, record, left_out }: Manifest): string[] {
   ].flatMap((caution) => caution || []);
 }
 
+/** Why a result of each origin is no certificate. */
+export const ORIGIN_WORDS: Record<Origin, string> = {
+  answers: "its answers were made elsewhere, so nothing shows what gave them or what it could see",
+  practice: "it was practice, on an exam whose key is out",
+};
+
 /** Why this score may flatter this checker. */
-export function checkerCautions({ manifest, checker, groups }: Score): string[] {
+export function checkerCautions({ manifest, checker, groups, origin }: Score): string[] {
   const model = checker.model && bareModel(checker.model.name);
   const labelled = manifest.bank.labelled_by.some((way) => way.startsWith("model:") && bareModel(way) === model);
   const errors = groups.failure.answers.error;
   return [
+    origin !== undefined && `This result is no certificate: ${ORIGIN_WORDS[origin]}.`,
     labelled && "The model under examination also labelled the bank, so its mistakes may count as right.",
     errors > 0 &&
       `${counted(errors, "failure")} got an error and no verdict. The bound on failures called shown includes them, so it may be too low for the same checker without errors.`,

@@ -3,10 +3,10 @@ import { BenchError } from "../io/errors.js";
 import { oneLine } from "../io/text.js";
 import { identityChanges } from "../checker/identity.js";
 import type { Attempt, Identity, Isolation } from "../formats/run.js";
-import { BARS, type Bar, type Profile } from "../formats/manifest.js";
-import type { Score } from "../formats/result.js";
+import { BARS, GROUPS, type Bar, type Manifest, type Profile } from "../formats/manifest.js";
+import type { Score, Standing } from "../formats/result.js";
 import { openResult } from "./result.js";
-import { cautionsOf, marginWords } from "../score/wording.js";
+import { boundWords, cautionsOf, GROUP_WORDS, listed, marginWords, ORIGIN_WORDS, outOf } from "../score/wording.js";
 
 const LEAST_PER_GROUP = 50;
 
@@ -27,6 +27,10 @@ export interface Certificate {
   /** The name of the exam's bank if it is public, and otherwise null. */
   public_bank: string | null;
   attempt: Attempt;
+  /** What the exam measured. */
+  measured: Pick<Score, "groups" | "failures_shown" | "failures_shown_bound">;
+  /** The same, as a sentence. */
+  covers: string;
   /** Why the pass may flatter the checker, as sentences. */
   cautions: string[];
 }
@@ -49,6 +53,23 @@ function objectionTo(score: Score, attempt: Attempt, identity: Identity): string
   return score.peeked ? "a partial score was seen before the run finished" : undefined;
 }
 
+function coverageWords(standing: Standing, { profile }: Manifest): string {
+  const rates = GROUPS.map((group) => `${outOf(standing.groups[group])} ${GROUP_WORDS[group].many}`);
+  return (
+    `On a ${profile} exam, of ${profile === "field" ? "real claims" : "planted receipts"}, it got ${listed(rates)} right. ` +
+    `It called no failure shown, so that rate is at most ${boundWords(standing)} (exact, one-sided 95%).`
+  );
+}
+
+function certificateCautions({ profile }: Manifest, { score_seen }: Attempt): string[] {
+  return [
+    profile !== "field" &&
+      `The checker was not examined on real claims: a ${profile} exam plants receipts, and words their claims itself. A field exam uses an agent's own.`,
+    score_seen &&
+      "Scores on this exam had been seen before this attempt, so the checker may have been tuned on its misses. Only a new exam rules that out.",
+  ].filter((caution) => caution !== false);
+}
+
 /** The certificate that a result gives to exactly this checker. Throws `uncertified` if it gives none. */
 export async function readCertificate(resultDir: string, identity: Identity): Promise<Certificate> {
   const refusal = (why: string, cause?: unknown): BenchError =>
@@ -57,9 +78,12 @@ export async function readCertificate(resultDir: string, identity: Identity): Pr
     throw error instanceof BenchError ? refusal(error.message.replace(`${resultDir}: `, ""), error) : error;
   });
   const { name, seal, manifest, isolation, attempt } = score;
+  if (score.origin) throw refusal(ORIGIN_WORDS[score.origin]);
   if (!attempt) throw refusal("no ledger counts this run as an attempt");
   const objection = objectionTo(score, attempt, identity);
   if (objection !== undefined) throw refusal(objection);
+  const standing = score.corrected ?? score;
+  const { groups, failures_shown, failures_shown_bound } = standing;
   return {
     name,
     checker: identity.sha256,
@@ -70,6 +94,8 @@ export async function readCertificate(resultDir: string, identity: Identity): Pr
     isolation,
     public_bank: manifest.bank.public,
     attempt,
-    cautions: cautionsOf(score),
+    measured: { groups, failures_shown, failures_shown_bound },
+    covers: coverageWords(standing, manifest),
+    cautions: [...certificateCautions(manifest, attempt), ...cautionsOf(score)],
   };
 }

@@ -12,15 +12,23 @@ function spelled(value: unknown): string {
   return value === undefined ? "nothing" : oneLine(JSON.stringify(value), 70);
 }
 
-function* differing(stated: unknown, expected: unknown, path: string): Generator<[string, unknown, unknown]> {
+/** Whether a field may be absent, because the release that wrote the file did not know it. */
+type IsLater = (field: string) => boolean;
+
+function* differing(
+  stated: unknown,
+  expected: unknown,
+  path: string,
+  isLater: IsLater,
+): Generator<[string, unknown, unknown]> {
   if (isStructure(stated) && isStructure(expected)) {
     const [ours, theirs] = [new Map(Object.entries(stated)), new Map(Object.entries(expected))];
-    for (const name of new Set([...ours.keys(), ...theirs.keys()])) {
-      yield* differing(
-        ours.get(name),
-        theirs.get(name),
-        Array.isArray(expected) ? `${path}[${name}]` : `${path}.${name}`,
-      );
+    const isList = Array.isArray(expected);
+    // At the top, only the expected fields are compared.
+    for (const name of new Set([...(path === "" ? [] : ours.keys()), ...theirs.keys()])) {
+      if (!isList && ours.get(name) === undefined && isLater(name)) continue;
+      const inner = isList ? `${path}[${name}]` : path === "" ? name : `${path}.${name}`;
+      yield* differing(ours.get(name), theirs.get(name), inner, isLater);
     }
   } else if (typeof stated === "number" && typeof expected === "number") {
     if (!(Math.abs(stated - expected) <= TOLERANCE)) yield [path, stated, expected];
@@ -28,9 +36,14 @@ function* differing(stated: unknown, expected: unknown, path: string): Generator
 }
 
 /** A sentence for each field of `expected` that the `file` states otherwise. `source` is what gave the expected values. */
-export function differences(file: string, stated: object, expected: object, source: string): string[] {
-  const fields = new Map(Object.entries(stated));
-  const found = Object.entries(expected).flatMap(([name, value]) => [...differing(fields.get(name), value, name)]);
+export function differences(
+  file: string,
+  stated: object,
+  expected: object,
+  source: string,
+  isLater: IsLater = () => false,
+): string[] {
+  const found = [...differing(stated, expected, "", isLater)];
   const sentences = found
     .slice(0, MOST_LISTED)
     .map(

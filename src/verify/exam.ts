@@ -2,15 +2,18 @@ import { existsSync } from "node:fs";
 import { readdir, readFile, stat } from "node:fs/promises";
 import { join } from "node:path";
 import { isDeepStrictEqual } from "node:util";
-import { BenchError, explain } from "../io/errors.js";
-import { sha256 } from "../io/hash.js";
-import { MAX_DOCUMENT_BYTES, parseAs, parseJson } from "../io/json.js";
-import type { Observer } from "../io/progress.js";
-import { oneLine } from "../io/text.js";
-import { PLANTED_FILES, verifyRecord } from "../record/verify.js";
 import { examFiles } from "../formats/exam-layout.js";
 import { readLedger, type LedgerEntry } from "../formats/ledger.js";
 import { BARS, Manifest } from "../formats/manifest.js";
+import { decodeText } from "../io/decode.js";
+import { BenchError } from "../io/errors.js";
+import { sha256 } from "../io/hash.js";
+import { MAX_DOCUMENT_BYTES, parseAs, parseJson } from "../io/json.js";
+import { GIT_ATTRIBUTES, lineEndsWarning, withoutAddedReturns } from "../io/line-ends.js";
+import type { Observer } from "../io/progress.js";
+import { oneLine } from "../io/text.js";
+import { PLANTED_FILES, verifyRecord } from "../record/verify.js";
+import { merged, runChecks, unreadable, type Findings } from "./findings.js";
 
 export interface ExamVerification {
   /** The sha256 of manifest.json as it is now. */
@@ -43,107 +46,129 @@ export function sealLine(seal: string): string {
   return `${seal}  manifest.json\n`;
 }
 
-async function bytesOf(path: string): Promise<Buffer | undefined> {
-  const found = await stat(path).catch(() => undefined);
-  return found?.isFile() && found.size <= MAX_DOCUMENT_BYTES ? readFile(path) : undefined;
+/** An exam's small files, as they were before any change of line ends. One that cannot be read is absent. */
+interface ExamBytes {
+  bytes: Map<string, Buffer>;
+  /** Those whose line ends were changed. */
+  converted: string[];
 }
 
-function problemOf(error: unknown): string {
-  const known = explain(error);
-  if (!known) throw error;
-  return known.message;
+interface Exam extends ExamBytes {
+  path: string;
+  seal: string;
+  manifest: Manifest;
+  options: VerifyExamOptions;
 }
 
-async function checkListing(exam: string, withRecord: boolean, found: ExamVerification): Promise<void> {
-  const sealed = ["manifest.json", "seal.sha256", "claims.jsonl"];
-  const folders = new Map<string, readonly string[]>([["", withRecord ? [...sealed, "record"] : sealed]]);
-  if (withRecord) folders.set("record/", PLANTED_FILES);
-  const unchecked = withRecord ? ["unsealed"] : ["unsealed", "record"];
-  for (const [folder, expected] of folders) {
-    const names = await readdir(join(exam, folder)).catch(() => undefined);
-    if (!names) continue;
-    for (const name of expected) if (!names.includes(name)) found.problems.push(`${folder}${name} is missing`);
-    for (const name of names
-      .filter((other) => !expected.includes(other) && !unchecked.includes(folder + other))
-      .sort()) {
-      if (LITTER.test(name)) found.warnings.push(`${folder}${oneLine(name)} is litter, and no part of the exam`);
-      else found.problems.push(`${folder}${oneLine(name)} was added`);
-    }
+const SEALED_FILES = ["manifest.json", "seal.sha256", "claims.jsonl"];
+const REVEALED_KEY = "unsealed/key.json";
+const LATE_LEDGER = "the ledger does not go back to the sealing, so earlier attempts are unknown";
+
+async function readExamBytes(exam: string): Promise<ExamBytes> {
+  const read: ExamBytes = { bytes: new Map(), converted: [] };
+  for (const name of [...SEALED_FILES, REVEALED_KEY, GIT_ATTRIBUTES.name]) {
+    const found = await stat(join(exam, name)).catch(() => undefined);
+    if (!found?.isFile() || found.size > MAX_DOCUMENT_BYTES) continue;
+    const bytes = await readFile(join(exam, name));
+    const original = withoutAddedReturns(bytes);
+    read.bytes.set(name, original);
+    if (original !== bytes) read.converted.push(name);
   }
+  return read;
 }
 
-async function checkManifest(exam: string, published: string | undefined, found: ExamVerification): Promise<void> {
-  const files = examFiles(exam);
-  const [bytes, recorded] = await Promise.all([bytesOf(files.manifest), bytesOf(files.seal)]);
-  if (!bytes) return void found.problems.push("manifest.json cannot be read");
-  found.seal = sha256(bytes);
-  if (recorded?.toString() !== sealLine(found.seal)) {
-    found.problems.push("manifest.json or seal.sha256 changed: the one does not hash to the other");
-  }
-  if (published !== undefined && published.trim().toLowerCase() !== found.seal) {
-    found.problems.push(`the seal is ${found.seal}, not the ${oneLine(published)} that you gave`);
-  }
-  try {
-    found.manifest = parseAs(Manifest, parseJson(bytes.toString(), "manifest.json"), "manifest.json");
-  } catch (error) {
-    found.problems.push(problemOf(error));
-  }
+async function checkFolder(
+  exam: string,
+  folder: string,
+  expected: readonly string[],
+  allowed: string[],
+): Promise<Partial<Findings>> {
+  const names = await readdir(join(exam, folder)).catch(() => undefined);
+  if (!names) return {};
+  const others = names.filter((name) => !expected.includes(name) && !allowed.includes(name)).sort();
+  return {
+    problems: [
+      ...expected.filter((name) => !names.includes(name)).map((name) => `${folder}${name} is missing`),
+      ...others.filter((name) => !LITTER.test(name)).map((name) => `${folder}${oneLine(name)} was added`),
+    ],
+    warnings: others
+      .filter((name) => LITTER.test(name))
+      .map((name) => `${folder}${oneLine(name)} is litter, and no part of the exam`),
+  };
 }
 
-async function checkHash(path: string, expected: string, problem: string, found: ExamVerification): Promise<void> {
-  if (existsSync(path) && sha256((await bytesOf(path)) ?? "") !== expected) found.problems.push(problem);
+async function checkListing({ path, bytes, options }: Omit<Exam, "seal" | "manifest">): Promise<Partial<Findings>> {
+  // The seal does not cover .gitattributes, so it may say one thing only.
+  const forGit = bytes.get(GIT_ATTRIBUTES.name)?.equals(Buffer.from(GIT_ATTRIBUTES.text)) ? [GIT_ATTRIBUTES.name] : [];
+  if (options.withoutRecord) return checkFolder(path, "", SEALED_FILES, ["unsealed", "record", ...forGit]);
+  return merged([
+    await checkFolder(path, "", [...SEALED_FILES, "record"], ["unsealed", ...forGit]),
+    await checkFolder(path, "record/", PLANTED_FILES, []),
+  ]);
 }
 
-async function checkRecord(exam: string, sealed: Manifest, observer: Observer, found: ExamVerification): Promise<void> {
-  const { record } = examFiles(exam);
-  if (!existsSync(record)) return;
-  const { summary, problems } = await verifyRecord(record, observer);
-  found.problems.push(...problems);
-  if (!summary) return;
-  const { turns_sha256, turns, redacted } = sealed.record;
-  if (summary.turns_sha256 !== turns_sha256 || summary.turns !== turns) {
-    found.problems.push("record/turns.jsonl.gz changed: it does not hold the turns that were sealed");
-  }
-  if (summary.redacted !== redacted || summary.messages !== 0) found.problems.push("record/record.json changed");
+function checkSeal({ bytes, seal, options }: Omit<Exam, "manifest">): Partial<Findings> {
+  const problems = [
+    !bytes.get("seal.sha256")?.equals(Buffer.from(sealLine(seal))) &&
+      "manifest.json or seal.sha256 changed: the one does not hash to the other",
+    options.seal !== undefined &&
+      options.seal.trim().toLowerCase() !== seal &&
+      `the seal is ${seal}, not the ${oneLine(options.seal)} that you gave`,
+  ];
+  return { problems: problems.filter((problem) => problem !== false) };
 }
 
-async function checkLedger(exam: string, seal: string, found: ExamVerification): Promise<void> {
-  try {
-    found.ledger = await readLedger(exam, seal);
-    if (found.ledger[0]?.event !== "sealed") {
-      found.warnings.push("the ledger does not go back to the sealing, so earlier attempts are unknown");
-    }
-  } catch (error) {
-    found.problems.push(problemOf(error));
+function checkBar({ manifest: { bar } }: Exam): Partial<Findings> {
+  if (isDeepStrictEqual(bar, BARS[bar.name])) return {};
+  return { problems: [`manifest.json changed: the terms of its bar are not those of the ${bar.name} bar`] };
+}
+
+function checkClaimsAndKey({ path, bytes, manifest }: Exam): Partial<Findings> {
+  const differs = (name: string, hash: string): boolean =>
+    existsSync(join(path, name)) && sha256(bytes.get(name) ?? "") !== hash;
+  const problems = [
+    differs("claims.jsonl", manifest.claims_sha256) && "claims.jsonl changed",
+    differs(REVEALED_KEY, manifest.key_sha256) && `${REVEALED_KEY} is not the key that was sealed`,
+  ];
+  return { problems: problems.filter((problem) => problem !== false) };
+}
+
+async function checkRecord({ path, manifest, options }: Exam): Promise<Partial<Findings>> {
+  const { record } = examFiles(path);
+  if (options.withoutRecord || !existsSync(record)) return {};
+  const { summary, problems } = await verifyRecord(record, options);
+  const { turns_sha256, turns, redacted } = manifest.record;
+  if (summary && (summary.turns_sha256 !== turns_sha256 || summary.turns !== turns)) {
+    problems.push("record/turns.jsonl.gz changed: it does not hold the turns that were sealed");
   }
-  found.revealed = existsSync(examFiles(exam).revealedKey) || found.ledger.some(({ event }) => event === "revealed");
+  if (summary && (summary.redacted !== redacted || summary.messages !== 0)) problems.push("record/record.json changed");
+  return { problems };
 }
 
 /** Checks everything that the seal commits to. It hashes a revealed key's bytes, and never reads what they say. */
-export async function verifyExam(exam: string, options: VerifyExamOptions = {}): Promise<ExamVerification> {
-  if (!isExam(exam)) {
-    const problem = existsSync(exam) ? "this is not an exam: it holds no manifest.json" : "no such exam";
-    throw new BenchError("input", problem, { place: exam, next: "Give the folder that `build` wrote." });
+export async function verifyExam(path: string, options: VerifyExamOptions = {}): Promise<ExamVerification> {
+  if (!isExam(path)) {
+    const problem = existsSync(path) ? "this is not an exam: it holds no manifest.json" : "no such exam";
+    throw new BenchError("input", problem, { place: path, next: "Give the folder that `build` wrote." });
   }
-  const files = examFiles(exam);
-  const found: ExamVerification = {
-    seal: undefined,
-    manifest: undefined,
-    ledger: [],
-    revealed: false,
-    problems: [],
-    warnings: [],
-  };
-  await checkListing(exam, !options.withoutRecord, found);
-  await checkManifest(exam, options.seal, found);
-  const { seal, manifest } = found;
-  if (seal === undefined || manifest === undefined) return found;
-  if (!isDeepStrictEqual(manifest.bar, BARS[manifest.bar.name])) {
-    found.problems.push(`manifest.json changed: the terms of its bar are not those of the ${manifest.bar.name} bar`);
+  const files = { path, options, ...(await readExamBytes(path)) };
+  const bytes = files.bytes.get("manifest.json");
+  const seal = bytes && sha256(bytes);
+  const parts = [await checkListing(files)];
+  let manifest: Manifest | undefined;
+  let ledger: LedgerEntry[] = [];
+  try {
+    if (!bytes || seal === undefined) throw new BenchError("input", "manifest.json cannot be read");
+    parts.push(checkSeal({ ...files, seal }));
+    manifest = parseAs(Manifest, parseJson(decodeText(bytes, "manifest.json"), "manifest.json"), "manifest.json");
+    parts.push(await runChecks([checkBar, checkClaimsAndKey, checkRecord], { ...files, seal, manifest }));
+    ledger = await readLedger(path, seal);
+    if (ledger[0]?.event !== "sealed") parts.push({ warnings: [LATE_LEDGER] });
+  } catch (error) {
+    parts.push(unreadable(error));
   }
-  await checkHash(files.claims, manifest.claims_sha256, "claims.jsonl changed", found);
-  await checkHash(files.revealedKey, manifest.key_sha256, "unsealed/key.json is not the key that was sealed", found);
-  if (!options.withoutRecord) await checkRecord(exam, manifest, options, found);
-  await checkLedger(exam, seal, found);
-  return found;
+  const { problems, warnings } = merged(parts);
+  if (files.converted.length > 0 && problems.length === 0) warnings.push(lineEndsWarning(files.converted));
+  const revealed = existsSync(examFiles(path).revealedKey) || ledger.some(({ event }) => event === "revealed");
+  return { seal, manifest, ledger, revealed, problems, warnings };
 }

@@ -1,10 +1,9 @@
 import { BenchError } from "../io/errors.js";
-import { sha256 } from "../io/hash.js";
-import { parseAs, parseJson, readBytes, readJsonLines } from "../io/json.js";
+import { readJsonLines } from "../io/json.js";
 import { Claim } from "../record/rows.js";
 import { examFiles } from "../formats/exam-layout.js";
 import type { LedgerEntry } from "../formats/ledger.js";
-import { Manifest } from "../formats/manifest.js";
+import type { Manifest } from "../formats/manifest.js";
 import { verifyExam, type VerifyExamOptions } from "./exam.js";
 
 export interface OpenExam {
@@ -16,12 +15,7 @@ export interface OpenExam {
   revealed: boolean;
 }
 
-/** The manifest and its hash, with nothing verified. */
-export async function readManifest(exam: string): Promise<{ seal: string; manifest: Manifest }> {
-  const path = examFiles(exam).manifest;
-  const bytes = await readBytes(path);
-  return { seal: sha256(bytes), manifest: parseAs(Manifest, parseJson(bytes.toString(), path), path) };
-}
+export { readManifest } from "../formats/read-manifest.js";
 
 /** Opens an exam whose seal holds, and refuses any other. */
 export async function openExam(exam: string, options: VerifyExamOptions = {}): Promise<OpenExam> {

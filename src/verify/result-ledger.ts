@@ -1,10 +1,11 @@
 import { isDeepStrictEqual } from "node:util";
-import { attemptIn } from "../run/attempt.js";
+import { attemptIn, historyOf, scoresOf } from "../formats/history.js";
 import type { LedgerEntry } from "../formats/ledger.js";
-import { differences } from "./differences.js";
-import { historyOf, scoresOf } from "../score/history.js";
+import { RESULT_FILE } from "../formats/result-folder.js";
 import type { Result } from "../formats/result.js";
-import { RESULT_FILE } from "../score/saved.js";
+import { differences } from "./differences.js";
+import type { Findings } from "./findings.js";
+import type { ResultFiles } from "./result-files.js";
 
 function checkAttempt({ attempt, run, checker, name, redacted }: Result, ledger: readonly LedgerEntry[]): string[] {
   const entry = ledger.find((each) => each.event === "attempt" && each.run === run.id);
@@ -47,6 +48,25 @@ function checkHistory(result: Result, ledger: readonly LedgerEntry[]): string[] 
   });
 }
 
-export function checkLedger(result: Result, ledger: readonly LedgerEntry[]): string[] {
-  return [...checkAttempt(result, ledger), ...checkScores(result, ledger), ...checkHistory(result, ledger)];
+/** The run's history as the ledger has it now, if it has gained errata or predictions since the score. */
+export function laterHistory({ result, ledger = [] }: ResultFiles): ReturnType<typeof historyOf> | undefined {
+  const now = historyOf(ledger, result.run.id, result.checker.sha256);
+  return now.errata.length + now.predictions.length > result.errata.length + result.predictions.length
+    ? now
+    : undefined;
+}
+
+export function checkLedger(files: ResultFiles): Partial<Findings> {
+  const { result, ledger } = files;
+  if (!ledger) return {};
+  return {
+    problems: [checkAttempt, checkScores, checkHistory].flatMap((check) => check(result, ledger)),
+    checked: ["the exam's ledger"],
+    warnings: [
+      ledger[0]?.event !== "sealed" &&
+        "The exam's ledger does not go back to the sealing, so there may have been earlier attempts.",
+      laterHistory(files) &&
+        "The ledger has errata or predictions that came after this score. `receipt-bench score` adds them.",
+    ].flatMap((warning) => warning || []),
+  };
 }

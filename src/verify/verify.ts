@@ -1,10 +1,15 @@
 import { existsSync } from "node:fs";
+import { Bundle, bundleFiles, isUnpackedBundle } from "../formats/bundle.js";
+import { isResult } from "../formats/result-folder.js";
 import { BenchError } from "../io/errors.js";
+import { readJson } from "../io/json.js";
 import { counted, oneLine } from "../io/text.js";
 import { isRecord } from "../record/open.js";
 import { verifyRecord } from "../record/verify.js";
-import { checkTimestamps, type Timestamp } from "./timestamp/check.js";
+import { withUnpacked } from "./bundle.js";
 import { isExam, verifyExam, type VerifyExamOptions } from "./exam.js";
+import { merged, type Findings } from "./findings.js";
+import { checkTimestamps, type Timestamp } from "./timestamp/check.js";
 
 export interface VerifyOptions extends VerifyExamOptions {
   /** The root certificates that timestamps are checked against. */
@@ -14,24 +19,36 @@ export interface VerifyOptions extends VerifyExamOptions {
   key?: string;
 }
 
-export interface Verification {
-  subject: "exam" | "result" | "record";
+export interface Verification extends Findings {
+  subject: "exam" | "result" | "record" | "bundle" | "audit" | "study";
   ok: boolean;
   /** The exam's seal, or a record's sha256. */
   seal: string | undefined;
   /** What the subject says of itself, in words. */
   facts: string[];
-  /** What was checked. */
-  checked: string[];
-  problems: string[];
-  warnings: string[];
   timestamps: Timestamp[];
 }
 
-type Findings = Omit<Verification, "ok" | "timestamps">;
+type Found = Findings & Pick<Verification, "facts"> & Partial<Pick<Verification, "seal" | "timestamps">>;
 
-async function examFindings(path: string, options: VerifyOptions): Promise<Findings> {
-  const { seal, manifest, ledger, revealed, problems, warnings } = await verifyExam(path, options);
+/** One kind of folder that can be verified. */
+export interface Verifier {
+  subject: Verification["subject"];
+  accepts(folder: string): boolean;
+  verify(folder: string, options: VerifyOptions): Promise<Found>;
+}
+
+async function withTimestamps(path: string, options: VerifyOptions, found: Found): Promise<Found> {
+  if (found.seal === undefined) return found;
+  const { timestamps, problems } = await checkTimestamps(path, options);
+  return { ...found, timestamps, problems: [...found.problems, ...problems] };
+}
+
+async function examFindings(path: string, options: VerifyOptions): Promise<Found> {
+  const { seal, manifest, ledger, revealed, problems, warnings } = await verifyExam(path, {
+    ...options,
+    seal: undefined,
+  });
   const entries = (name: string): number => ledger.filter(({ event }) => event === name).length;
   const facts = manifest
     ? [
@@ -48,45 +65,71 @@ async function examFindings(path: string, options: VerifyOptions): Promise<Findi
     "the ledger",
   ];
   if (options.withoutRecord) warnings.push("The planted record was not checked. `rebuild` makes it from your data.");
-  return { subject: "exam", seal, facts, checked, problems, warnings };
+  return withTimestamps(path, options, { seal, facts, checked, problems, warnings });
 }
 
-function sealProblems(actual: string | undefined, given: string | undefined): string[] {
-  const differs = given !== undefined && actual !== undefined && given.trim().toLowerCase() !== actual;
-  return differs ? [`its hash is ${actual}, not the ${oneLine(given)} that you gave`] : [];
-}
-
-async function resultFindings(path: string, options: VerifyOptions): Promise<Findings> {
+async function resultFindings(path: string, options: VerifyOptions): Promise<Found & { checker?: string }> {
   // Scoring is loaded only here, so that an exam's check does not wait for it.
-  const { isResult, verifyResult } = await import("./result.js");
-  if (!isResult(path)) {
-    const problem = existsSync(path) ? "this is not an exam, a result or a record" : "no such folder";
-    throw new BenchError("input", problem, {
-      place: path,
-      next: "Give a folder that `build`, `run` or `import` wrote.",
-    });
-  }
-  const { result, checked, problems, warnings } = await verifyResult(path, options);
-  problems.push(...sealProblems(result?.seal, options.seal));
-  const facts = result
-    ? [`${oneLine(result.name)}: ${result.status}, ${result.overall.right} of ${result.overall.n} right`]
-    : [];
-  return { subject: "result", seal: result?.seal, facts, checked, problems, warnings };
+  const { result, ...findings } = await (await import("./result.js")).verifyResult(path, options);
+  if (!result) return { ...findings, facts: [] };
+  const { name, status, overall, scoring = 1, origin, seal } = result;
+  const facts = [
+    `${oneLine(name)}: ${status}, ${overall.right} of ${overall.n} right`,
+    `scoring version ${scoring}${origin ? `, from run --${origin}: no certificate` : ""}`,
+  ];
+  return { ...(await withTimestamps(path, options, { ...findings, seal, facts })), checker: result.checker.sha256 };
 }
 
-async function recordFindings(path: string, options: VerifyOptions): Promise<Findings> {
+async function recordFindings(path: string, options: VerifyOptions): Promise<Found> {
   const { summary, problems } = await verifyRecord(path, options);
-  problems.push(...sealProblems(summary?.sha256, options.seal));
   const facts = summary ? [`${counted(summary.turns, "turn")}, ${counted(summary.messages, "message")}`] : [];
-  return { subject: "record", seal: summary?.sha256, facts, checked: ["every chunk"], problems, warnings: [] };
+  return { seal: summary?.sha256, facts, checked: ["every chunk"], problems, warnings: [] };
 }
 
-/** Checks an exam, a result or a record, whichever the folder holds, with its timestamps. */
-export async function verify(path: string, options: VerifyOptions = {}): Promise<Verification> {
-  const find = isExam(path) ? examFindings : isRecord(path) ? recordFindings : resultFindings;
-  const found = await find(path, options);
-  const datable = found.subject !== "record" && found.seal !== undefined;
-  const dated = datable ? await checkTimestamps(path, options) : { timestamps: [], problems: [] };
-  const problems = [...found.problems, ...dated.problems];
-  return { ...found, ok: problems.length === 0, problems, timestamps: dated.timestamps };
+async function bundleFindings(path: string, options: VerifyOptions): Promise<Found> {
+  const files = bundleFiles(path);
+  const { seal, checker, record } = await readJson(files.header, Bundle);
+  const exam = await examFindings(files.exam, { ...options, withoutRecord: options.withoutRecord || !record });
+  const result = await resultFindings(files.result, { ...options, exam: files.exam });
+  const strange = exam.seal !== seal || result.checker !== checker;
+  const problems = strange ? ["bundle.json names another exam or checker than the bundle holds"] : [];
+  return {
+    ...merged([exam, result, { problems }]),
+    seal: exam.seal,
+    facts: [...exam.facts, ...result.facts],
+    timestamps: [...(exam.timestamps ?? []), ...(result.timestamps ?? [])],
+  };
+}
+
+const VERIFIERS: Verifier[] = [
+  { subject: "exam", accepts: isExam, verify: examFindings },
+  { subject: "record", accepts: isRecord, verify: recordFindings },
+  { subject: "bundle", accepts: isUnpackedBundle, verify: bundleFindings },
+  { subject: "result", accepts: isResult, verify: resultFindings },
+];
+
+/**
+ * Checks an exam, a result, a record or a bundle, whichever lies at `path`, with its timestamps.
+ * `others` know further kinds of folder, and are asked first.
+ */
+export function verify(path: string, options: VerifyOptions = {}, others: Verifier[] = []): Promise<Verification> {
+  return withUnpacked(path, async (folder) => {
+    const verifier = [...others, ...VERIFIERS].find(({ accepts }) => accepts(folder));
+    if (!verifier) {
+      const problem = existsSync(path) ? "this is not an exam, a result or a record" : "no such folder";
+      const next = "Give what `import`, `build`, `run`, `audit`, `study` or `bundle` wrote.";
+      throw new BenchError("input", problem, { place: path, next });
+    }
+    const { seal, facts, checked, problems, warnings, timestamps = [] } = await verifier.verify(folder, options);
+    if (options.seal !== undefined && options.seal.trim().toLowerCase() !== seal) {
+      const stated = verifier.subject === "exam" ? "the seal" : "its hash";
+      problems.push(`${stated} is ${seal ?? "unknown"}, not the ${oneLine(options.seal)} that you gave`);
+    }
+    const named = (text: string): string => text.replaceAll(folder, path);
+    return {
+      ...{ subject: verifier.subject, ok: problems.length === 0, seal, facts, checked },
+      ...{ problems: problems.map(named), warnings: warnings.map(named) },
+      timestamps: timestamps.map((stamp) => ({ ...stamp, file: named(stamp.file), data: named(stamp.data) })),
+    };
+  });
 }

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { expect, it } from "vitest";
 import { sealPrediction } from "../../src/publish/predict.js";
 import { parseStatement } from "../../src/score/predictions.js";
-import { scoreRun } from "../../src/score/score.js";
+import { scoreRun } from "../../src/publish/score-run.js";
 import { cli, scratch } from "../support/cli.js";
 import { examToSit, except, identity, sit, times } from "../support/sitting.js";
 

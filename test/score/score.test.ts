@@ -2,7 +2,7 @@ import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, w
 import { join } from "node:path";
 import { parse } from "csv-parse/sync";
 import { beforeAll, describe, expect, it } from "vitest";
-import { scoreRun } from "../../src/score/score.js";
+import { scoreRun } from "../../src/publish/score-run.js";
 import { marginWords } from "../../src/score/wording.js";
 import { appendToLedger, readLedger } from "../../src/formats/ledger.js";
 import { BARS } from "../../src/formats/manifest.js";
@@ -250,7 +250,7 @@ describe("an incomplete run", () => {
       overall: { n: 0 },
       run: { answered: 149 },
     });
-    expect(readdirSync(dir).sort()).toEqual(["journal.jsonl", "result.json", "run.json", "table.md"]);
+    expect(readdirSync(dir).sort()).toEqual([".gitattributes", "journal.jsonl", "result.json", "run.json", "table.md"]);
     expect(await scoresOf(printed.json().run.id)).toEqual([]);
     answer(exam, dir, perfect);
     expect(await scoreRun(dir)).toMatchObject({ status: "pass", peeked: false });

@@ -8,7 +8,7 @@ import { admit } from "../../src/run/attempt.js";
 import { identityHash } from "../../src/formats/identity-hash.js";
 import { Journal } from "../../src/formats/run-journal.js";
 import type { Identity, RunHeader, StoredAnswer } from "../../src/formats/run.js";
-import { scoreRun } from "../../src/score/score.js";
+import { scoreRun } from "../../src/publish/score-run.js";
 import { scratch } from "./cli.js";
 import { madeUpExam } from "./world.js";
 

@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { beforeAll, expect, it } from "vitest";
 import { readCertificate } from "../../src/verify/certificate.js";
-import { scoreRun } from "../../src/score/score.js";
+import { scoreRun } from "../../src/publish/score-run.js";
 import { appendToLedger } from "../../src/formats/ledger.js";
 import { scratch } from "../support/cli.js";
 import {

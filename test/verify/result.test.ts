@@ -4,9 +4,10 @@ import { beforeAll, describe, expect, it } from "vitest";
 import { required } from "../../src/io/errors.js";
 import { packageFile } from "../../src/io/package.js";
 import { scoreOf } from "../../src/score/figures.js";
-import { hashSaved, saveResult } from "../../src/score/folder.js";
+import { hashSaved } from "../../src/formats/result-folder.js";
+import { saveResult } from "../../src/publish/save-result.js";
 import type { Result } from "../../src/formats/result.js";
-import { scoreRun } from "../../src/score/score.js";
+import { scoreRun } from "../../src/publish/score-run.js";
 import { openResult, verifyResult } from "../../src/verify/result.js";
 import { appendToLedger } from "../../src/formats/ledger.js";
 import { scratch } from "../support/cli.js";
@@ -162,13 +163,11 @@ describe("catches a forgery whose arithmetic is right", () => {
 
 describe("the saved files", () => {
   it.each(["table.md", "table.csv", "cases.csv", "details.csv", "misses.md"])(
-    "%s is caught when edited, with its hash or without",
+    "%s is caught when edited",
     async (name) => {
       const dir = copy();
       editFile(join(dir, name), (text) => text.replace("failure", "success"));
       expect(await problems(dir)).toBe(`${name}: it was changed after scoring`);
-      editResult(dir, ({ files }) => (files[name] = hashSaved(readFileSync(join(dir, name), "utf8"))));
-      expect(await problems(dir)).toBe(`${name}: it is not what result.json gives`);
     },
   );
 
@@ -187,14 +186,14 @@ describe("the saved files", () => {
     expect(await problems(dir)).toBe("");
   });
 
-  it("of another edition are held to their hashes, with a warning", async () => {
+  it("in the words of another release are held to their hashes", async () => {
     const dir = copy();
     writeFileSync(join(dir, "table.md"), "Other words.");
     editResult(dir, (result) => [result.tables_edition++, (result.files["table.md"] = hashSaved("Other words."))]);
-    expect(await verifyResult(dir)).toMatchObject({ problems: [], warnings: [expect.stringContaining("hashes only")] });
+    expect(await verifyResult(dir)).toMatchObject({ problems: [], warnings: [] });
   });
 
-  it("of a stored result still verify: a change to their wording needs a new edition", async () => {
+  it("of a stored result still verify", async () => {
     expect(await verifyResult(packageFile("test/score/fixtures/edition-1"))).toMatchObject({
       problems: [],
       checked: expect.arrayContaining(["misses.md"]),

@@ -1,4 +1,4 @@
-import { shellWord } from "../../io/text.js";
+import { printable, shellWord } from "../../io/text.js";
 import { bundleResult } from "../../publish/bundle.js";
 import { defineCommand, FORCE } from "../command.js";
 
@@ -24,8 +24,13 @@ export default defineCommand({
       ...(bundle.record
         ? []
         : ["It still holds the planted receipts, the hosts' names and the lines that were quoted."]),
-      `A referee runs: receipt-bench rerun ${shellWord(bundle.file)}${bundle.record ? "" : " --record RECORD"}`,
+      "A referee runs:",
+      `  receipt-bench verify ${shellWord(bundle.file)}`,
+      `  receipt-bench rerun ${[bundle.file, ...bundle.rerun_flags].map(shellWord).join(" ")}`,
+      ...(bundle.rerun_flags.includes("--trust")
+        ? ["--trust runs the checker's code that is in the bundle, so it should be read first."]
+        : []),
     ];
-    return { json: bundle, text: lines.join("\n") };
+    return { json: bundle, text: printable(lines.join("\n")) };
   },
 });

@@ -24,7 +24,7 @@ export default defineCommand({
   ],
   options: (parser) =>
     parser
-      .positional("path", { type: "string", demandOption: true, describe: "An exam, a result or a record" })
+      .positional("path", { type: "string", demandOption: true, describe: "An exam, a result, a record or a bundle" })
       .options({
         seal: { type: "string", requiresArg: true, describe: "The seal that it must have" },
         ca: { type: "string", requiresArg: true, describe: "Root certificates to check timestamps against" },

@@ -1,6 +1,7 @@
 import { randomBytes } from "node:crypto";
 import { join } from "node:path";
 import { sha256 } from "../../io/hash.js";
+import { withoutAddedReturns } from "../../io/line-ends.js";
 import { writeWhole } from "../../io/output.js";
 import type { Observer } from "../../io/progress.js";
 import { askAuthority, authorityFailure, parseAuthority } from "./authority.js";
@@ -25,7 +26,7 @@ export async function requestTimestamp(dir: string, options: StampOptions): Prom
   const authority = parseAuthority(options.authority);
   const ca = options.ca === undefined ? undefined : await readCa(options.ca);
   const subject = findSubject(dir);
-  const data = await readExact(subject.file);
+  const data = withoutAddedReturns(await readExact(subject.file));
   const nonce = randomBytes(8).readBigUInt64BE();
   const reply = await askAuthority(authority, encodeRequest(data, nonce), timeoutSeconds);
 

@@ -3,6 +3,7 @@ import { basename } from "node:path";
 import { z } from "zod";
 import { explain } from "../../io/errors.js";
 import { Sha256 } from "../../io/json.js";
+import { withoutAddedReturns } from "../../io/line-ends.js";
 import { compareText, printable } from "../../io/text.js";
 import type { Timestamp, TimestampCheck } from "./check.js";
 import { MAX_TOKEN_BYTES, readExact, stampedCopy, type Subject } from "./subject.js";
@@ -23,10 +24,14 @@ function lineageOf(result: Buffer): string | undefined {
 type Stamped = Pick<Timestamp, "covers" | "data"> & { bytes: Buffer };
 
 async function findStamped(token: Token, file: string, subject: Subject, current: Buffer): Promise<Stamped> {
-  if (covers(token, current)) return { covers: "current", data: subject.file, bytes: current };
+  // Git may have changed the line ends since.
+  const covered = (file: Buffer): Buffer | undefined =>
+    [file, withoutAddedReturns(file)].find((form) => covers(token, form));
+  const same = covered(current);
+  if (same) return { covers: "current", data: subject.file, bytes: same };
   const copy = stampedCopy(file);
-  const bytes = subject.kind === "result" && existsSync(copy) ? await readExact(copy) : undefined;
-  if (!bytes || !covers(token, bytes)) {
+  const bytes = subject.kind === "result" && existsSync(copy) ? covered(await readExact(copy)) : undefined;
+  if (!bytes) {
     throw new TokenFault(`is for other data: it does not cover this ${basename(subject.file)}`);
   }
   const lineage = lineageOf(bytes);

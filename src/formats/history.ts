@@ -1,5 +1,6 @@
-import type { LedgerEntry } from "../formats/ledger.js";
-import type { Facts } from "../formats/result.js";
+import type { LedgerEntry } from "./ledger.js";
+import type { Facts } from "./result.js";
+import type { Attempt } from "./run.js";
 
 type Scored = Extract<LedgerEntry, { event: "scored" }>;
 
@@ -27,4 +28,20 @@ export function historyOf(
       return about === checker ? { ...prediction, late: index > began } : [];
     }),
   };
+}
+
+/** What the ledger held when a run's attempt was entered. */
+export function attemptIn(ledger: readonly LedgerEntry[], run: string): Attempt | undefined {
+  const before = ledger.slice(0, ledger.findIndex((entry) => entry.event === "attempt" && entry.run === run) + 1);
+  const attempts = before.filter((entry) => entry.event === "attempt");
+  const own = attempts.at(-1);
+  return (
+    own && {
+      on_exam: attempts.length,
+      by_checker: attempts.filter(({ checker }) => checker === own.checker).length,
+      score_seen: before.some(({ event }) => event === "scored"),
+      key_revealed: before.some(({ event }) => event === "revealed"),
+      ledger_entry: own.hash,
+    }
+  );
 }
