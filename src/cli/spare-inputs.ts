@@ -4,7 +4,7 @@ import { checkSparesInputs } from "../io/output.js";
 
 const OUTPUT_FLAGS = ["out", "write-sheet"];
 /** Their values are words, even where a file or a folder has the same name. */
-const WORD_FLAGS = ["name", "label", "seed", "format", "layout", "profile", "bar", "model", "agent", "map", "case"];
+const WORD_FLAGS = ["name", "label", "seed", "format", "layout", "profile", "bar", "isolation", "model", "agent", "map", "case"];
 /** Their values name a file, or else something built in. */
 const FILE_FLAGS = ["checker", "part", "bank", "exclude", "arm", "option", "command", "batch"];
 

@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from "node:util";
 import { BenchError } from "../io/errors.js";
 import { oneLine } from "../io/text.js";
-import { identityChanges } from "../checker/identity.js";
+import { identityChanges } from "../formats/identity-hash.js";
 import type { Attempt, Identity, Isolation } from "../formats/run.js";
 import { BARS, GROUPS, type Bar, type Manifest, type Profile } from "../formats/manifest.js";
 import type { Score, Standing } from "../formats/result.js";
