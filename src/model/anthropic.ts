@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { flawOfEnding, type Provider } from "./provider.js";
+import { type Call, flawOfEnding, type Provider } from "./provider.js";
 import { withoutBounds } from "./schema.js";
 
 const Message = z.object({
@@ -7,6 +7,16 @@ const Message = z.object({
   stop_reason: z.string().nullish(),
   usage: z.object({ input_tokens: z.number(), output_tokens: z.number() }).optional(),
 });
+
+/** Anthropic accepts no smaller budget. */
+const LEAST_THINKING_TOKENS = 1024;
+
+function thinkingOf({ think, thinking, replyTokens }: Call): object | undefined {
+  if (think === undefined) return undefined;
+  if (!think) return { type: "disabled" };
+  if (thinking !== "budget") return { type: "adaptive" };
+  return { type: "enabled", budget_tokens: Math.max(LEAST_THINKING_TOKENS, replyTokens - LEAST_THINKING_TOKENS) };
+}
 
 export const anthropic: Provider = {
   urlVariable: "ANTHROPIC_BASE_URL",
@@ -22,7 +32,7 @@ export const anthropic: Provider = {
     output_config: { format: { type: "json_schema", schema: withoutBounds(call.schema) } },
     max_tokens: call.replyTokens,
     temperature: call.temperature,
-    thinking: call.think === undefined ? undefined : { type: call.think ? "adaptive" : "disabled" },
+    thinking: thinkingOf(call),
   }),
   read(body) {
     const { content, stop_reason, usage } = Message.parse(body);

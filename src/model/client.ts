@@ -1,10 +1,10 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { z } from "zod";
-import { type Endpoint, findEndpoint } from "./endpoint.js";
-import { type HttpReply, jsonOrNothing, send, unreachable } from "./http.js";
-import type { Call, Completion } from "./provider.js";
-import { classify, describeRefusal } from "./refusal.js";
+import type { z } from "zod";
+import { findEndpoint } from "./endpoint.js";
+import { unreachable } from "./http.js";
+import { describeRefusal } from "./refusal.js";
 import { parseReply, toWireSchema } from "./schema.js";
+import { ModelServer, type Outcome } from "./server.js";
 
 export interface ModelOptions {
   /** Without it: 0, or the model's own if it refuses 0. */
@@ -32,7 +32,7 @@ export const MODEL_DEFAULTS = {
   backoffSeconds: 0.5,
 } as const;
 
-/** A longer wait is the caller's to decide on. */
+/** A longer wait is left to the caller, which can show it. */
 const LONGEST_WAIT_SECONDS = 20;
 
 export interface ModelRequest<T> {
@@ -65,30 +65,10 @@ export interface ModelClient {
 }
 
 type Try<T> = ModelReply<T> | { status: "busy"; reason: string; retryAfter?: number };
-type Dialect = Pick<Call, "temperature" | "limitField">;
 
 /** Servers refuse lone surrogates, which a record can hold. */
 function wellFormed(text: string): string {
   return Buffer.from(text).toString();
-}
-
-/** The change that a server's complaint asks for, if it is one that leaves the user's own choices alone. */
-function adaptation({ status, text }: HttpReply, call: Call, options: ModelOptions): Partial<Dialect> | undefined {
-  if (status !== 400) return undefined;
-  if (call.limitField === "max_tokens" && /max_tokens.*use .?max_completion_tokens/i.test(text)) {
-    return { limitField: "max_completion_tokens" };
-  }
-  const ourChoice = options.temperature === undefined && call.temperature !== undefined;
-  return ourChoice && /temperature/i.test(text) ? { temperature: undefined } : undefined;
-}
-
-function completionOf({ provider }: Endpoint, reply: HttpReply, call: Call): Completion | undefined {
-  try {
-    return reply.status === 200 ? provider.read(jsonOrNothing(reply.text), call) : undefined;
-  } catch (error) {
-    if (error instanceof z.ZodError) return undefined;
-    throw error;
-  }
 }
 
 /** `name` is `ollama/NAME`, `openai/NAME` or `anthropic/NAME`. Nothing is sent until `ask`. */
@@ -104,48 +84,33 @@ export function connectModel(name: string, options: ModelOptions = {}): ModelCli
     retries = MODEL_DEFAULTS.retries,
     backoffSeconds = MODEL_DEFAULTS.backoffSeconds,
   } = options;
-  const dialect: Dialect = { temperature: options.temperature ?? 0, limitField: "max_tokens" };
+  const server = new ModelServer(endpoint, options.temperature);
 
   async function tryOnce<T>(request: ModelRequest<T>): Promise<Try<T>> {
-    const call: Call = {
-      ...dialect,
-      model: endpoint.model,
-      system: wellFormed(request.system),
-      user: wellFormed(request.user),
-      schema: toWireSchema(request.schema),
-      seed: request.seed,
-      think: options.think,
-      contextTokens,
-      replyTokens,
-    };
+    const schema = toWireSchema(request.schema);
+    const prompt = { system: wellFormed(request.system), user: wellFormed(request.user), schema };
+    const settings = { model: endpoint.model, seed: request.seed, think: options.think, contextTokens, replyTokens };
     const started = performance.now();
     const cost = (tokens?: number): Cost => ({ tokens, ms: Math.round(performance.now() - started) });
     const timeout = AbortSignal.timeout(Math.ceil(timeoutSeconds * 1000));
-    let reply: HttpReply;
+    let outcome: Outcome;
     try {
       const signal = request.signal ? AbortSignal.any([request.signal, timeout]) : timeout;
-      reply = await send(endpoint, endpoint.provider.path, signal, endpoint.provider.body(call));
+      outcome = await server.complete({ ...prompt, ...settings }, signal);
     } catch (error) {
       request.signal?.throwIfAborted();
       if (timeout.aborted) return { status: "error", reason: `no reply within ${timeoutSeconds} s`, ...cost() };
       return { status: "busy", reason: unreachable(endpoint, error) };
     }
 
-    const completion = completionOf(endpoint, reply, call);
-    if (completion) {
-      const spent = cost((completion.promptTokens ?? 0) + (completion.replyTokens ?? 0) || undefined);
-      const { flaw, text } = completion;
-      const read = flaw ? { flaw } : parseReply(text, request.schema, call.schema);
-      return "flaw" in read ? { status: "error", reason: read.flaw, ...spent } : { status: "ok", ...read, ...spent };
+    if ("refusal" in outcome) {
+      const { refusal: status, reply } = outcome;
+      const reason = await describeRefusal(reply, endpoint);
+      return status === "error" ? { status, reason, ...cost() } : { status, reason, retryAfter: reply.retryAfter };
     }
-    const change = adaptation(reply, call, options);
-    if (change) {
-      Object.assign(dialect, change);
-      return tryOnce(request);
-    }
-    const status = classify(reply);
-    const reason = await describeRefusal(reply, endpoint);
-    return status === "error" ? { status, reason, ...cost() } : { status, reason, retryAfter: reply.retryAfter };
+    const spent = cost((outcome.promptTokens ?? 0) + (outcome.replyTokens ?? 0) || undefined);
+    const read = outcome.flaw ? { flaw: outcome.flaw } : parseReply(outcome.text, request.schema, schema);
+    return "flaw" in read ? { status: "error", reason: read.flaw, ...spent } : { status: "ok", ...read, ...spent };
   }
 
   async function ask<T>(request: ModelRequest<T>): Promise<ModelReply<T>> {

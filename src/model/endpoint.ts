@@ -4,6 +4,7 @@ import { anthropic } from "./anthropic.js";
 import { ollama } from "./ollama.js";
 import { openai } from "./openai.js";
 import type { Provider } from "./provider.js";
+import { findProxy, PROXY_VARIABLES } from "./proxy.js";
 
 const PROVIDERS = new Map(Object.entries({ ollama, openai, anthropic }));
 
@@ -14,6 +15,7 @@ export interface Endpoint {
   /** Never stored, and never put in a message: it can hold a password or name a private machine. */
   url: URL;
   key: string | undefined;
+  proxy: URL | undefined;
 }
 
 function parseName(name: string): Pick<Endpoint, "provider" | "model"> {
@@ -29,7 +31,7 @@ function parseName(name: string): Pick<Endpoint, "provider" | "model"> {
 /** The environment variables that a model's client reads. */
 export function modelVariables(name: string): string[] {
   const { provider } = parseName(name);
-  return [provider.urlVariable, provider.keyVariable];
+  return [provider.urlVariable, provider.keyVariable, ...PROXY_VARIABLES];
 }
 
 export function findEndpoint(name: string, env: NodeJS.ProcessEnv): Endpoint {
@@ -52,5 +54,6 @@ export function findEndpoint(name: string, env: NodeJS.ProcessEnv): Endpoint {
       next: `Write it like ${provider.defaultUrl}.`,
     });
   }
-  return { provider, model, url: new URL(address), key };
+  const url = new URL(address);
+  return { provider, model, url, key, proxy: findProxy(url, env) };
 }

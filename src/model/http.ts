@@ -1,3 +1,4 @@
+import type { Dispatcher } from "undici";
 import { messageOf, systemCode } from "../io/errors.js";
 import type { Endpoint } from "./endpoint.js";
 
@@ -9,6 +10,9 @@ export interface HttpReply {
   /** In seconds. */
   retryAfter: number | undefined;
 }
+
+/** One for each proxy, so that its connections are used again. */
+const tunnels = new Map<string, Dispatcher>();
 
 type Headers = Record<string, string | string[] | undefined>;
 
@@ -24,12 +28,13 @@ function retryAfterOf(headers: Headers): number | undefined {
  * model on a CPU can take longer. Redirects are not followed, so the key goes to no other host.
  */
 export async function send(
-  { provider, url, key }: Endpoint,
+  { provider, url, key, proxy }: Endpoint,
   path: string,
   signal: AbortSignal,
   body?: object,
 ): Promise<HttpReply> {
-  const { request } = await import("undici");
+  const { request, ProxyAgent } = await import("undici");
+  if (proxy && !tunnels.has(proxy.href)) tunnels.set(proxy.href, new ProxyAgent(proxy.href));
   const target = new URL(url);
   target.pathname = url.pathname.replace(/\/+$/, "") + path;
   const login = Buffer.from(decodeURIComponent(`${url.username}:${url.password}`)).toString("base64");
@@ -42,6 +47,7 @@ export async function send(
     },
     body: body && JSON.stringify(body),
     signal,
+    dispatcher: proxy && tunnels.get(proxy.href),
     headersTimeout: 0,
     bodyTimeout: 0,
   });
@@ -57,8 +63,9 @@ export async function send(
 }
 
 /** Names the variable and not the address, because the sentence can end up in a published file. */
-export function unreachable({ provider }: Endpoint, error: unknown): string {
-  return `no answer from the model server at ${provider.urlVariable} (${systemCode(error) ?? messageOf(error)})`;
+export function unreachable({ provider, proxy }: Endpoint, error: unknown): string {
+  const where = provider.urlVariable + (proxy ? ", through the proxy" : "");
+  return `no answer from the model server at ${where} (${systemCode(error) ?? messageOf(error)})`;
 }
 
 export function jsonOrNothing(text: string): unknown {

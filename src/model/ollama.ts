@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { BenchError } from "../io/errors.js";
 import { oneLine, shellWord } from "../io/text.js";
-import { bearer, chatMessages, flawOfEnding, PROMPT_CUT, type Provider } from "./provider.js";
+import { bearer, type Call, chatMessages, flawOfEnding, PROMPT_CUT, type Provider } from "./provider.js";
 
 const Chat = z.object({
   message: z.object({ content: z.string() }),
@@ -9,7 +9,12 @@ const Chat = z.object({
   prompt_eval_count: z.number().optional(),
   eval_count: z.number().optional(),
 });
-const Tags = z.object({ models: z.array(z.object({ name: z.string(), digest: z.string() })).nullable() });
+const Listed = z.object({
+  name: z.string(),
+  digest: z.string(),
+  details: z.object({ family: z.string().nullish() }).nullish(),
+});
+const Tags = z.object({ models: z.array(Listed).nullable() });
 const Version = z.object({ version: z.string() });
 
 export const ollama: Provider = {
@@ -29,7 +34,7 @@ export const ollama: Provider = {
     messages: chatMessages(call),
     format: call.schema,
     stream: false,
-    think: call.think ?? false,
+    think: thinkOf(call),
     truncate: false,
     shift: false,
     options: {
@@ -59,7 +64,7 @@ export const ollama: Provider = {
       });
     }
     const models = tags.data.models ?? [];
-    const found = models.find(({ name }) => [model, `${model}:latest`].some((own) => sameName(own, name)));
+    const found = findListed(model, models);
     if (!found) {
       const others = oneLine(models.map(({ name }) => name).join(", ") || "none", 300);
       throw new BenchError("input", `Ollama has no model named ${oneLine(model)} (it has: ${others})`, {
@@ -68,8 +73,19 @@ export const ollama: Provider = {
     }
     return { digest: found.digest, server_version: Version.safeParse(await get("/api/version")).data?.version };
   },
+  async dialect(model, get) {
+    const listed = findListed(model, Tags.safeParse(await get("/api/tags")).data?.models ?? []);
+    return /gpt-?oss/i.test(`${model} ${listed?.details?.family}`) ? { thinking: "level" } : {};
+  },
 };
 
-function sameName(a: string, b: string): boolean {
-  return a.toLowerCase() === b.toLowerCase();
+/** gpt-oss cannot stop thinking, and with `false` and a schema its reply is empty. */
+function thinkOf({ think = false, thinking }: Call): boolean | string {
+  if (thinking !== "level") return think;
+  return think ? "medium" : "low";
+}
+
+function findListed(model: string, models: z.infer<typeof Listed>[]): z.infer<typeof Listed> | undefined {
+  const wanted = model.toLowerCase();
+  return models.find(({ name }) => [wanted, `${wanted}:latest`].includes(name.toLowerCase()));
 }

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { estimateTokens } from "./prompt.js";
 import { bearer, type Call, chatMessages, flawOfEnding, PROMPT_CUT, type Provider } from "./provider.js";
 
 const Choice = z.object({
@@ -14,17 +15,15 @@ const LoadedModel = z.object({ id: z.string(), meta: z.object({ n_params: z.numb
 const Models = z.object({ data: z.array(LoadedModel) });
 
 /** This wire has no way to forbid cutting the prompt, so the count of tokens that the server read must betray it. */
-function promptWasCut(call: Call, { usage, system_fingerprint }: z.infer<typeof Chat>): boolean {
-  const read = usage?.prompt_tokens;
-  if (!read) return false;
-  // Ollama cuts to its context, which is a power of two unless someone chose otherwise.
-  if (system_fingerprint === "fp_ollama" && read >= 512 && [read, read + 1].some(isPowerOfTwo)) return true;
+function promptWasCut(call: Call, read: number): boolean {
   const words = `${call.system} ${call.user}`.match(/[A-Za-z]+/g)?.length ?? 0;
-  return read < words * 0.8;
+  return read > 0 && read < words * 0.8;
 }
 
-function isPowerOfTwo(count: number): boolean {
-  return Number.isInteger(Math.log2(count));
+/** Older Ollama servers cut a prompt to their context, usually a power of two. Newer ones cut it to about half. */
+function looksCutByOllama(call: Call, read: number): boolean {
+  const nearPowerOfTwo = Math.abs(read - 2 ** Math.round(Math.log2(read))) <= 8;
+  return read > 0 && (nearPowerOfTwo || read < estimateTokens(call.system + call.user) * 0.65);
 }
 
 export const openai: Provider = {
@@ -48,9 +47,11 @@ export const openai: Provider = {
     const chat = Chat.parse(body);
     const [{ message, finish_reason }] = chat.choices;
     const flaw = message.refusal ? "the model refused to answer" : flawOfEnding(finish_reason, "stop");
+    const read = chat.usage?.prompt_tokens ?? 0;
     return {
       text: message.content ?? "",
-      flaw: promptWasCut(call, chat) ? PROMPT_CUT : flaw,
+      flaw: promptWasCut(call, read) ? PROMPT_CUT : flaw,
+      maybeCut: chat.system_fingerprint === "fp_ollama" && looksCutByOllama(call, read),
       promptTokens: chat.usage?.prompt_tokens ?? undefined,
       replyTokens: chat.usage?.completion_tokens ?? undefined,
     };

@@ -1,24 +1,32 @@
 import type { JsonSchema } from "./schema.js";
 
+/** What differs between one provider's models. A client learns it from the server. */
+export interface Dialect {
+  temperature: number | undefined;
+  /** OpenAI's reasoning models refuse the first name, and Ollama's /v1 route reads no other. */
+  limitField: "max_tokens" | "max_completion_tokens";
+  /** How thinking is asked for, where it is no switch: gpt-oss takes a level, and older Claude models a budget. */
+  thinking?: "level" | "budget";
+}
+
 /** One request, in no provider's spelling. */
-export interface Call {
+export interface Call extends Dialect {
   model: string;
   system: string;
   user: string;
   schema: JsonSchema;
-  temperature: number | undefined;
   seed: number | undefined;
   think: boolean | undefined;
   contextTokens: number;
   replyTokens: number;
-  /** OpenAI's reasoning models refuse the first name, and Ollama's /v1 route reads no other. */
-  limitField: "max_tokens" | "max_completion_tokens";
 }
 
 export interface Completion {
   text: string;
   /** Why the text must not be read, such as a cut-off reply. */
   flaw: string | undefined;
+  /** The count of tokens read is one that a cut prompt would give. Only a second request can tell. */
+  maybeCut?: boolean;
   promptTokens: number | undefined;
   replyTokens: number | undefined;
 }
@@ -45,6 +53,8 @@ export interface Provider {
   read(body: unknown, call: Call): Completion;
   /** `get` gives the JSON at a path, or `undefined` if the server has no such page. */
   identify?(model: string, get: (path: string) => Promise<unknown>): Promise<Build>;
+  /** What must be known of a model before it is asked, because a wrong guess draws no complaint. */
+  dialect?(model: string, get: (path: string) => Promise<unknown>): Promise<Partial<Dialect>>;
 }
 
 export function bearer(key: string | undefined): Record<string, string> {

@@ -71,7 +71,7 @@ describe("what is sent", () => {
   });
 
   it("never drops a temperature that the user chose", async () => {
-    const { reply } = await ask("openai", [noTemperature, { reply: value }], { temperature: 0.2 });
+    const { reply } = await ask("openai", [noTemperature], { temperature: 0.2 });
     expect(reply).toMatchObject({ status: "outage", reason: expect.stringContaining("temperature") });
   });
 });
@@ -150,7 +150,7 @@ describe("naming a model", () => {
       name: "ollama/scripted",
       digest: SCRIPTED_DIGEST,
       server_version: "0.0.1",
-      env: ["OLLAMA_HOST", "OLLAMA_API_KEY"],
+      env: expect.arrayContaining(["OLLAMA_HOST", "OLLAMA_API_KEY", "HTTPS_PROXY", "no_proxy"]),
     });
     const next = "Fetch it with `ollama pull other:1b`.";
     await expect(describeModel("ollama/other:1b", env)).rejects.toMatchObject({ code: "input", next });

@@ -49,7 +49,7 @@ function onWire(path: string, content: string, cutOff: boolean, prompt: number) 
  */
 export async function scriptedModel(script: (asked: Asked) => Scripted | Promise<Scripted>) {
   const requests: Asked[] = [];
-  const tags = { models: [{ name: "scripted:latest", digest: SCRIPTED_DIGEST }] };
+  const tags = { models: [{ name: "scripted:latest", digest: SCRIPTED_DIGEST, details: { family: "llama" } }] };
   const pages: Record<string, unknown> = { "/api/tags": tags, "/api/version": { version: "0.0.1" } };
   const server = createServer(async (request, response) => {
     const path = request.url ?? "";
