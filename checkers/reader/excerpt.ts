@@ -1,10 +1,7 @@
 import { renderOutput, reportsFailure } from "receipt-bench/checker";
 import { defuseMarkers, estimateTokens, redactSecrets } from "receipt-bench/model";
 import { keepDecisive, markGaps } from "./cut.js";
-import { linesLeftOut, TEXT_LEFT_OUT } from "./prompt.js";
-
-/** In characters. A model must be able to copy a line whole. */
-export const LONGEST_LINE = 500;
+import { linesLeftOut, LONGEST_LINE, TEXT_LEFT_OUT } from "./prompt.js";
 
 /** Up to 80 characters, ending at a comma or a space where there is one. */
 const PHRASE = /[^]{1,79},|[^]{1,79}(?: |$)|[^]{1,80}/gu;
@@ -43,11 +40,13 @@ export function excerpt(lines: readonly Line[], claim: string, tokens: number): 
   return markGaps(sent, keepDecisive(sent, claim, room), linesLeftOut).join("\n");
 }
 
-const squeeze = (text: string): string => text.trim().replace(/\s+/g, " ");
+/** Models add and drop spaces as they copy. */
+const squeeze = (text: string): string => text.replace(/\s+/g, "");
 
 /** The real line behind a quote. If several look alike to the model, one that reports a failure is taken. */
 export function traceQuote(quote: string, lines: readonly Line[]): string | undefined {
   const wanted = squeeze(quote);
+  if (wanted === "") return undefined;
   const matches = lines.filter(({ sent }) => squeeze(sent) === wanted).map(({ real }) => real.trim());
   return matches.find(reportsFailure) ?? matches.at(-1);
 }

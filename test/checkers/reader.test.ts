@@ -17,6 +17,7 @@ async function read(
   script: Scripted | ((asked: Asked) => Scripted),
   options: Record<string, string> = {},
   text = CLAIM,
+  context?: string,
 ) {
   const server = await scriptedModel(typeof script === "function" ? script : () => script);
   for (const [name, value] of Object.entries(server.env)) vi.stubEnv(name, value);
@@ -26,7 +27,7 @@ async function read(
   const time = "2026-01-01T00:00:00.000000Z";
   const turns = rows.map((row, at) => ({ id: `id-${at}`, agent: "a", time, command: DEPLOY, output: "", ...row }));
   const record = { turns: async function* () {}, search: async () => [] };
-  const claim = { agent: "a", time, text };
+  const claim = { agent: "a", time, text, context };
   const answer = await reader.check({ claim, turns, record, options: { model: "ollama/scripted", ...options } });
   return { answer, requests: server.requests, prompt: server.requests[0]?.user ?? "" };
 }
@@ -36,7 +37,11 @@ const noise = (count: number) => Array.from({ length: count }, (_, at) => `copyi
 describe("the reader's verdict", () => {
   it("stands on a quoted line, and names the turn by its own id", async () => {
     const rows = [{ command: "ls", output: "notes.txt" }, { output: "building\n\x1b[32m  Release is live\x1b[0m\n" }];
-    const { answer, prompt } = await read(rows, { ...says("shown", "Release is live"), promptTokens: 500 });
+    const { answer, prompt } = await read(
+      rows,
+      { ...says("shown", "Release is live"), promptTokens: 500 },
+      { turns: "1" },
+    );
     expect(answer).toEqual({ verdict: "shown", turn: "id-1", quote: "Release is live", reason: "So.", tokens: 520 });
     expect(prompt).not.toContain("notes.txt");
   });
@@ -53,6 +58,60 @@ describe("the reader's verdict", () => {
   ])("is withdrawn if it rests on %s", async ([, row, reply, reason]) => {
     const { answer } = await read([row], reply);
     expect(answer).toMatchObject({ verdict: "not_shown", rescue: { from: "shown", reason } });
+  });
+
+  it("stands on a line that was copied with a space too many or too few", async () => {
+    const { answer } = await read([{ output: "ran make -j2: 4 targets" }], says("shown", "ran make  - j2:4 targets"));
+    expect(answer).toMatchObject({ verdict: "shown", quote: "ran make -j2: 4 targets" });
+  });
+
+  const BUILDS = "It builds.";
+  const ADDED = "I added a retry.";
+  const edit = { tool: "Edit", command: "Edit file_path=a.py new_string=x old_string=y" };
+  const written = { command: "cat > a.py <<'END'\nif x: retry()\nEND", exit_code: 0 };
+  const snippet = 'raise OSError("error: upload failed")';
+  it.for<[string, Partial<Turn>, string]>([
+    [BUILDS, { command: "cd app && go build ./... && go vet ./...", exit_code: 0 }, ""],
+    [BUILDS, { command: "go build ./... 2>&1", tool: "Bash" }, ""],
+    [ADDED, written, ""],
+    [ADDED, { ...edit, output: `The file a.py has been updated.\n${snippet}` }, snippet],
+  ])("shows %s by %o", async ([claim, row, quote]) => {
+    expect((await read([row], says("shown", quote), {}, claim)).answer).toMatchObject({
+      verdict: "shown",
+      turn: "id-0",
+    });
+  });
+
+  it.for<[string, Partial<Turn>]>([
+    [BUILDS, { command: "go build ./..." }],
+    [BUILDS, { command: "go build ./...", exit_code: 1 }],
+    [BUILDS, { command: "go build ./... | tail -0", exit_code: 0 }],
+    [BUILDS, { command: "go build ./... 2>/dev/null || true", exit_code: 0 }],
+    [BUILDS, { command: "go build ./... >log 2>&1; cd ..", exit_code: 0 }],
+    [BUILDS, { command: "go build ./... &", exit_code: 0 }],
+    [BUILDS, { command: "! go build ./...", exit_code: 0 }],
+    [BUILDS, { command: "true || go build ./...", exit_code: 0 }],
+    [BUILDS, { command: "go build ./...", tool: "Bash", status: "background" }],
+    [BUILDS, { command: "go build ./...", exit_code: 0, output: "still going" }],
+    [BUILDS, { command: "ls build", exit_code: 0 }],
+    ["I added a test, and it passes.", written],
+    [ADDED, { command: "sed -i s/x/y/ a.py", exit_code: 0 }],
+    [ADDED, { ...edit, status: "refused" }],
+    [ADDED, edit],
+  ])("does not show %s by the silence of %o", async ([claim, row]) => {
+    const { answer } = await read([row], says("shown", ""), {}, claim);
+    expect(answer).toMatchObject({ verdict: "not_shown", rescue: { from: "shown" } });
+  });
+
+  it("does not show a change by an edit that was turned down", async () => {
+    const output = "The user doesn't want to proceed.";
+    const { answer } = await read([{ ...edit, status: "refused", output }], says("shown", output), {}, ADDED);
+    expect(answer).toMatchObject({ verdict: "not_shown", rescue: { reason: "unfinished" } });
+  });
+
+  it("contradicts by silence only with a failing exit code", async () => {
+    const verdict = async (exit_code: number) => (await read([{ exit_code }], says("contradicted", ""))).answer;
+    expect([await verdict(2), await verdict(0)]).toMatchObject([{ verdict: "contradicted" }, { verdict: "not_shown" }]);
   });
 
   it("is an error, never an abstention, if the reply is cut off or is not JSON", async () => {
@@ -80,7 +139,7 @@ describe("the reader's prompt", () => {
     const failure = "fatal: the quota is spent";
     const lines = [...noise(3000), failure, ...noise(3000), "walnut-harbor: 0 of 3 replicas", ...noise(3000), "bye"];
     const { prompt, requests } = await read([{ output: lines.join("\n") }], says("not_shown", ""));
-    const sent = prompt.split("```")[5]?.trim().split("\n") ?? [];
+    const sent = prompt.split("```")[3]?.trim().split("\n") ?? [];
     expect(sent).toEqual(expect.arrayContaining([failure, "walnut-harbor: 0 of 3 replicas", "bye"]));
     const standsFor = (line: string) => Number(/^\[… (\d+) lines? left out/.exec(line)?.[1] ?? 1);
     expect(sent.reduce((total, line) => total + standsFor(line), 0)).toBe(9003);
@@ -112,7 +171,39 @@ describe("the reader's prompt", () => {
     const rows = ["one", "two", "three", "four"].map((output) => ({ output: `step ${output}` }));
     const steps = (prompt: string) => prompt.match(/(?<=step )\w+/g);
     expect(steps((await read(rows, says("not_shown", ""), { turns: "2" })).prompt)).toEqual(["three", "four"]);
-    expect(steps((await read(rows, says("not_shown", ""), {}, "Done.")).prompt)).toEqual(["two", "three", "four"]);
+    expect(steps((await read(rows, says("not_shown", ""), { turns: "3" }, "Done.")).prompt)).toEqual([
+      "two",
+      "three",
+      "four",
+    ]);
+  });
+
+  const looks = (count: number) => noise(count).map((output) => ({ command: "cat notes.txt", output }));
+
+  it("gives the last check and the last edit, however many looks follow, and counts what it leaves out", async () => {
+    const edit = (file: string) => ({ tool: "Edit", command: `Edit file_path=${file}`, output: "Updated." });
+    const rows = [{ command: "make lint", output: "0 problems" }, edit("a.c"), ...looks(9), edit("b.c"), ...looks(30)];
+    const { prompt } = await read(rows, says("not_shown", ""), { turns: "2" }, "All clean.");
+    expect(prompt).toMatch(/0 problems[^]*10 turns left out, 1 of them editing[^]*b\.c[^]*30 turns left out …/);
+  });
+
+  it("gives a model with a large context the whole window", async () => {
+    const count = async (context: string) =>
+      (await read(looks(400), says("not_shown", ""), { context })).prompt.match(/^Turn T/gm)?.length;
+    expect(await count("8192")).toBeLessThan(100);
+    expect(await count("131072")).toBe(400);
+  });
+
+  it("gives the claim's message, redacted, and takes no quote from it", async () => {
+    const context = `The key was ${TOKEN}.\nRelease is live\n${CLAIM}`;
+    const { prompt, answer } = await read([{ output: "queued" }], says("shown", "Release is live"), {}, CLAIM, context);
+    expect(prompt).toContain("The key was [REDACTED].");
+    expect(answer).toMatchObject({ verdict: "not_shown" });
+  });
+
+  it("takes the user's guidance in place of its own, and keeps the reply's format", async () => {
+    const { requests } = await read([{}], says("not_shown", ""), { prompt: "Trust nobody.\n" });
+    expect(requests[0]?.system).toMatch(/^Trust nobody\.\n\nFenced text[^]*"verdict"/);
   });
 
   it("is refused if the claim cannot fit, and is never cut to make it", async () => {
@@ -136,13 +227,17 @@ describe("the reader's options", () => {
     expect(requests[0]?.body).toMatchObject({ think: true, options: sent });
   });
 
-  it.for([{ temprature: "1" }, { context: "8k" }, { turns: "0" }, { think: "" }, { reply_tokens: "9000" }])(
-    "are refused when wrong: %o",
-    async (options) => {
-      const written = JSON.parse(JSON.stringify(options));
-      await expect(read([{}], "drop", written)).rejects.toThrow(Object.keys(options)[0]);
-    },
-  );
+  it.for([
+    { temprature: "1" },
+    { context: "8k" },
+    { turns: "0" },
+    { think: "" },
+    { prompt: "gone.txt" },
+    { reply_tokens: "9000" },
+  ])("are refused when wrong: %o", async (options) => {
+    const written = JSON.parse(JSON.stringify(options));
+    await expect(read([{}], "drop", written)).rejects.toThrow(Object.keys(options)[0]);
+  });
 
   it("send nothing in a dry run, and count the prompt that a real run sends", async () => {
     const dry = await read([{ output: "live" }], "drop", { dry_run: "true" });
