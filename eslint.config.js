@@ -20,8 +20,8 @@ const MAY_IMPORT = {
   report: ["record", "formats", "terminal", "checker", "exam", "run", "score", "verify"],
   publish: ["record", "formats", "checker", "exam", "run", "score", "verify", "report"],
   study: ["record", "formats", "import", "bank", "checker", "exam", "run", "score", "verify", "report", "publish"],
-  claims: ["record", "formats", "terminal", "checker", "model", "run", "score", "verify", "report"],
-  desk: ["record", "formats", "terminal", "import", "checker", "run", "verify", "report", "claims"],
+  claims: ["record", "formats", "terminal", "checker", "model", "bank", "run", "score", "verify", "report", "publish"],
+  desk: ["record", "formats", "terminal", "import", "checker", "model", "run", "verify", "report", "claims"],
   triplets: ["record", "formats", "terminal", "checker", "model", "bank", "run", "score", "verify", "report"],
   standard: [],
 };
