@@ -87,6 +87,7 @@ function redactCases(cases: readonly CaseRow[]): CaseRow[] {
     kind: kind(row.kind),
     family: family(row.family),
     distractors: row.distractors.map((name) => distractor(name)),
+    cluster: row.cluster,
     verdict: row.verdict,
     cited: row.cited,
     quoted: row.quoted,
@@ -141,6 +142,8 @@ export function redactScore(facts: Facts, label?: string): Score {
       key_revealed: attempt.key_revealed,
       ledger_entry: attempt.ledger_entry,
     },
+    scoring: facts.scoring,
+    origin: facts.origin,
     peeked: facts.peeked,
     redacted: true,
     run: {
