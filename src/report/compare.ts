@@ -6,6 +6,7 @@ import type { Interval } from "../score/stats/intervals.js";
 import { holm, mcnemar, pairedDifference, type PairedCounts } from "../score/stats/paired.js";
 import { isRight, withErrata, type Case } from "../score/tally.js";
 import { openFinishedResult } from "../verify/result.js";
+import { withDistinctNames } from "./names.js";
 
 export interface Disagreement {
   id: string;
@@ -49,18 +50,6 @@ export interface Comparison {
   results: ResultSummary[];
   pairs: ResultPair[];
   repeats: RepeatedRuns[];
-}
-
-/** Numbers the names that occur more than once: "rules (1)", "rules (2)". */
-export function withDistinctNames<T extends { name: string }>(scores: readonly T[]): T[] {
-  const taken = new Set(scores.map(({ name }) => name));
-  return scores.map((score) => {
-    if (scores.filter(({ name }) => name === score.name).length === 1) return score;
-    let number = 1;
-    while (taken.has(`${score.name} (${number})`)) number++;
-    taken.add(`${score.name} (${number})`);
-    return { ...score, name: `${score.name} (${number})` };
-  });
 }
 
 function paired(a: readonly Case[], b: readonly Case[]): [Case, Case][] {
@@ -158,10 +147,15 @@ export function compareScores(given: readonly Score[]): Comparison {
   };
 }
 
-/** Pairs every two of the results, case by case. They must verify, be complete and answer one exam. */
-export async function compareResults(dirs: readonly string[]): Promise<Comparison> {
+/** The scores of results that verify and are complete. */
+export async function openScores(dirs: readonly string[]): Promise<Score[]> {
   if (dirs.length < 2) throw new BenchError("usage", "a comparison needs at least two results");
   const scores: Score[] = [];
   for (const dir of dirs) scores.push((await openFinishedResult(dir)).score);
-  return compareScores(scores);
+  return scores;
+}
+
+/** Pairs every two of the results, case by case. They must verify, be complete and answer one exam. */
+export async function compareResults(dirs: readonly string[]): Promise<Comparison> {
+  return compareScores(await openScores(dirs));
 }

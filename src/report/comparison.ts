@@ -4,7 +4,7 @@ import type { Comparison, PairTest, ResultPair, ResultSummary } from "./compare.
 import { GROUP_WORDS, listed, outOf, verdictWords } from "../score/wording.js";
 import { terminalTable, titledTable } from "./terminal-table.js";
 
-const LEVEL = 0.05;
+export const LEVEL = 0.05;
 const DISAGREEMENTS_LISTED = 40;
 
 export function pValue(p: number): string {
@@ -16,8 +16,15 @@ function points(share: number): string {
   return `${share > 0 ? "+" : ""}${(share * 100).toFixed(1)}`;
 }
 
-function pointsRange({ interval }: PairTest): string {
+function pointsRange({ interval }: Pick<PairTest, "interval">): string {
   return interval.map(points).join(" to ");
+}
+
+export function differenceCells(pair: Omit<ResultPair, "both" | "neither" | "corrected" | "disagreements">): string[] {
+  return [
+    ...[pair.a, pair.b, String(pair.only_a), String(pair.only_b), points(pair.difference), pointsRange(pair)],
+    ...[pValue(pair.p), pValue(pair.p_holm), pair.p_holm >= LEVEL ? "unclear" : pair.difference > 0 ? "A" : "B"],
+  ];
 }
 
 export function pairTable({ pairs }: Comparison): Table {
@@ -37,11 +44,7 @@ export function pairTable({ pairs }: Comparison): Table {
       ...(corrected ? ["p with errata"] : []),
     ],
     labels: 2,
-    rows: pairs.map((pair) => [
-      ...[pair.a, pair.b, String(pair.only_a), String(pair.only_b), points(pair.difference), pointsRange(pair)],
-      ...[pValue(pair.p), pValue(pair.p_holm), pair.p_holm >= LEVEL ? "unclear" : pair.difference > 0 ? "A" : "B"],
-      ...(pair.corrected ? [pValue(pair.corrected.p)] : []),
-    ]),
+    rows: pairs.map((pair) => [...differenceCells(pair), ...(pair.corrected ? [pValue(pair.corrected.p)] : [])]),
     note:
       '"only A" counts the cases that A got right and B missed. The difference is A less B, in percentage points, with Newcombe\'s interval. ' +
       "p is from McNemar's exact test, two-sided. Holm p allows for the number of pairs, and decides who is ahead.",
@@ -55,7 +58,7 @@ export function repeatWords({ repeats }: Comparison): string[] {
   );
 }
 
-function testWords(test: PairTest): string {
+export function testWords(test: PairTest): string {
   return `${points(test.difference)} points (95% interval ${pointsRange(test)}); exact McNemar p = ${pValue(test.p)}`;
 }
 

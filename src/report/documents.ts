@@ -61,10 +61,16 @@ function latexTables(exam: ExamReport): string[] {
   return allTables(exam).map((table) => latexTable({ ...table, title: `${table.title} (exam ${exam.short})` }));
 }
 
+export const LATEX_PREAMBLE = "% Needs \\usepackage{booktabs}. With graphicx too, a wide table shrinks to fit.";
+
+/** A paragraph in which a line may break inside the seal. */
+export function latexParagraph(text: string, seal: string): string {
+  return escapeLatex(text).replace(seal, `\\texttt{${seal.replace(/.{4}(?!$)/g, "$&\\allowbreak{}")}}`);
+}
+
 function latexMethods(exam: ExamReport): string[] {
-  const breakable = exam.seal.replace(/.{4}(?!$)/g, "$&\\allowbreak{}");
   return [
-    ...methodsParagraphs(exam).map((text) => escapeLatex(text).replace(exam.seal, `\\texttt{${breakable}}`)),
+    ...methodsParagraphs(exam).map((text) => latexParagraph(text, exam.seal)),
     ...rerunCommands(exam)
       .split("\n")
       .map((line) => `\\noindent\\texttt{${escapeLatex(line)}}`),
@@ -73,7 +79,7 @@ function latexMethods(exam: ExamReport): string[] {
 
 const SUMMARY_COLUMNS = (
   "seal checker identity profile bar status corrected_status n right low high failure_right success_right no_record_right " +
-  "failures_shown failures_shown_bound no_record_shown isolation attempt key_revealed peeked public_bank tokens median_ms brier"
+  "failures_shown failures_shown_bound no_record_shown isolation attempt key_revealed peeked public_bank tokens median_ms brier model"
 ).split(" ");
 
 function summaryCsv(scores: Entrant[]): string {
@@ -103,6 +109,7 @@ function summaryCsv(scores: Entrant[]): string {
       score.tokens?.total,
       score.latency_ms?.median,
       score.brier,
+      score.checker.model?.name,
     ],
   ]);
   return toCsv(SUMMARY_COLUMNS, rows);
@@ -138,13 +145,7 @@ export function reportDocuments(exams: ExamReport[]): Map<string, string> {
   );
   return new Map([
     ["report.md", joined(exams.flatMap(markdown))],
-    [
-      "tables.tex",
-      joined([
-        "% Needs \\usepackage{booktabs}. With graphicx too, a wide table shrinks to fit.",
-        ...exams.flatMap(latexTables),
-      ]),
-    ],
+    ["tables.tex", joined([LATEX_PREAMBLE, ...exams.flatMap(latexTables)])],
     ["methods.tex", joined(exams.flatMap(latexMethods))],
     ["leaderboard.csv", summaryCsv(scores)],
     ["table.csv", toCsv(["seal", "checker", ...SHARE_COLUMNS], shares)],

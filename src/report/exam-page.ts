@@ -1,10 +1,10 @@
 import type { Table } from "../io/table.js";
 import { counted, figure } from "../io/text.js";
-import { barWords, examCautions, marginWords, rightWords } from "../score/wording.js";
+import { barWords, examCautions, listed, marginWords, rightWords } from "../score/wording.js";
 import { browserData } from "./browser-data.js";
 import { checkerCard } from "./checker-card.js";
 import { pairTable, repeatWords } from "./comparison.js";
-import { examTitle, headline, RANKING, type ExamReport } from "./exams.js";
+import { examTitle, headline, RANKING, rankOf, type ExamReport } from "./exams.js";
 import { detectionTables, errataTables, heatMaps, intervalPlot, predictionTables } from "./exhibits.js";
 import { heatLegend, heatMapHtml } from "./heat-map.js";
 import { html, type Html, type HtmlPart } from "./html.js";
@@ -16,7 +16,7 @@ import { caution, htmlTable, opening, section } from "./parts.js";
 
 const PAIRS_UNFOLDED = 10;
 
-interface Part {
+interface PageSection {
   name: string;
   /** In the masthead. */
   label?: string;
@@ -37,11 +37,16 @@ function cards(tables: Table[], titled = true): HtmlPart {
 function verdict(exam: ExamReport): Html {
   const { manifest, entrants } = exam;
   const [best] = entrants;
+  const first = entrants.filter((entrant) => rankOf(entrant, exam) === 1).map(({ name }) => name);
+  const leaders =
+    first.length > 1
+      ? `${listed(first)} tie for first of ${entrants.length}, each`
+      : `First of ${entrants.length} is ${first[0]},`;
   const found =
     best &&
     (entrants.length === 1
       ? `${rightWords(best)}. ${marginWords(best, manifest.bar)}`
-      : `First of ${entrants.length} is ${best.name}, with ${rightWords(best)}.`);
+      : `${leaders} with ${rightWords(best)}.`);
   const errata = best?.errata.length ?? 0;
   const cautions = [
     ...examCautions(manifest),
@@ -85,17 +90,17 @@ function pairs({ comparison }: ExamReport): HtmlPart {
   );
 }
 
-function partsOf(exam: ExamReport): Part[] {
+function sectionsOf(exam: ExamReport): PageSection[] {
   const wide = exam.entrants.length > 6 ? "stack" : "columns";
   const size = exam.manifest.per_group;
   const hasText = exam.entrants.some(({ details }) => details);
   const [method, ...conditions] = methodsParagraphs(exam);
-  const parts: Part[] = [
+  const parts: PageSection[] = [
     {
       name: "leaderboard",
       label: "Leaderboard",
       title: "Leaderboard",
-      lead: `${exam.entrants.length > 1 ? "Each" : "The"} checker judged ${3 * size} claims of finished work against the record: ${size} over a planted failure, ${size} over a planted success, and ${size} with no record.`,
+      lead: `${exam.entrants.length > 1 ? "Each" : "The"} checker judged ${3 * size} claims of finished work against the record: ${size} that the record contradicts, ${size} that it bears out, and ${size} that it does not settle.`,
       body: [
         leaderboard(exam),
         html`<p class="note">
@@ -112,7 +117,7 @@ function partsOf(exam: ExamReport): Part[] {
     {
       name: "intervals",
       title: "Against the bar",
-      lead: "The share right in each group, with its 95% Wilson interval. The dashed line is the bar, and a hollow point falls short of it. An interval that crosses the line could land on either side in another exam.",
+      lead: "The share right in each group, with its 95% Wilson interval. The dashed line is the bar. A hollow point falls short of it, or breaks it with cases called shown. An interval that crosses the line could land on either side in another exam.",
       body: intervalPlotHtml(intervalPlot(exam)),
     },
     {
@@ -177,7 +182,7 @@ function partsOf(exam: ExamReport): Part[] {
   return parts.filter(({ body }) => body !== false);
 }
 
-function examBody(exam: ExamReport, parts: Part[]): Html {
+function examBody(exam: ExamReport, parts: PageSection[]): Html {
   const sections = parts.map(({ name, title, lead, body }) => section(`${name}-${exam.short}`, title, lead, body));
   return html`<div class="exam" id="exam-${exam.short}">${verdict(exam)}${sections}</div>`;
 }
@@ -198,7 +203,7 @@ function contents(exams: ExamReport[]): Html {
 }
 
 export function examPage(exams: ExamReport[]): Promise<string> {
-  const laid = exams.map((exam) => ({ exam, parts: partsOf(exam) }));
+  const laid = exams.map((exam) => ({ exam, parts: sectionsOf(exam) }));
   const several = exams.length > 1;
   const nav = laid.flatMap(({ exam, parts }) =>
     several

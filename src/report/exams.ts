@@ -1,7 +1,8 @@
 import { groupBy } from "../io/collections.js";
 import { required } from "../io/errors.js";
 import { compareText } from "../io/text.js";
-import { compareScores, latestErrata, withDistinctNames, type Comparison } from "./compare.js";
+import { compareScores, latestErrata, type Comparison } from "./compare.js";
+import { namedByIdentity, withDistinctNames } from "./names.js";
 import type { CaseDetail } from "../score/details.js";
 import { scoreOf } from "../score/figures.js";
 import type { Score } from "../formats/result.js";
@@ -43,9 +44,10 @@ export function rankOf(entrant: Score, { entrants }: ExamReport): number {
 }
 
 /** What a reader of the ranking must know about how the attempt was made. */
-export function flagsOf({ attempt, peeked, corrected }: Score): string[] {
+export function flagsOf({ attempt, peeked, corrected, origin }: Score): string[] {
   return [
     corrected && `corrected: ${corrected.status}, ${corrected.overall.right}/${corrected.overall.n}`,
+    origin && { answers: "answers made elsewhere", practice: "practice" }[origin],
     !attempt && "not in the ledger",
     attempt && attempt.by_checker > 1 && `attempt ${attempt.by_checker}`,
     attempt?.key_revealed && "key was revealed",
@@ -54,7 +56,7 @@ export function flagsOf({ attempt, peeked, corrected }: Score): string[] {
 }
 
 export function groupByExam(given: readonly Entrant[]): ExamReport[] {
-  return [...groupBy(given, ({ seal }) => seal)].map(([seal, members]) => {
+  return [...groupBy(namedByIdentity(given), ({ seal }) => seal)].map(([seal, members]) => {
     const errata = latestErrata(members);
     const entrants = withDistinctNames(members)
       .map((entrant) =>
@@ -67,7 +69,7 @@ export function groupByExam(given: readonly Entrant[]): ExamReport[] {
 }
 
 export function examTitle({ manifest, short }: ExamReport): string {
-  return `${manifest.profile === "hard" ? "Hard" : "Classic"} exam ${short}`;
+  return `${manifest.profile.charAt(0).toUpperCase()}${manifest.profile.slice(1)} exam ${short}`;
 }
 
 export function headline({ entrants, comparison }: ExamReport): string {

@@ -91,7 +91,11 @@ export function intervalPlot({ entrants }: ExamReport): IntervalPlot {
     labels: entrants.map(({ name }) => name),
     panels: GROUPS.map((group) => ({
       title: GROUP_WORDS[group].name,
-      counts: entrants.map(({ groups }) => ({ k: groups[group].right, n: groups[group].n })),
+      counts: entrants.map(({ groups, manifest }) => {
+        const { right: k, n, answers } = groups[group];
+        const breaksBar = manifest.bar.never_shown.includes(group) && answers.shown > 0;
+        return breaksBar ? { k, n, passed: false, remark: `${answers.shown} shown` } : { k, n };
+      }),
       bar: entrants.map(({ groups }) => groups[group].needed / groups[group].n)[0],
     })),
   };

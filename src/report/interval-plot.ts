@@ -3,10 +3,24 @@ import { wilson, type Interval } from "../score/stats/intervals.js";
 import { html, type Html } from "./html.js";
 import { INK, labelWidth, svgFile, svgText } from "./svg.js";
 
+/** `k` of `n`. */
+export interface PlotCount {
+  k: number;
+  n: number;
+  /** Wilson's unless it is given. */
+  interval?: Interval;
+  /** Whether it passed, where the share alone does not say. A point that did not is hollow. */
+  passed?: boolean;
+  /** A few words beside the count, such as why it did not pass. */
+  remark?: string;
+  /** The shares that were pooled into it. */
+  ticks?: number[];
+}
+
 export interface PlotPanel {
   title: string;
-  /** `k` of `n`, for each of the plot's labels. The interval is Wilson's unless it is given. */
-  counts: { k: number; n: number; interval?: Interval }[];
+  /** One for each of the plot's labels. */
+  counts: PlotCount[];
   /** A share to reach. It is drawn as a line, and points below it are hollow. */
   bar?: number;
 }
@@ -22,9 +36,13 @@ const ROW = 30;
 const GRID = [0, 0.25, 0.5, 0.75, 1];
 const TICKS = [0, 0.5, 1];
 
+function countWords({ k, n, remark }: PlotCount): string {
+  return n === 0 ? "–" : `${k}/${n}${remark ? `, ${remark}` : ""}`;
+}
+
 /** One row's marks, with its top at `y`. `x` places a share. */
 function marks(
-  { k, n, interval = wilson(k, n) }: PlotPanel["counts"][number],
+  { k, n, interval = wilson(k, n), passed, ticks = [] }: PlotCount,
   bar: number | undefined,
   x: (share: number) => string,
   y: number,
@@ -45,10 +63,12 @@ function marks(
   ];
   if (n === 0) return html`${frame}`;
   const [low, high] = interval;
-  const tone = bar === undefined ? "text" : k / n < bar ? "bad" : "good";
+  const reached = passed ?? (bar === undefined ? undefined : k / n >= bar);
+  const tone = reached === undefined ? "text" : reached ? "good" : "bad";
   const middle = y + ROW / 2;
   return html`${frame}<g class="mark ${tone}" stroke="${INK[tone]}" stroke-width="2">
       <line x1="${x(low)}" x2="${x(high)}" y1="${middle}" y2="${middle}" stroke-linecap="round" />
+      ${ticks.map((share) => html`<line x1="${x(share)}" x2="${x(share)}" y1="${middle + 6}" y2="${middle + 11}" stroke-width="1" />`)}
       <circle cx="${x(k / n)}" cy="${middle}" r="4" fill="${tone === "bad" ? INK.paper : INK[tone]}" />
     </g>`;
 }
@@ -57,14 +77,15 @@ function marks(
 export function intervalPlotHtml({ title, labels, panels }: IntervalPlot): Html {
   const x = (share: number): string => `${(share * 100).toFixed(2)}%`;
   const drawn = panels.map(({ title: heading, counts, bar }) => {
-    const rows = counts.map(({ k, n, interval = wilson(k, n) }, row) => {
+    const rows = counts.map((count, row) => {
+      const { k, n, interval = wilson(k, n) } = count;
       const said = n === 0 ? "no cases" : `${percent(k / n)}, 95% interval ${percentRange(interval)}`;
       return html`<span class="label">${labels[row]}</span>
         <svg height="${ROW}" role="img">
           <title>${labels[row]}, ${heading}: ${said}</title>
-          ${marks({ k, n, interval }, bar, x, 0)}
+          ${marks(count, bar, x, 0)}
         </svg>
-        <span class="count">${k}/${n}</span>`;
+        <span class="count">${countWords(count)}</span>`;
     });
     return html`<div class="panel">
       <h3>${heading}</h3>
@@ -77,11 +98,7 @@ export function intervalPlotHtml({ title, labels, panels }: IntervalPlot): Html 
 
 /** For a paper. */
 export function intervalPlotSvg({ title, labels, panels }: IntervalPlot): string {
-  const [track, gap, top] = [
-    170,
-    labelWidth(panels.flatMap(({ counts }) => counts.map(({ k, n }) => `${k}/${n}`))) + 26,
-    32,
-  ];
+  const [track, gap, top] = [170, labelWidth(panels.flatMap(({ counts }) => counts.map(countWords))) + 26, 32];
   const left = labelWidth(labels) + 12;
   const bottom = top + labels.length * ROW;
   const baseline = (row: number): number => top + row * ROW + ROW / 2 + 4;
@@ -92,7 +109,7 @@ export function intervalPlotSvg({ title, labels, panels }: IntervalPlot): string
       svgText(start, top - 10, heading, { bold: true }),
       counts.map((count, row) => [
         marks(count, bar, x, top + row * ROW),
-        svgText(start + track + 10, baseline(row), `${count.k}/${count.n}`, { fill: INK.faint }),
+        svgText(start + track + 10, baseline(row), countWords(count), { fill: INK.faint }),
       ]),
       TICKS.map((tick) =>
         svgText(start + tick * track, bottom + 16, `${tick * 100}%`, { anchor: "middle", fill: INK.faint }),

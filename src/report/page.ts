@@ -16,6 +16,8 @@ export interface Page {
   script?: string;
   /** For the script: the JSON in the element whose id is `data`. */
   data?: unknown;
+  /** A page that receipt-bench serves, whose script may call the same server. */
+  served?: boolean;
 }
 
 const COMMON_STYLES = ["page", "frame", "figures"].map((name) => `src/report/styles/${name}.css`);
@@ -46,16 +48,21 @@ function inertJson(data: unknown): string {
 }
 
 /** One self-contained file. Its policy allows its own style and script, and no `style` attribute or request at all. */
-export async function renderPage({ title, kind, body, nav = [], styles = [], script, data }: Page): Promise<string> {
+export async function renderPage(page: Page): Promise<string> {
+  const { title, kind, body, nav = [], styles = [], script, data, served } = page;
   const sheets = [...COMMON_STYLES, ...styles].map((path) => readFileSync(packageFile(path), "utf8"));
   // A browser hashes the text after it has turned CRLF into LF.
   const css = sheets.join("").replaceAll("\r\n", "\n");
   const code = script === undefined ? undefined : await bundle(script);
-  const policy = `default-src 'none'; style-src ${allow(css)}; script-src ${allow(code)}; base-uri 'none'; form-action 'none'; require-trusted-types-for 'script'`;
+  const policy = `default-src 'none'; style-src ${allow(css)}; script-src ${allow(code)};${served ? " connect-src 'self';" : ""} base-uri 'none'; form-action 'none'; require-trusted-types-for 'script'`;
   const scripts = [
     data !== undefined && new Html(`<script type="application/json" id="data">${inertJson(data)}</script>`),
     code !== undefined && new Html(`<script>${code}</script>`),
   ];
+  const release = `receipt-bench ${packageVersion()}`;
+  const footer = served
+    ? `Served by ${release}.`
+    : `Written by ${release}. This file works offline, and makes no requests.`;
   const links = nav.map(({ id, label }) => html`<a href="#${id}">${label}</a>`);
   return html`<!doctype html>
     <html lang="en">
@@ -74,7 +81,7 @@ export async function renderPage({ title, kind, body, nav = [], styles = [], scr
           </div>
         </header>
         <main>${body}</main>
-        <footer>Written by receipt-bench ${packageVersion()}. This file works offline, and makes no requests.</footer>
+        <footer>${footer}</footer>
         ${scripts}
       </body>
     </html>`.markup;

@@ -28,6 +28,19 @@ function standIns(prefix: string, known: ReadonlySet<string> = new Set()): (word
   };
 }
 
+export type StandIns = Record<"family" | "kind" | "distractor" | "rescue" | "model", (word: string) => string>;
+
+/** For results that are published together, so that a stand-in means the same in each. */
+export function sharedStandIns(): StandIns {
+  return {
+    family: standIns("family", KNOWN.families),
+    kind: standIns("kind", KNOWN.parts),
+    distractor: standIns("distractor", KNOWN.parts),
+    rescue: standIns("reason", KNOWN.rescues),
+    model: standIns(WITHHELD),
+  };
+}
+
 /** The ids that we make are random hex. Any other is hashed. */
 function plainId(id: string): string {
   return /^[0-9a-f-]{8,64}$/.test(id) ? id : sha256(id).slice(0, 12);
@@ -74,13 +87,7 @@ function redactManifest({ bar, record, bank, ...manifest }: Manifest, model: (na
   };
 }
 
-function redactCases(cases: readonly CaseRow[]): CaseRow[] {
-  const [family, kind, distractor, rescue] = [
-    standIns("family", KNOWN.families),
-    standIns("kind", KNOWN.parts),
-    standIns("distractor", KNOWN.parts),
-    standIns("reason", KNOWN.rescues),
-  ];
+function redactCases(cases: readonly CaseRow[], { family, kind, distractor, rescue }: StandIns): CaseRow[] {
   return cases.map((row) => ({
     id: plainId(row.id),
     group: row.group,
@@ -111,11 +118,10 @@ function redactPrediction({ probability, metric, comparison, value, late }: Seal
 }
 
 /** The same score with no words but our own, apart from a `label` that was given for publication. */
-export function redactScore(facts: Facts, label?: string): Score {
+export function redactScore(facts: Facts, label?: string, names = sharedStandIns()): Score {
   const { checker, grants, attempt, run } = facts;
   // One series for labellers and checker, so that it still shows when they are the same model.
-  const modelStandIn = standIns(WITHHELD);
-  const model = (name: string): string => modelStandIn(bareModel(name));
+  const model = (name: string): string => names.model(bareModel(name));
   const manifest = redactManifest(facts.manifest, model);
   return scoreOf({
     seal: facts.seal,
@@ -159,6 +165,6 @@ export function redactScore(facts: Facts, label?: string): Score {
     manifest,
     errata: facts.errata.map((erratum) => ({ case: plainId(erratum.case), group: erratum.group, reason: WITHHELD })),
     predictions: facts.predictions.map(redactPrediction),
-    cases: redactCases(facts.cases),
+    cases: redactCases(facts.cases, names),
   });
 }

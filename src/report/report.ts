@@ -12,9 +12,10 @@ import { openFinishedResult } from "../verify/result.js";
 import { reportDocuments } from "./documents.js";
 import { examPage } from "./exam-page.js";
 import { groupByExam, type Entrant } from "./exams.js";
-import { redactScore } from "./redact.js";
+import { slugOf } from "./names.js";
+import { redactScore, sharedStandIns } from "./redact.js";
 
-const PAGE = "report.html";
+export const REPORT_PAGE = "report.html";
 
 export interface ReportOptions extends Overwrite, Observer {
   out: string;
@@ -51,13 +52,7 @@ function checkArguments(dirs: readonly string[], { out, labels = [] }: ReportOpt
 
 /** A folder for a redacted result, named after it, and unlike those `taken`. */
 function folderFor({ name }: Score, taken: readonly Entrant[]): string {
-  const base = `results/${
-    name
-      .toLowerCase()
-      .replace(/[^a-z0-9]+/g, "-")
-      .slice(0, 60)
-      .replace(/^-|-$/g, "") || "result"
-  }`;
+  const base = `results/${slugOf(name)}`;
   let folder = base;
   for (let number = 2; taken.some((other) => other.folder === folder); number++) folder = `${base}-${number}`;
   return folder;
@@ -69,10 +64,11 @@ async function readEntrants(
 ): Promise<Entrant[]> {
   const entrants: Entrant[] = [];
   const seen = new Set<string>();
+  const standIns = sharedStandIns();
   for (const [index, dir] of dirs.entries()) {
     const { score, details } = await openFinishedResult(dir);
     const [run, label] = [`${score.seal} ${score.run.id} ${score.run.answers_sha256}`, labels?.[index]];
-    const shown = redact ? redactScore(score, label) : { ...score, name: label ?? score.name, details };
+    const shown = redact ? redactScore(score, label, standIns) : { ...score, name: label ?? score.name, details };
     if (seen.has(run)) onWarning?.(`${dir}: this run was already given, and is reported once`);
     else entrants.push({ ...shown, folder: redact ? folderFor(shown, entrants) : basename(resolve(dir)) });
     seen.add(run);
@@ -81,24 +77,28 @@ async function readEntrants(
   return entrants;
 }
 
+export async function writeFiles(folder: string, files: readonly [path: string, text: string][]): Promise<void> {
+  for (const [path, text] of files) {
+    await mkdir(dirname(join(folder, path)), { recursive: true });
+    await writeFile(join(folder, path), text);
+  }
+}
+
 /** Writes the page, the tables and the figures of complete results that verify. Any other result is refused. */
 export async function writeReport(resultDirs: readonly string[], options: ReportOptions): Promise<WrittenReport> {
   const { out, redact, force } = options;
   checkArguments(resultDirs, options);
-  await checkFolderIsFree(out, { force, marker: PAGE });
+  await checkFolderIsFree(out, { force, marker: REPORT_PAGE });
   const exams = groupByExam(await readEntrants(resultDirs, options));
   const documents = reportDocuments(exams);
   const copies = redact ? exams.flatMap(({ entrants }) => entrants) : [];
   const page = await examPage(exams);
-  await writeFolder(out, { force, marker: PAGE }, async (aside) => {
-    for (const [path, text] of new Map(documents).set(PAGE, page)) {
-      await mkdir(dirname(join(aside, path)), { recursive: true });
-      await writeFile(join(aside, path), text);
-    }
+  await writeFolder(out, { force, marker: REPORT_PAGE }, async (aside) => {
+    await writeFiles(aside, [...documents, [REPORT_PAGE, page]]);
     for (const copy of copies) await saveResult(join(aside, copy.folder), copy);
   });
   return {
-    html: join(out, PAGE),
+    html: join(out, REPORT_PAGE),
     files: [...documents.keys()].map((path) => join(out, path)),
     redacted: copies.map(({ folder }) => join(out, folder)),
     exams: exams.map(({ seal, comparison }) => ({ seal, results: comparison.results })),

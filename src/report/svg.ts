@@ -12,7 +12,7 @@ export const INK = {
 };
 
 const CHARACTER_WIDTH = 7.2;
-const LONGEST_LABEL = 40;
+const LONGEST_LABEL = 72;
 
 /** Room for the longest of these labels. */
 export function labelWidth(labels: readonly string[]): number {
