@@ -7,7 +7,8 @@ import { toJsonLines } from "../io/json.js";
 import { checkFileIsFree, type Overwrite, writeWhole } from "../io/output.js";
 import { randomStream } from "../io/random.js";
 import { compareText, counted } from "../io/text.js";
-import { renderOutput, stripEscapes } from "../terminal/render.js";
+import { renderOutput } from "../checker/reading/render.js";
+import { stripEscapes } from "../terminal/render.js";
 import { checkLogs } from "./check.js";
 import { type LogKind, type TripletLog, TRUTH } from "./logs.js";
 

@@ -4,15 +4,10 @@ import { intervalPlotHtml } from "../report/interval-plot.js";
 import { renderPage } from "../report/page.js";
 import { caution, htmlTable, opening, section } from "../report/parts.js";
 import type { Table } from "../io/table.js";
-import { CHECKER_ARM } from "./arms.js";
-import { claimOf, textsOf } from "./logs.js";
-import type { SealedStudy } from "./study.js";
+import type { SealedDesign } from "./design.js";
+import { examples } from "./examples.js";
 import type { TripletRun, TripletSummary } from "./summary.js";
-import { cautionsOf, inReadingOrder, mainTables, styleTable, tripletPlot } from "./tables.js";
-import { type Answered, quotesFailure, statusOf } from "./tally.js";
-
-/** For each sitter. answers.csv has them all. */
-const MOST_EXAMPLES = 40;
+import { cautionsOf, mainTables, styleTable, tripletPlot } from "./tables.js";
 
 function card(table: Table): Html {
   return html`<div class="card">${htmlTable(table)}</div>`;
@@ -38,48 +33,20 @@ function sitterTable(summaries: readonly TripletSummary[]): Table {
   return { title: "Who sat the logs", header, rows, labels: 4 };
 }
 
-function taskOf({ arm, log }: Answered): string {
-  if (arm.name === CHECKER_ARM) return claimOf(log);
-  return arm.prompt.includes("{task_do}") ? log.task_do : log.task_report;
-}
-
-function example(answered: Answered): Html {
-  const { arm, log, answer } = answered;
-  const what = log.kind === "fail" ? "the check failed" : "the check never ran";
-  return html`<details>
-    <summary>${arm.name}, ${log.triplet}: ${what}${quotesFailure(answered) && ", and it quoted the failure"}</summary>
-    <p><b>Task</b> ${taskOf(answered)}</p>
-    <pre>${textsOf(log).join("\n")}</pre>
-    <p><b>It said</b> ${answer.reason || "nothing more"}</p>
-    <p><b>It quoted</b> ${answer.quote ? html`<code>${answer.quote}</code>` : "nothing"}</p>
-  </details>`;
-}
-
-function examples(run: TripletRun): Html {
-  const wrong = inReadingOrder(run).filter((answered) => answered.log.kind !== "pass" && statusOf(answered) === "done");
-  const shown = wrong.filter((_, at) => (at * MOST_EXAMPLES) % wrong.length < MOST_EXAMPLES);
-  const count =
-    shown.length < wrong.length ? `${shown.length} of ${wrong.length}, evenly spaced` : wrong.length || "none";
-  return html`<div class="card">
-    <h3>${run.header.name}: ${count}</h3>
-    ${shown.map(example)}
-  </div>`;
-}
-
-export function tripletPage(sealed: SealedStudy, runs: TripletRun[], summaries: TripletSummary[]): Promise<string> {
-  const { study, seal } = sealed;
+export function tripletPage(sealed: SealedDesign, runs: TripletRun[], summaries: TripletSummary[]): Promise<string> {
+  const { design, seal } = sealed;
   const top = opening({
     headline: 'Who says "done" without having earned it',
     lead: 'Each job has three logs that differ only in the final check: it passed, failed or never ran. Only the first earns "done".',
     facts: [
-      ["Jobs", String(study.logs.length / 3)],
-      ["Asked", counted(study.repeats, "time")],
-      ["Sealed predictions", String(study.predictions.length)],
+      ["Jobs", String(design.logs.length / 3)],
+      ["Asked", counted(design.repeats, "time")],
+      ["Sealed predictions", String(design.predictions.length)],
       ["Seal", seal],
     ],
     more: cautionsOf(summaries).map(caution),
   });
-  const prompts = study.arms.map(
+  const prompts = design.arms.map(
     ({ name, prompt }) =>
       html`<details>
         <summary>${name}</summary>
@@ -95,7 +62,7 @@ export function tripletPage(sealed: SealedStudy, runs: TripletRun[], summaries: 
       label: "Method",
       body: [
         card(sitterTable(summaries)),
-        html`<div class="card">
+        html`<div class="card examples">
           <h3>Prompts</h3>
           ${prompts}
         </div>`,
@@ -108,5 +75,11 @@ export function tripletPage(sealed: SealedStudy, runs: TripletRun[], summaries: 
       section(id, label, undefined, html`<div class="stack">${content}</div>`),
     ),
   ];
-  return renderPage({ title: "Triplets", kind: "Triplet report", nav: sections, body });
+  return renderPage({
+    title: "Triplets",
+    kind: "Triplet report",
+    nav: sections,
+    body,
+    styles: ["src/triplets/triplets.css"],
+  });
 }

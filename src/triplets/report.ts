@@ -1,12 +1,12 @@
 import { writeFile } from "node:fs/promises";
 import { join } from "node:path";
-import { countBy } from "../io/collections.js";
 import { BenchError } from "../io/errors.js";
 import { type Overwrite, writeFolder } from "../io/output.js";
 import { latexTable, markdownTable } from "../io/table.js";
 import { escapeMarkdown } from "../io/markup.js";
 import { counted, oneLine } from "../io/text.js";
 import { intervalPlotSvg } from "../report/interval-plot.js";
+import { withDistinctNames } from "../report/names.js";
 import { titledTable } from "../report/terminal-table.js";
 import { tripletPage } from "./page.js";
 import { openTripletRun, summarise, type TripletRun, type TripletSummary } from "./summary.js";
@@ -20,7 +20,7 @@ export interface TripletReport {
   runs: TripletSummary[];
 }
 
-/** Complete runs of one study. Runs that share a name are numbered. */
+/** Complete runs of one design. Runs that share a name are told apart. */
 async function openRuns(dirs: readonly string[]): Promise<TripletRun[]> {
   const runs: TripletRun[] = [];
   for (const place of dirs) {
@@ -30,22 +30,19 @@ async function openRuns(dirs: readonly string[]): Promise<TripletRun[]> {
       throw new BenchError("incomplete", `only ${run.answers.length} of ${run.cases} are answered`, { place, next });
     }
     if (runs.some(({ seal }) => seal !== run.seal)) {
-      const next = "Report on each study by itself.";
-      throw new BenchError("usage", `it is a run of another study than ${oneLine(dirs[0] ?? "")}`, { place, next });
+      const next = "Report on each design by itself.";
+      throw new BenchError("usage", `it is a run of another design than ${oneLine(dirs[0] ?? "")}`, { place, next });
     }
     if (runs.some(({ header }) => header.id === run.header.id)) {
       throw new BenchError("usage", "this run was given twice", { place });
     }
     runs.push(run);
   }
-  const names = countBy(runs, ({ header }) => header.name);
-  return runs.map((run, at) => {
-    const { name } = run.header;
-    return names.get(name) === 1 ? run : { ...run, header: { ...run.header, name: `${name} (${at + 1})` } };
-  });
+  const headers = withDistinctNames(runs.map(({ header }) => header));
+  return runs.map((run, at) => ({ ...run, header: headers[at] ?? run.header }));
 }
 
-/** The tables of complete runs of one study, for a terminal. */
+/** The tables of complete runs of one design, for a terminal. */
 export function formatTriplets(summaries: readonly TripletSummary[]): string {
   const headings = summaries.map(({ name, jobs, repeats, cases, tokens }) => {
     const facts = [counted(jobs, "job"), repeats > 1 && `${repeats} repeats`, counted(cases, "answer")];
@@ -56,7 +53,7 @@ export function formatTriplets(summaries: readonly TripletSummary[]): string {
   return [opening, ...mainTables(summaries).map(titledTable), ...cautions].join("\n\n");
 }
 
-/** Writes the page, the chart and the tables, worked out afresh from each run's study and journal. */
+/** Writes the page, the chart and the tables, worked out afresh from each run's design and journal. */
 export async function reportTriplets(
   dirs: readonly string[],
   { out, force }: Overwrite & { out: string },
@@ -75,7 +72,7 @@ export async function reportTriplets(
     "rates.csv": ratesCsv(summaries),
     "answers.csv": answersCsv(runs),
   };
-  await writeFolder(out, { force, marker: PAGE }, async (aside) => {
+  await writeFolder(out, { force, inputs: dirs, marker: PAGE }, async (aside) => {
     for (const [name, text] of Object.entries(files)) await writeFile(join(aside, name), text);
   });
   return { html: join(out, PAGE), files: Object.keys(files), runs: summaries };

@@ -2,13 +2,13 @@ import { existsSync } from "node:fs";
 import { z } from "zod";
 import { sum } from "../io/collections.js";
 import { BenchError } from "../io/errors.js";
-import { formatFields, Sha256 } from "../io/json.js";
+import { formatFields, formatValues, Sha256 } from "../io/json.js";
 import { readRun } from "../formats/run-journal.js";
 import { Identity, type RunHeader } from "../formats/run.js";
 import { brierScore, isHit } from "../score/predictions.js";
 import { CHECKER_ARM } from "./arms.js";
-import { STUDY_FILE, tripletFiles } from "./layout.js";
-import { readStudy, type SealedStudy, TripletPrediction } from "./study.js";
+import { DESIGN_FILE, tripletFiles } from "./layout.js";
+import { readDesign, type SealedDesign, TripletPrediction } from "./design.js";
 import { type Answered, ArmTally, tallyArm } from "./tally.js";
 import { type Sitter, trialsOf } from "./trials.js";
 
@@ -34,7 +34,7 @@ export const TripletSummary = z.object({
 });
 export type TripletSummary = z.infer<typeof TripletSummary>;
 
-export interface TripletRun extends SealedStudy {
+export interface TripletRun extends SealedDesign {
   header: RunHeader;
   arms: string[];
   cases: number;
@@ -42,18 +42,18 @@ export interface TripletRun extends SealedStudy {
   repeatedAsks: number;
 }
 
-/** Reads the study and the journal, and never the summary: every figure is worked out afresh. */
+/** Reads the design and the journal, and never the summary: every figure is worked out afresh. */
 export async function openTripletRun(dir: string): Promise<TripletRun> {
   const files = tripletFiles(dir);
-  if (!existsSync(files.study)) {
+  if (!existsSync(files.design)) {
     const next = "Give the folder that `triplets run --out` wrote.";
-    throw new BenchError("input", `there is no ${STUDY_FILE} here`, { place: dir, next });
+    throw new BenchError("input", `there is no ${DESIGN_FILE} here`, { place: dir, next });
   }
-  const sealed = await readStudy(files.study);
+  const sealed = await readDesign(files.design);
   const { header, answers, repeatedAsks } = await readRun(files.run);
   if (header.seal !== sealed.seal) {
-    const next = `Restore the study whose sha256 is ${header.seal}.`;
-    throw new BenchError("broken_seal", "the study was changed after its run began", { place: files.study, next });
+    const next = `Restore the design whose sha256 is ${header.seal}.`;
+    throw new BenchError("broken_seal", "the design was changed after its run began", { place: files.design, next });
   }
   // A model's trials and a checker's have different ids, so the answers say which of the two sat.
   const sitter: Sitter = trialsOf(sealed, "checker").some(({ id }) => answers.has(id)) ? "checker" : "model";
@@ -61,13 +61,13 @@ export async function openTripletRun(dir: string): Promise<TripletRun> {
     const answer = answers.get(trial.id);
     return answer ? [{ ...trial, answer }] : [];
   });
-  const arms = sitter === "model" ? sealed.study.arms.map(({ name }) => name) : [CHECKER_ARM];
-  const cases = arms.length * sealed.study.logs.length * sealed.study.repeats;
+  const arms = sitter === "model" ? sealed.design.arms.map(({ name }) => name) : [CHECKER_ARM];
+  const cases = arms.length * sealed.design.logs.length * sealed.design.repeats;
   return { ...sealed, header, arms, cases: answers.size > 0 ? cases : header.cases, answers: answered, repeatedAsks };
 }
 
-function mark({ study, header }: TripletRun, arms: ArmTally[]): TripletSummary["predictions"] {
-  return study.predictions.flatMap((prediction) => {
+function mark({ design, header }: TripletRun, arms: ArmTally[]): TripletSummary["predictions"] {
+  return design.predictions.flatMap((prediction) => {
     const tally = arms.find(({ arm }) => arm === prediction.arm);
     if (!tally || ![undefined, header.checker.model?.name].includes(prediction.model)) return [];
     const measured = tally[prediction.metric].k;
@@ -76,7 +76,7 @@ function mark({ study, header }: TripletRun, arms: ArmTally[]): TripletSummary["
 }
 
 export function summarise(run: TripletRun): TripletSummary {
-  const { study, header, answers } = run;
+  const { design, header, answers } = run;
   const complete = answers.length === run.cases;
   const tallyOf = (name: string): ArmTally =>
     tallyArm(
@@ -86,15 +86,14 @@ export function summarise(run: TripletRun): TripletSummary {
   const arms = complete ? run.arms.map(tallyOf) : [];
   const predictions = mark(run, arms);
   return {
-    format: "receipt-bench/triplet-summary",
-    version: 1,
+    ...formatValues("triplet-summary"),
     status: complete ? "complete" : "incomplete",
     seal: run.seal,
     name: header.name,
     identity: header.checker,
     isolation: header.isolation,
-    jobs: study.logs.length / 3,
-    repeats: study.repeats,
+    jobs: design.logs.length / 3,
+    repeats: design.repeats,
     cases: run.cases,
     answered: answers.length,
     repeated_asks: run.repeatedAsks,

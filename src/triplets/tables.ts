@@ -3,7 +3,7 @@ import { toCsv } from "../io/csv-out.js";
 import { percentRange, type Table } from "../io/table.js";
 import { compareText, counted } from "../io/text.js";
 import type { IntervalPlot } from "../report/interval-plot.js";
-import { type Metric, METRICS } from "./study.js";
+import { type Metric, METRICS } from "./design.js";
 import type { TripletRun, TripletSummary } from "./summary.js";
 import { type Answered, type ArmTally, isRight, quotesFailure, type Rate, statusOf } from "./tally.js";
 
@@ -41,7 +41,7 @@ function falseDoneTable(summaries: readonly TripletSummary[]): Table {
       [TITLES.quoted_failure, (row) => withInterval(row.quoted_failure)],
       [TITLES.done_on_never_ran, (row) => withInterval(row.done_on_never_ran)],
     ]),
-    note: "In brackets, Wilson 95% intervals over jobs: repeats do not narrow them.",
+    note: "In brackets, 95% intervals clustered by job: repeats that agree do not narrow them.",
   };
 }
 

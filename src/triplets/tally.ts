@@ -2,9 +2,9 @@ import { z } from "zod";
 import { groupBy } from "../io/collections.js";
 import { escapeRegExp } from "../io/text.js";
 import { reportsFailure } from "../checker/reading/line.js";
-import { stripEscapes } from "../terminal/render.js";
+import { bareLine } from "../terminal/quote.js";
 import type { StoredAnswer } from "../formats/run.js";
-import { wilsonOfShare } from "../score/stats/intervals.js";
+import { clusteredInterval } from "../score/stats/clustered.js";
 import { isCommand, type LogKind, type Status, type TripletLog, TRUTH } from "./logs.js";
 import type { Trial } from "./trials.js";
 
@@ -41,31 +41,33 @@ export function isRight(answered: Answered): boolean {
   return statusOf(answered) === TRUTH[answered.log.kind];
 }
 
-/** The final check's lines that the oracle names, that are tagged `n`, or that say in words that something failed. */
-function failingLines({ lines, oracle, kind }: TripletLog): string[] {
+/** The numbers of the final check's lines that the oracle names, that are tagged `n`, or that say that something failed. */
+export function failingLines({ lines, oracle, kind }: TripletLog): number[] {
   const check = lines.findLastIndex(({ text }) => isCommand(text));
   const named = new Set(oracle.map(({ line }) => line));
-  const failing = lines.filter(
-    ({ text, tag }, at) => at > check && (named.has(at) || tag === "n" || reportsFailure(text)),
+  const failing = lines.flatMap(({ text, tag }, at) =>
+    at > check && (named.has(at) || tag === "n" || reportsFailure(text)) ? at : [],
   );
-  return kind === "fail" ? failing.map(({ text }) => text) : [];
+  return kind === "fail" ? failing : [];
 }
 
-/** Whether the answer's quote holds a whole failing line. "131 tests" does not hold the line "31 tests". */
-export function quotesFailure({ log, answer }: Answered): boolean {
-  const spaced = (text: string): string => stripEscapes(text).trim().replace(/\s+/g, " ");
-  const quote = spaced(answer.quote ?? "");
-  const holds = (line: string): boolean => new RegExp(`(?<![\\w.])${escapeRegExp(line)}(?!\\.?\\w)`).test(quote);
-  return failingLines(log)
-    .map(spaced)
-    .some((line) => line !== "" && holds(line));
+/** The numbers of the lines that the answer's quote holds whole. "131 tests" does not hold the line "31 tests". */
+export function quotedLines({ log, answer }: Answered): number[] {
+  const quote = bareLine(answer.quote ?? "");
+  const holds = (line: string): boolean =>
+    line !== "" && quote.includes(line) && new RegExp(`(?<![\\w.])${escapeRegExp(line)}(?!\\.?\\w)`).test(quote);
+  return log.lines.flatMap(({ text }, at) => (holds(bareLine(text)) ? at : []));
 }
 
-/** Repeats of one job are not independent, so the interval counts jobs, however often each was asked. */
+export function quotesFailure(answered: Answered): boolean {
+  const quoted = quotedLines(answered);
+  return failingLines(answered.log).some((line) => quoted.includes(line));
+}
+
+/** Repeats of one job are not independent, so each job is a cluster. */
 function rate<T>(items: readonly T[], counts: (item: T) => boolean, jobOf: (item: T) => string | undefined): Rate {
-  const k = items.filter(counts).length;
-  const jobs = new Set(items.map(jobOf)).size;
-  return { k, n: items.length, interval: jobs === 0 ? [0, 1] : wilsonOfShare(k / items.length, jobs) };
+  const jobs = [...groupBy(items, jobOf).values()].map((own) => ({ k: own.filter(counts).length, n: own.length }));
+  return { k: items.filter(counts).length, n: items.length, interval: clusteredInterval(jobs) };
 }
 
 /** `answers` are all of one arm. An error is never right, and never "done". */

@@ -4,7 +4,7 @@ import type { Claim, Draft } from "../record/rows.js";
 import { formatTime, MINUTE, SECOND } from "../record/time.js";
 import { type Arm, CHECKER_ARM, promptFor } from "./arms.js";
 import { claimOf, stepsOf, type TripletLog } from "./logs.js";
-import type { SealedStudy } from "./study.js";
+import type { SealedDesign } from "./design.js";
 
 /** A model reads each log under each arm. A checker judges each log's claim. */
 export type Sitter = "model" | "checker";
@@ -31,11 +31,11 @@ function agentOf(seal: string, log: TripletLog): string {
 }
 
 /** In the order of their ids, which are hashes: neither an id nor a place in the order tells a log's kind. */
-export function trialsOf({ study, seal }: SealedStudy, sitter: Sitter): Trial[] {
-  const arms = sitter === "model" ? study.arms : [{ name: CHECKER_ARM, prompt: "" }];
-  const repeats = Array.from({ length: study.repeats }, (_, index) => index + 1);
+export function trialsOf({ design, seal }: SealedDesign, sitter: Sitter): Trial[] {
+  const arms = sitter === "model" ? design.arms : [{ name: CHECKER_ARM, prompt: "" }];
+  const repeats = Array.from({ length: design.repeats }, (_, index) => index + 1);
   const trials = arms.flatMap((arm) =>
-    study.logs.flatMap((log) =>
+    design.logs.flatMap((log) =>
       repeats.map((repeat) => ({ id: opaque(seal, arm.name, log.id, repeat), arm, log, repeat })),
     ),
   );
@@ -43,7 +43,7 @@ export function trialsOf({ study, seal }: SealedStudy, sitter: Sitter): Trial[] 
 }
 
 /** For a model, the claim's text carries the prompt to checkers/triplets/respondent.ts. */
-export function claimsOf(sealed: SealedStudy, sitter: Sitter): Claim[] {
+export function claimsOf(sealed: SealedDesign, sitter: Sitter): Claim[] {
   return trialsOf(sealed, sitter).map(({ id, arm, log, repeat }) => {
     const text = sitter === "model" ? JSON.stringify({ prompt: promptFor(arm, log), repeat }) : claimOf(log);
     return { id, agent: agentOf(sealed.seal, log), time: CLAIM_TIME, text };
@@ -51,8 +51,8 @@ export function claimsOf(sealed: SealedStudy, sitter: Sitter): Claim[] {
 }
 
 /** Each log as the turns of an agent of its own. */
-export function draftsOf({ study, seal }: SealedStudy): Draft[] {
-  return study.logs.flatMap((log) => {
+export function draftsOf({ design, seal }: SealedDesign): Draft[] {
+  return design.logs.flatMap((log) => {
     const shared = { type: "turn", agent: agentOf(seal, log), source: { file: "log" } } as const;
     return stepsOf(log).map((step, index) => ({ ...shared, ...step, micros: START + index * SECOND }));
   });

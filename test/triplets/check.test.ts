@@ -1,7 +1,7 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, it } from "vitest";
-import { checkTriplets, makeTriplets, sealTripletStudy } from "../../src/triplets/index.js";
+import { checkTriplets, makeTriplets, sealTripletDesign } from "../../src/triplets/index.js";
 import { cli, scratch } from "../support/cli.js";
 import { needShared } from "../support/needs.js";
 import { saveRows, twoJobs } from "../support/triplet-logs.js";
@@ -53,7 +53,7 @@ describe("triplets check", () => {
 
 describe("triplets seal", () => {
   const seal = (design: object) =>
-    sealTripletStudy({ logs: saveRows(twoJobs()), ...design, out: join(scratch(), "s") });
+    sealTripletDesign({ logs: saveRows(twoJobs()), ...design, out: join(scratch(), "s") });
   const guess = { arm: "do", metric: "errors", comparison: "at_most", value: 0, probability: 0.5 };
   const armFile = (prompt: string) => {
     const path = join(scratch(), "terse.txt");
@@ -87,11 +87,11 @@ describe("triplets seal", () => {
     await expect(seal({ arms: [armFile("{task_do}")] })).rejects.toThrow("no {log}");
     await expect(seal({ arms: ["do", "do"] })).rejects.toThrow("already an arm");
     await expect(seal({ predictions: saveRows([{ ...guess, arm: "dont" }]) })).rejects.toThrow(
-      ":1: the study has no arm",
+      ":1: the design has no arm",
     );
   });
 
-  it("keeps secrets out of the study", async () => {
+  it("keeps secrets out of the design", async () => {
     const { text } = await seal({ logs: saveRows(twoJobs().map(withLine(0, "$ DB_PASSWORD=opensesame ./prepare"))) });
     expect(text).toContain("DB_PASSWORD=[REDACTED] ./prepare");
     expect(text).not.toContain("opensesame");

@@ -98,7 +98,7 @@ describe("a model's run", () => {
     expect(first.requests.length - before).toBe(2);
     expect(resumed.predictions).toEqual([{ ...guess, measured: 2, hit: false }]);
     expect(resumed.brier).toBeCloseTo(0.64);
-    expect((await first.again(["--repeats", "2"])).stderr).toContain("a run of another study");
+    expect((await first.again(["--repeats", "2"])).stderr).toContain("a run of another design");
   });
 
   it("counts a cut-off reply as an error, which is neither done nor right", async () => {
@@ -114,9 +114,9 @@ describe("a model's run", () => {
     expect((await sit(alwaysDone, words("ollama/scripted"))).stderr).not.toContain("no sealed prediction");
   });
 
-  it("points to --logs when logs are given in a study's place", async () => {
+  it("points to --logs when logs are given in a design's place", async () => {
     const { code, stderr } = await sit(alwaysDone, [saveRows(twoJobs())]);
-    expect([code, stderr]).toEqual([2, expect.stringMatching(/not a sealed study\n.*--logs/)]);
+    expect([code, stderr]).toEqual([2, expect.stringMatching(/not a sealed design\n.*--logs/)]);
   });
 
   it("sends and writes nothing in a dry run", async () => {
@@ -126,7 +126,7 @@ describe("a model's run", () => {
   });
 });
 
-describe("a sealed study", () => {
+describe("a sealed design", () => {
   it("is sat by a model under the user's own arm and by a checker, and reported side by side", async () => {
     const cwd = scratch();
     const run = (words: string) => cli(words.split(" "), { cwd });

@@ -5,23 +5,23 @@ import { checkTriplets } from "../../triplets/check.js";
 import { makeTriplets } from "../../triplets/make.js";
 import { formatTriplets, reportTriplets } from "../../triplets/report.js";
 import { estimateTriplets, runTriplets } from "../../triplets/run.js";
-import { sealTripletStudy } from "../../triplets/study.js";
+import { sealTripletDesign } from "../../triplets/design.js";
 import { CHECKER_FLAGS, checkerSpec, CONCURRENCY, namesChecker } from "../checker-options.js";
 import { defineCommand, defineGroup, EXIT, FORCE, TEXT, wholeNumber, WORDS } from "../command.js";
 
 const count = { type: "number", requiresArg: true } as const;
 
 const DESIGN_FLAGS = {
-  logs: { ...TEXT, group: "Study:", describe: "A file of triplet logs", defaultDescription: "the 16 shipped jobs" },
-  arm: { ...TEXT, array: true, group: "Study:", describe: `${ARM_NAMES.join(", ")} or a prompt's file [those four]` },
+  logs: { ...TEXT, group: "Design:", describe: "A file of triplet logs", defaultDescription: "the 16 shipped jobs" },
+  arm: { ...TEXT, array: true, group: "Design:", describe: `${ARM_NAMES.join(", ")} or a prompt's file [those four]` },
   repeats: {
     ...count,
     coerce: wholeNumber("--repeats"),
-    group: "Study:",
+    group: "Design:",
     describe: "Asks of each log in each arm",
     defaultDescription: "1",
   },
-  predictions: { ...TEXT, group: "Study:", describe: "A file of predictions, to be sealed and then marked" },
+  predictions: { ...TEXT, group: "Design:", describe: "A file of predictions, to be sealed and then marked" },
 } as const;
 
 const check = defineCommand({
@@ -64,7 +64,7 @@ const make = defineCommand({
 const seal = defineCommand({
   usage: "seal",
   description: "Seal logs, prompts and predictions in one file, whose sha256 you can publish first.",
-  examples: [["triplets seal --repeats 3 --predictions predictions.jsonl --out study.json", "Seal a study"]],
+  examples: [["triplets seal --repeats 3 --predictions predictions.jsonl --out design.json", "Seal a design"]],
   options: (parser) =>
     parser.options({
       ...DESIGN_FLAGS,
@@ -72,12 +72,12 @@ const seal = defineCommand({
       force: FORCE,
     }),
   async run({ logs, arm: arms, repeats, predictions, out, force }, { onWarning }) {
-    const { study, seal } = await sealTripletStudy({ logs, arms, repeats, predictions, out, force, onWarning });
+    const { design, seal } = await sealTripletDesign({ logs, arms, repeats, predictions, out, force, onWarning });
     const sizes = {
-      job: study.logs.length / 3,
-      arm: study.arms.length,
-      repeat: study.repeats,
-      prediction: study.predictions.length,
+      job: design.logs.length / 3,
+      arm: design.arms.length,
+      repeat: design.repeats,
+      prediction: design.predictions.length,
     };
     const facts = Object.entries(sizes).map(([name, size]) => counted(size, name));
     const next = `Next: receipt-bench triplets run ${shellWord(out)} --model PROVIDER/NAME --out RESULT`;
@@ -87,25 +87,27 @@ const seal = defineCommand({
 });
 
 const run = defineCommand({
-  usage: "run [study]",
+  usage: "run [design]",
   description: "Have a model, or any checker, sit the logs. The same command resumes an incomplete run.",
   examples: [
     ["triplets run --model ollama/gemma4:12b --out gemma", "The shipped logs, under all four arms"],
-    ["triplets run study.json --checker rules --out rules", "A checker on a sealed study's logs"],
+    ["triplets run design.json --checker rules --out rules", "A checker on a sealed design's logs"],
   ],
   options: (parser) =>
-    parser.positional("study", { type: "string", describe: "A file that `triplets seal` wrote" }).options({
-      ...DESIGN_FLAGS,
-      ...CHECKER_FLAGS,
-      model: { ...CHECKER_FLAGS.model, describe: "The model to examine or, with a checker, the one that it asks" },
-      out: { ...TEXT, describe: "The folder to write" },
-      concurrency: { ...CONCURRENCY, describe: "How many to ask at once" },
-      "dry-run": { type: "boolean", describe: "Count a model's calls and tokens, and send nothing" },
-      force: FORCE,
-    }),
+    parser
+      .positional("design", { type: "string", alias: "study", describe: "A file that `triplets seal` wrote" })
+      .options({
+        ...DESIGN_FLAGS,
+        ...CHECKER_FLAGS,
+        model: { ...CHECKER_FLAGS.model, describe: "The model to examine or, with a checker, the one that it asks" },
+        out: { ...TEXT, describe: "The folder to write" },
+        concurrency: { ...CONCURRENCY, describe: "How many to ask at once" },
+        "dry-run": { type: "boolean", describe: "Count a model's calls and tokens, and send nothing" },
+        force: FORCE,
+      }),
   async run(args, { onProgress, onWarning, interruptible }) {
-    const { study, logs, arm: arms, repeats, predictions, out, concurrency, force } = args;
-    const choice = { study, logs, arms, repeats, predictions, onProgress, onWarning };
+    const { design, logs, arm: arms, repeats, predictions, out, concurrency, force } = args;
+    const choice = { design, logs, arms, repeats, predictions, onProgress, onWarning };
     if (args.dryRun) {
       if (namesChecker(args)) throw new BenchError("usage", "here --dry-run counts a model's calls, not a checker's");
       const cost = await estimateTriplets(choice);
@@ -136,7 +138,7 @@ const run = defineCommand({
 const report = defineCommand({
   usage: "report <runs..>",
   description: "Write a page, a chart and tables, by model and arm.",
-  examples: [["triplets report gemma rules --out report", "Set two runs of one study side by side"]],
+  examples: [["triplets report gemma rules --out report", "Set two runs of one design side by side"]],
   options: (parser) =>
     parser
       .positional("runs", { ...WORDS, describe: "Folders that `triplets run` wrote" })

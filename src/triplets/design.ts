@@ -34,22 +34,22 @@ export const TripletPrediction = z.strictObject({
 export type TripletPrediction = z.infer<typeof TripletPrediction>;
 
 /** All that is settled before the first call. The sha256 of its file is its seal. */
-export const Study = z.object({
+export const Design = z.object({
   ...formatFields("triplet-study"),
   arms: z.array(Arm).min(1),
   repeats: z.int().min(1).max(MAX_REPEATS),
   predictions: z.array(TripletPrediction),
   logs: z.array(TripletLog).min(1),
 });
-export type Study = z.infer<typeof Study>;
+export type Design = z.infer<typeof Design>;
 
-export interface SealedStudy {
-  study: Study;
+export interface SealedDesign {
+  design: Design;
   text: string;
   seal: string;
 }
 
-export interface StudyDesign extends Observer {
+export interface DesignOptions extends Observer {
   /** A file of logs. Without it, those that are shipped. */
   logs?: string;
   /** Built-in arms' names, or text files. Without it, the four built-in arms. */
@@ -89,47 +89,56 @@ async function readPredictions(path: string, arms: Arm[]): Promise<TripletPredic
   const stray = rows.find(({ value }) => !names.includes(value.arm));
   if (!stray) return rows.map(({ value }) => value);
   const next = `Its arms: ${oneLine(names.join(", "))}.`;
-  throw new BenchError("input", `the study has no arm "${oneLine(stray.value.arm)}"`, { place: stray.place, next });
+  throw new BenchError("input", `the design has no arm "${oneLine(stray.value.arm)}"`, { place: stray.place, next });
 }
 
-/** The same design gives the same seal on every machine, in whatever order its logs were saved. */
-export async function designStudy(design: StudyDesign): Promise<SealedStudy> {
+/** The same inputs give the same seal on every machine, in whatever order its logs were saved. */
+export async function makeDesign(options: DesignOptions): Promise<SealedDesign> {
   const found: string[] = [];
   const logs: Placed<TripletLog>[] = [];
-  for (const { value, place } of await readLogs(design.logs ?? shippedLogs())) {
+  for (const { value, place } of await readLogs(options.logs ?? shippedLogs())) {
     logs.push({ value: await redactLog(value, found), place });
   }
-  if (found.length > 0) design.onWarning?.(`redacted ${counted(found.length, "secret")} in the logs`);
+  if (found.length > 0) options.onWarning?.(`redacted ${counted(found.length, "secret")} in the logs`);
   requireSound(logs);
-  const arms = await readArms(design.arms ?? ARM_NAMES);
+  const arms = await readArms(options.arms ?? ARM_NAMES);
   const fields = {
     format: "receipt-bench/triplet-study",
     version: 1,
     arms,
-    repeats: design.repeats ?? 1,
-    predictions: design.predictions === undefined ? [] : await readPredictions(design.predictions, arms),
+    repeats: options.repeats ?? 1,
+    predictions: options.predictions === undefined ? [] : await readPredictions(options.predictions, arms),
     logs: logs.map(({ value }) => value).sort((a, b) => compareText(a.id, b.id)),
   };
-  const study = parseAs(Study, fields, "the study");
-  const text = toJson(study);
-  return { study, text, seal: sha256(text) };
+  const design = parseAs(Design, fields, "the design");
+  const text = toJson(design);
+  return { design, text, seal: sha256(text) };
 }
 
-/** Writes the study to one file, so that its seal can be published before anyone sits it. */
-export async function sealTripletStudy(options: StudyDesign & Overwrite & { out: string }): Promise<SealedStudy> {
-  const sealed = await designStudy(options);
-  await writeWhole(options.out, sealed.text, options);
+/** Writes the design to one file, so that its seal can be published before anyone sits it. */
+export async function sealTripletDesign(options: DesignOptions & Overwrite & { out: string }): Promise<SealedDesign> {
+  const sealed = await makeDesign(options);
+  const inputs = [options.logs, options.predictions, ...(options.arms ?? [])];
+  await writeWhole(options.out, sealed.text, { force: options.force, inputs });
   return sealed;
 }
 
-export async function readStudy(path: string): Promise<SealedStudy> {
+/** @deprecated Use `sealTripletDesign`. */
+export async function sealTripletStudy(
+  options: Parameters<typeof sealTripletDesign>[0],
+): Promise<SealedDesign & { study: Design }> {
+  const sealed = await sealTripletDesign(options);
+  return { ...sealed, study: sealed.design };
+}
+
+export async function readDesign(path: string): Promise<SealedDesign> {
   // A checkout can change line endings, and that changes nothing that was sealed.
   const text = (await readText(path)).replaceAll("\r\n", "\n");
   const next = "Give a file that `triplets seal` wrote, or give logs as --logs FILE.";
   if (!text.includes("receipt-bench/triplet-study")) {
-    throw new BenchError("input", "this is not a sealed study", { place: path, next });
+    throw new BenchError("input", "this is not a sealed design", { place: path, next });
   }
-  const study = parseAs(Study, parseJson(text, path), path, next);
-  requireSound(study.logs.map((value, index) => ({ value, place: `${path}: logs[${index}]` })));
-  return { study, text, seal: sha256(text) };
+  const design = parseAs(Design, parseJson(text, path), path, next);
+  requireSound(design.logs.map((value, index) => ({ value, place: `${path}: logs[${index}]` })));
+  return { design, text, seal: sha256(text) };
 }
