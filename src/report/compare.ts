@@ -5,6 +5,7 @@ import type { CaseRow, Erratum, Score } from "../formats/result.js";
 import type { Interval } from "../score/stats/intervals.js";
 import { holm, mcnemar, pairedDifference, type PairedCounts } from "../score/stats/paired.js";
 import { isRight, withErrata, type Case } from "../score/tally.js";
+import { withResultFolder } from "../verify/bundle.js";
 import { openFinishedResult } from "../verify/result.js";
 import { withDistinctNames } from "./names.js";
 
@@ -151,8 +152,16 @@ export function compareScores(given: readonly Score[]): Comparison {
 export async function openScores(dirs: readonly string[]): Promise<Score[]> {
   if (dirs.length < 2) throw new BenchError("usage", "a comparison needs at least two results");
   const scores: Score[] = [];
-  for (const dir of dirs) scores.push((await openFinishedResult(dir)).score);
+  for (const dir of dirs) scores.push((await withResultFolder(dir, openFinishedResult)).score);
   return scores;
+}
+
+/** Results are paired as they were scored, and scoring versions differ on which quotes count. */
+export function scoringWarnings(scores: readonly Score[]): string[] {
+  const versions = new Set(scores.filter(({ manifest }) => manifest.bar.must_quote).map(({ scoring = 1 }) => scoring));
+  return versions.size > 1
+    ? ["these results have different scoring versions, which differ on the quotes that the strict bar credits"]
+    : [];
 }
 
 /** Pairs every two of the results, case by case. They must verify, be complete and answer one exam. */

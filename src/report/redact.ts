@@ -46,14 +46,19 @@ function plainId(id: string): string {
   return /^[0-9a-f-]{8,64}$/.test(id) ? id : sha256(id).slice(0, 12);
 }
 
+/** `rules` or `rules@1`. */
+function isBuiltIn(word: string): boolean {
+  return KNOWN.checkers.has(word.replace(/@\d{1,4}$/, ""));
+}
+
 function publicEntry({ kind, entry }: Identity): string[] {
-  return kind === "module" ? entry.map((word) => keep(word, KNOWN.checkers)) : [WITHHELD];
+  return kind === "module" ? entry.map((word) => (isBuiltIn(word) ? word : WITHHELD)) : [WITHHELD];
 }
 
 /** Built-ins keep names such as `either(rules, keyword)`. Any other label may hold a path or an argument. */
 function publicName({ checker, name }: Facts): string {
   const entry = publicEntry(checker);
-  const isOurs = (word: string): boolean => word === "" || entry.includes(word) || KNOWN.pairRules.has(word);
+  const isOurs = (word: string): boolean => word === "" || isBuiltIn(word) || KNOWN.pairRules.has(word);
   if (!entry.includes(WITHHELD) && name.split(/[(), ]/).every(isOurs)) return name;
   return `${entry[0] === WITHHELD ? "checker" : entry[0]}-${checker.sha256.slice(0, 8)}`;
 }

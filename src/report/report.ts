@@ -2,12 +2,12 @@ import { mkdir, writeFile } from "node:fs/promises";
 import { basename, dirname, join, resolve } from "node:path";
 import { BenchError } from "../io/errors.js";
 import { checkFolderIsFree, writeFolder, type Overwrite } from "../io/output.js";
-import { isWithin } from "../io/paths.js";
 import type { Observer } from "../io/progress.js";
 import { counted } from "../io/text.js";
-import type { ResultSummary } from "./compare.js";
+import { scoringWarnings, type ResultSummary } from "./compare.js";
 import { saveResult } from "../score/folder.js";
 import type { Score } from "../formats/result.js";
+import { withResultFolder } from "../verify/bundle.js";
 import { openFinishedResult } from "../verify/result.js";
 import { reportDocuments } from "./documents.js";
 import { examPage } from "./exam-page.js";
@@ -36,18 +36,12 @@ export interface WrittenReport {
   exams: { seal: string; results: ResultSummary[] }[];
 }
 
-function checkArguments(dirs: readonly string[], { out, labels = [] }: ReportOptions): void {
+function checkArguments(dirs: readonly string[], { labels = [] }: ReportOptions): void {
   if (dirs.length === 0) throw new BenchError("usage", "a report needs at least one result");
   if (labels.length > 0 && (labels.length !== dirs.length || labels.some((label) => label.trim() === ""))) {
     const problem = `${counted(dirs.length, "result")} came with ${counted(labels.filter((label) => label.trim()).length, "label")}`;
     throw new BenchError("usage", problem, { next: "Give --label once for each result, in order." });
   }
-  const inside = dirs.find((dir) => isWithin(dir, out));
-  if (inside === undefined) return;
-  throw new BenchError("usage", "the report would replace the folder that holds this result", {
-    place: inside,
-    next: "Choose another --out.",
-  });
 }
 
 /** A folder for a redacted result, named after it, and unlike those `taken`. */
@@ -66,7 +60,7 @@ async function readEntrants(
   const seen = new Set<string>();
   const standIns = sharedStandIns();
   for (const [index, dir] of dirs.entries()) {
-    const { score, details } = await openFinishedResult(dir);
+    const { score, details } = await withResultFolder(dir, openFinishedResult);
     const [run, label] = [`${score.seal} ${score.run.id} ${score.run.answers_sha256}`, labels?.[index]];
     const shown = redact ? redactScore(score, label, standIns) : { ...score, name: label ?? score.name, details };
     if (seen.has(run)) onWarning?.(`${dir}: this run was already given, and is reported once`);
@@ -88,8 +82,9 @@ export async function writeFiles(folder: string, files: readonly [path: string, 
 export async function writeReport(resultDirs: readonly string[], options: ReportOptions): Promise<WrittenReport> {
   const { out, redact, force } = options;
   checkArguments(resultDirs, options);
-  await checkFolderIsFree(out, { force, marker: REPORT_PAGE });
+  await checkFolderIsFree(out, { force, inputs: resultDirs, marker: REPORT_PAGE });
   const exams = groupByExam(await readEntrants(resultDirs, options));
+  for (const { entrants } of exams) scoringWarnings(entrants).forEach((warning) => options.onWarning?.(warning));
   const documents = reportDocuments(exams);
   const copies = redact ? exams.flatMap(({ entrants }) => entrants) : [];
   const page = await examPage(exams);

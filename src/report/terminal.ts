@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import picocolors from "picocolors";
 import { counted, oneLine, printable, shellWord } from "../io/text.js";
-import { rowOf, type CaseDetail } from "../score/details.js";
+import type { CaseDetail } from "../formats/details.js";
 import type { ResultStatus, Score } from "../formats/result.js";
 import { furtherTables, groupTable } from "../score/tables.js";
 import { missPlace } from "../score/tally.js";
@@ -35,11 +35,12 @@ function lines(sentences: string[]): string {
 function worstMisses(score: Score, details: readonly CaseDetail[]): string[] {
   const gravity = ({ group, answer }: CaseDetail): number =>
     Number(answer?.verdict === "shown" && group !== "success") * 2 + Number(group === "failure");
+  const rows = new Map(score.cases.map((row) => [row.id, row]));
   const worst = details
     .toSorted((a, b) => gravity(b) - gravity(a))
     .flatMap((detail) => {
-      const row = rowOf(detail);
-      const place = missPlace(row, score.manifest.bar);
+      const row = rows.get(detail.id);
+      const place = row && missPlace(row, score.manifest.bar);
       return place ? { detail, row, place } : [];
     });
   return worst.slice(0, MISSES_LISTED).map(({ detail: { claim, evidence, answer }, row, place }) => {

@@ -4,7 +4,7 @@ import { BenchError } from "../../io/errors.js";
 import { checkFileIsFree, writeWhole } from "../../io/output.js";
 import { oneLine } from "../../io/text.js";
 import { formatComparison } from "../../report/comparison.js";
-import { compareScores, openScores } from "../../report/compare.js";
+import { compareScores, openScores, scoringWarnings } from "../../report/compare.js";
 import { checkLine, gateJunit, gateMarkdown, gatePair } from "../../report/gate.js";
 import { defineCommand, EXIT, FORCE, TEXT, WORDS } from "../command.js";
 
@@ -31,7 +31,7 @@ export default defineCommand({
       junit: { ...TEXT, describe: "Write the gate's checks to this file, as JUnit XML" },
       force: FORCE,
     }),
-  async run({ results, failIfWorse, markdown, junit, force }) {
+  async run({ results, failIfWorse, markdown, junit, force }, { onWarning }) {
     const outputs = [
       { path: markdown, write: gateMarkdown },
       { path: junit, write: gateJunit },
@@ -48,6 +48,7 @@ export default defineCommand({
 
     const scores = await openScores(results);
     const comparison = compareScores(scores);
+    scoringWarnings(scores).forEach((warning) => onWarning(warning));
     const [[pair, ...others], [before, after]] = [comparison.pairs, scores];
     const outcome = { json: { ...(others.length === 0 && pair), ...comparison }, text: formatComparison(comparison) };
     if (!gated || !before || !after) return outcome;

@@ -1,8 +1,29 @@
 import { join } from "node:path";
+import { BenchError } from "../../io/errors.js";
 import { printable } from "../../io/text.js";
 import { resultsTable } from "../../report/comparison.js";
 import { writeReport } from "../../report/report.js";
+import { isStudyFolder } from "../../study/folder.js";
+import { openStudyFolder } from "../../study/open.js";
+import { writeStudyReport, type StudyReport, type StudyReportOptions } from "../../study/report.js";
+import { withUnpacked } from "../../verify/bundle.js";
 import { defineCommand, FORCE, WORDS } from "../command.js";
+import { studyText } from "../study-text.js";
+
+/** The report of a study, if that is what `paths` name. */
+async function reportStudy(
+  paths: string[],
+  options: StudyReportOptions,
+  labels?: string[],
+): Promise<StudyReport | undefined> {
+  const [path, ...others] = paths;
+  if (path === undefined || others.length > 0) return undefined;
+  return withUnpacked(path, async (folder) => {
+    if (!isStudyFolder(folder)) return undefined;
+    if (labels) throw new BenchError("usage", "a study names its checkers itself, and takes no --label");
+    return writeStudyReport(await openStudyFolder(folder, options), options);
+  });
+}
 
 export default defineCommand({
   usage: "report <results..>",
@@ -10,20 +31,25 @@ export default defineCommand({
   examples: [
     ["report rules keyword --out report", "A leaderboard, and every case with each checker's answer"],
     ['report mine --out public --redact --label "Our checker"', "Counts and hashes only, for gated data"],
+    ["report study.tar.gz --out report", "Verify a study's bundle, and regenerate its table"],
   ],
   options: (parser) =>
-    parser.positional("results", { ...WORDS, describe: "Scored results" }).options({
-      out: { type: "string", demandOption: true, requiresArg: true, describe: "The folder to write" },
-      redact: { type: "boolean", describe: "Leave out all text of the record, the bank and the checkers" },
-      label: {
-        type: "string",
-        array: true,
-        requiresArg: true,
-        describe: "A name to publish; once for each result, in order",
-      },
-      force: FORCE,
-    }),
+    parser
+      .positional("results", { ...WORDS, describe: "Scored results or their bundles; or one study or its bundle" })
+      .options({
+        out: { type: "string", demandOption: true, requiresArg: true, describe: "The folder to write" },
+        redact: { type: "boolean", describe: "Leave out all text of the record, the bank and the checkers" },
+        label: {
+          type: "string",
+          array: true,
+          requiresArg: true,
+          describe: "A name to publish; once for each result, in order",
+        },
+        force: FORCE,
+      }),
   async run({ results, out, redact, label, force }, context) {
+    const study = await reportStudy(results, { ...context, out, redact, force }, label);
+    if (study) return { json: study, text: `${studyText(study)}\n\n${printable(`Report: ${study.html}`)}` };
     const report = await writeReport(results, { ...context, out, redact, labels: label, force });
     const paths = [
       `Tables and figures: ${out}`,

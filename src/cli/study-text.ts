@@ -1,0 +1,27 @@
+import { counted, figure, oneLine } from "../io/text.js";
+import { terminalTable } from "../report/terminal-table.js";
+import type { StudyEstimate } from "../study/dry-run.js";
+import { mainNote, mainTable } from "../study/exhibits.js";
+import type { StudyReport } from "../study/report.js";
+
+export function studyText({ plan, pooled, headline, cautions }: StudyReport): string {
+  return [
+    `Plan  ${plan}`,
+    `${terminalTable(mainTable(pooled))}\n${mainNote(pooled).replaceAll(/(?<=seed\.|cases\.) /g, "\n")}`,
+    ...(cautions.length > 0 ? [cautions.map((caution) => `Caution: ${oneLine(caution, 600)}`).join("\n")] : []),
+    `${oneLine(headline, 200)}.`,
+  ].join("\n\n");
+}
+
+export function estimateText({ checkers, exams, ...all }: StudyEstimate): string {
+  const rows = [...checkers, { ...all, checker: "in all" }].map(({ checker, runs, cases, calls, tokens }) => [
+    checker,
+    ...[runs, cases, calls, tokens].map((count) => (count === null ? "–" : figure(count))),
+  ]);
+  return [
+    `Still to ask, on ${counted(exams.length, "exam")}:`,
+    terminalTable({ title: "Estimate", header: ["checker", "runs", "cases", "calls", "prompt tokens"], rows }),
+    "Calls and tokens are counted for checkers with a model. Replies and retries come on top.\n" +
+      "No plan was sealed, no case was sent, and no attempt was spent.",
+  ].join("\n\n");
+}
