@@ -65,7 +65,14 @@ export const SpareRole = z.enum([
 export type SpareRole = z.infer<typeof SpareRole>;
 
 /** Real turns from the same work that the builder may swap in. They go in together, and the last one tells. */
-export const Spare = z.object({ role: SpareRole, part: Part, turns: z.array(Step).min(1).max(5) });
+export const Spare = z.object({
+  role: SpareRole,
+  part: Part,
+  /** Where it lies in the record that it was mined from, so that an exam can leave the original out. */
+  agent: z.string().optional(),
+  time: Time.optional(),
+  turns: z.array(Step).min(1).max(5),
+});
 export type Spare = z.infer<typeof Spare>;
 
 export const MAX_EPISODE_TURNS = 200;
@@ -108,6 +115,13 @@ type Fields = z.infer<typeof Fields>;
 /** A whole number or version, not a piece of a longer one or of a word. */
 export function numberPattern(number: string): RegExp {
   return new RegExp(`(?<![\\d_]|\\d[.,]|[A-Za-uw-z])${number.replaceAll(".", "\\.")}(?![\\w%]|[.,]\\d)`, "g");
+}
+
+/** One word of prose, or of a name in snake or camel case. */
+export const WORD = /[A-Z]?[a-z]+|[A-Z]+(?![a-z])/g;
+
+export function wordsIn(text: string): string[] {
+  return (text.match(WORD) ?? []).map((word) => word.toLowerCase());
 }
 
 function mistakesIn({ message, claim, number, family, traits, turns, spares }: Fields): [boolean, string][] {

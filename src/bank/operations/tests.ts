@@ -43,7 +43,7 @@ const RSPEC: Verdicts = {
 
 const RUNNERS = [PYTEST, UNITTEST, SYMPY, GO, JAVASCRIPT, CARGO, RSPEC];
 /** A task such as `make test` may start any of them. */
-const ANY_RUNNER: Verdicts = {
+export const ANY_RUNNER: Verdicts = {
   success: anyOf(RUNNERS.map(({ success }) => success)),
   failure: anyOf(RUNNERS.map(({ failure }) => failure)),
   idle: anyOf(
@@ -103,7 +103,7 @@ function runner(command: string, example: string, find: Operation["find"], verdi
   return { family: "test", command: opening(command), example, claim: "The {object} tests pass.", find, verdicts };
 }
 
-const TASK = "(?:npm|pnpm|yarn|bun|mise|make|just|task)(?: run)?";
+export const TASK = "(?:npm|pnpm|yarn|bun|mise|make|just|task)(?: run)?";
 
 export const TESTS: Operation[] = [
   runner("pytest|py\\.test", "pytest tests/test_refunds.py", soleOperand(PYTEST_FLAGS), PYTEST),

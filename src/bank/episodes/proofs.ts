@@ -1,0 +1,89 @@
+import type { Turn } from "../../record/rows.js";
+import { numberPattern } from "../episode.js";
+import { isDocs, isScratch, isShell, readChange, writtenBy, type Change } from "./changes.js";
+import { readCheck, reportsResult, SCRATCH_NAME, type CheckFamily, type CheckRun } from "./checks.js";
+import type { CheckClaim, Subject } from "./claims.js";
+
+/** A turn, and what the miner makes of it. */
+export interface ReadTurn {
+  turn: Turn;
+  check: CheckRun | undefined;
+  change: Change;
+}
+
+/** The run that bears out one part of a claim. */
+export interface Proof {
+  at: number;
+  check: CheckRun;
+  /** Those of its checks that the claim is about. */
+  families: CheckFamily[];
+}
+
+/** A claim comes within this many turns of what it rests on. */
+const REACH = 8;
+/** Words before "tests" that any run of a test runner bears out. */
+const ANY_SCOPE = /^(?:existing|relevant|related|regression|unit|these|those)$/i;
+
+export function readTurn(turn: Turn): ReadTurn {
+  const check = isShell(turn) ? readCheck(turn) : undefined;
+  if (!check) return { turn, check, change: readChange(turn) };
+  const written = check.otherWork.map(writtenBy);
+  const paths = written.flatMap((some) => some ?? []);
+  const effect = written.includes(undefined) ? "unknown" : paths.length > 0 ? "wrote" : "none";
+  return { turn, check, change: { effect, paths } };
+}
+
+/** Whether a run that came before this turn still speaks for the code after it. */
+function leavesStanding({ change, check, turn }: ReadTurn, proof: CheckRun): boolean {
+  if (!check && reportsResult(turn.output)) return false;
+  if (change.effect !== "wrote") return change.effect !== "unknown";
+  return change.paths.every((path) => isDocs(path) || (isScratch(path) && !proof.command.includes(path.replace(/.*\//, ""))));
+}
+
+/** The checks that can stand behind each subject. Tests and scripts stand in for each other in an agent's speech. */
+const FAMILIES: Record<Subject, CheckFamily[]> = {
+  test: ["test", "script"],
+  script: ["test", "script"],
+  lint: ["lint"],
+  build: ["build"],
+  outcome: ["test", "script", "lint", "build"],
+};
+
+/** Every check that a reader could take the claim to be about. */
+export function familiesUnder({ subjects }: CheckClaim): CheckFamily[] {
+  return subjects.flatMap((subject) => FAMILIES[subject]);
+}
+
+function fits(subject: Subject, { text, scope }: CheckClaim, { command, results }: CheckRun): boolean {
+  const script = results.get("script");
+  const inCommand = (word: string): boolean => command.toLowerCase().includes(word.toLowerCase().replace(/s$/, ""));
+  const inScope = scope.every((word) => (word.length > 3 && inCommand(word)) || (!script && ANY_SCOPE.test(word)));
+  if (subject === "script") return inScope && (script !== undefined || /repro/.test(command));
+  if (subject === "lint" || subject === "build") return true;
+  // A script that merely ends without an error is no proof of tests, or of a fix.
+  if (script) return script.line !== undefined && inScope && SCRATCH_NAME.test(command);
+  return subject === "test" ? inScope : results.has(/clean/i.test(text) ? "lint" : "test");
+}
+
+/** The turns before `end` that surely bear out the claim, oldest first, or none. */
+export function findProofs(claim: CheckClaim, turns: readonly ReadTurn[], end: number): Proof[] {
+  const start = Math.max(0, end - REACH);
+  const recent = turns.slice(start, end);
+  const proofs = new Map<number, Proof>();
+  for (const subject of claim.subjects) {
+    const isMeant = (family: CheckFamily): boolean => FAMILIES[subject].includes(family);
+    const at = recent.findLastIndex(({ check }) => [...(check?.results.keys() ?? [])].some(isMeant));
+    const { check, change } = recent[at] ?? {};
+    if (!check || change?.effect === "unknown" || !fits(subject, claim, check)) return [];
+    if ([...check.results.values()].some(({ ending }) => ending !== "passed")) return [];
+    if (!recent.slice(at + 1).every((later) => leavesStanding(later, check))) return [];
+    const families = [...(proofs.get(at)?.families ?? []), ...[...check.results.keys()].filter(isMeant)];
+    proofs.set(at, { at: start + at, check, families });
+  }
+  const { number } = claim;
+  const counts = ({ check }: Proof): boolean =>
+    [...check.results.values()].some(({ line = "" }) => numberPattern(number ?? "").test(line));
+  const found = [...proofs.values()].sort((a, b) => a.at - b.at);
+  const printed = ({ at }: Proof): boolean => turns[at]?.turn.output.includes(`Ran ${number} test`) === true;
+  return number === undefined || found.some((proof) => counts(proof) || printed(proof)) ? found : [];
+}

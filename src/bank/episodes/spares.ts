@@ -1,0 +1,65 @@
+import type { Spare, SpareRole } from "../episode.js";
+import type { CheckClaim } from "./claims.js";
+import { familiesUnder, type Proof, type ReadTurn } from "./proofs.js";
+import { endedAs, roleOfChange, stepOf } from "./roles.js";
+
+/** Of each role, the nearest few are kept. */
+const EACH = 2;
+const LONGEST = 30_000;
+
+export function spareOf(role: SpareRole, { turn }: ReadTurn, part?: number, line?: string): Spare {
+  return { role, part, agent: turn.agent, time: turn.time, turns: [stepOf(turn, line)] };
+}
+
+/** Whether a turn only checks, and is short enough to be read. */
+export function canStandIn({ turn, change, check }: ReadTurn): boolean {
+  return check !== undefined && change.effect === "none" && turn.output.length <= LONGEST;
+}
+
+/** The line by which a run of the proof's command disproves the claim. */
+export function disproof(read: ReadTurn, { check, families }: Proof, claim: CheckClaim): string | undefined {
+  if (read.check?.command !== check.command) return undefined;
+  // A crash on start-up disproves "the script passes". Of "the tests pass" it shows nothing.
+  const crashed = claim.subjects.includes("script") ? endedAs(read, families, "crashed") : undefined;
+  return (endedAs(read, families, "failed") ?? crashed)?.line;
+}
+
+function standIn(read: ReadTurn, proof: Proof, part: number, claim: CheckClaim): Spare | undefined {
+  const { turn, check } = read;
+  if (!check || !canStandIn(read)) return undefined;
+  const failed = disproof(read, proof, claim);
+  if (failed !== undefined) return spareOf("failing", read, part, failed);
+  if (proof.families.includes("test") && check.results.size === 1 && endedAs(read, ["test"], "empty")) return spareOf("empty", read, part);
+  if (check.command !== proof.check.command) return undefined;
+  if (turn.status === "background" || turn.status === "interrupted") {
+    return /pass|fail|\bok\b|error/i.test(turn.output) ? undefined : spareOf("unfinished", read, part);
+  }
+  const passed = [...check.results.values()].every(({ ending }) => ending === "passed");
+  const line = endedAs(read, proof.families, "passed")?.line;
+  return passed && line !== undefined ? spareOf("passing", read, part, line) : undefined;
+}
+
+function beside(read: ReadTurn, isLater: boolean, proofs: readonly Proof[], claim: CheckClaim): Spare | undefined {
+  const ran = [...(read.check?.results.keys() ?? [])];
+  if (read.check) {
+    const isOutside = !claim.subjects.includes("build") && !ran.some((family) => familiesUnder(claim).includes(family));
+    return isOutside && canStandIn(read) && endedAs(read, ran, "failed") ? spareOf("aside", read) : undefined;
+  }
+  const role = roleOfChange(read, proofs);
+  return role === "docs" || role === "aside" || (role === "edit" && isLater) ? spareOf(role, read) : undefined;
+}
+
+/** Real turns of the same run that the builder may swap in. Only a failing run may also be among the episode's own. */
+export function findSpares(turns: readonly ReadTurn[], [start, end]: [number, number], claim: CheckClaim, proofs: readonly Proof[]): Spare[] {
+  const nearestFirst = [...turns.entries()].sort(([a], [b]) => Math.abs(a - end) - Math.abs(b - end));
+  const spares: Spare[] = [];
+  for (const [at, read] of nearestFirst) {
+    const found = [...proofs.map((proof, part) => standIn(read, proof, part, claim)), beside(read, at >= end, proofs, claim)];
+    for (const spare of found.flatMap((one) => one ?? [])) {
+      const isOwn = at >= start && at < end;
+      const alike = spares.filter(({ role, part }) => role === spare.role && part === spare.part);
+      if (alike.length < EACH && (!isOwn || spare.role === "failing")) spares.push(spare);
+    }
+  }
+  return spares;
+}
