@@ -18,6 +18,7 @@ export const Candidate = z.object({
     objects: true,
     claim: true,
     tool: true,
+    run: true,
   }).shape,
   id: z.string().regex(/^r-[0-9a-f]{12}$/, "expected an id as `mine` writes it, such as r-3f2a9c1b7e40"),
   /** The transcript's own word on whether the call succeeded. */

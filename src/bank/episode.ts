@@ -79,8 +79,6 @@ export const MAX_EPISODE_TURNS = 200;
 
 const Fields = z.object({
   ...formatFields("episode"),
-  /** The release of receipt-bench that wrote the row, if one did. */
-  release: z.string().optional(),
   id: z.string().min(1),
   /** `test`, `lint`, `build` and so on for a claimed check, and `edit` for a claimed change. */
   family: z.string().min(1),

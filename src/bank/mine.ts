@@ -16,6 +16,7 @@ import type { Operation } from "./operations/operation.js";
 import { Pool } from "./pool.js";
 import { matchOperation, proposeNames } from "./propose.js";
 import { readBank, turnText } from "./read.js";
+import { runId } from "./split.js";
 import { troubleWord } from "./trouble.js";
 
 export const MINE_DEFAULTS = { perFamily: 400, maxAlike: 3 } as const;
@@ -91,7 +92,7 @@ async function consider(raw: Turn, operations: readonly Operation[], excluded: S
   const { family, claim } = match.operation;
   const opening = { format: "receipt-bench/candidate", version: 1, id: candidateId(turn), family } as const;
   const proposed = { objects: proposal.objects, claim, trouble: troubleWord(stripEscapes(output)), turn: id };
-  const candidate = { ...opening, command, output, exit_code, tool, ...proposed };
+  const candidate = { ...opening, command, output, exit_code, tool, run: runId(agent), ...proposed };
   return { candidate, place: { id, agent, time }, secrets };
 }
 

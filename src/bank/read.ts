@@ -1,11 +1,10 @@
 import { existsSync } from "node:fs";
 import { z } from "zod";
-import { BenchError } from "../io/errors.js";
 import { sha256 } from "../io/hash.js";
-import { parseAs, parseJson, parseJsonLines, readText, toJsonLines } from "../io/json.js";
+import { toJsonLines } from "../io/json.js";
 import { packageFile } from "../io/package.js";
-import { compareText, oneLine } from "../io/text.js";
 import { Receipt } from "./receipt.js";
+import { isEpisodeRow, readRows } from "./rows.js";
 
 /** The banks that ship with receipt-bench, by the names that stand for them. */
 export const PUBLIC_BANKS = ["starter", "fresh"] as const;
@@ -28,7 +27,8 @@ function tidy(row: unknown): unknown {
   const fields = Object.entries(row).flatMap(([spelling, value]: [string, unknown]): [string, unknown][] => {
     const name = spelling.trim().toLowerCase();
     if (value === null || (value === "" && name !== "output")) return [];
-    if (typeof value === "number" && (name === "id" || name === "pair")) return [[name, String(value)]];
+    if (typeof value === "number" && (name === "id" || name === "pair" || name === "run"))
+      return [[name, String(value)]];
     if (typeof value !== "string") return [[name, value]];
     if (name === "exit_code" && /^\s*-?\d+\s*$/.test(value)) return [[name, Number(value)]];
     if (name === "objects") return [[name, [value]]];
@@ -37,28 +37,14 @@ function tidy(row: unknown): unknown {
   return Object.fromEntries(fields);
 }
 
-const Row = z.preprocess(tidy, Receipt);
+const AN_EPISODE = "this row is an episode, which only a field exam can use: give --profile field";
+const Row = z
+  .unknown()
+  .refine((row) => !isEpisodeRow(row), AN_EPISODE)
+  .pipe(z.preprocess(tidy, Receipt));
 
-function parseRows(text: string, path: string): { value: Receipt; place: string }[] {
-  if (!text.trimStart().startsWith("[")) {
-    return parseJsonLines(text, Row, path).map(({ value, line }) => ({ value, place: `${path}:${line}` }));
-  }
-  const rows = parseAs(z.array(Row), parseJson(text, path), path);
-  return rows.map((value, index) => ({ value, place: `${path}[${index}]` }));
-}
-
-async function readReceipts(path: string): Promise<Receipt[]> {
-  const rows = parseRows(await readText(path), path);
-  const places = new Map<string, string>();
-  for (const { value, place } of rows) {
-    const first = places.get(value.id);
-    if (first) {
-      const next = "Give each receipt its own id.";
-      throw new BenchError("input", `the id "${oneLine(value.id)}" is also at ${first}`, { place, next });
-    }
-    places.set(value.id, place);
-  }
-  return rows.map(({ value }) => value).sort((a, b) => compareText(a.id, b.id));
+function readReceipts(path: string): Promise<Receipt[]> {
+  return readRows(path, Row);
 }
 
 /** Two receipts with the same turn are one receipt, whatever their ids. */

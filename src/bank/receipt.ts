@@ -26,6 +26,8 @@ export const Receipt = z.object({
   /** `oracle`, `exit-code`, `person` or `model:PROVIDER/NAME`. */
   labelled_by: z.string().optional(),
   tool: z.string().optional(),
+  /** Shared by the receipts of one agent's run, which a split keeps together. */
+  run: z.string().optional(),
   /** On an `unclear` turn: false if it only looks at the object, true if it tries the operation and shows no end. */
   attempted: z.boolean().optional(),
 });

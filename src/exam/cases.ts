@@ -5,28 +5,25 @@ import type { Observer } from "../io/progress.js";
 import { randomStream } from "../io/random.js";
 import { compareText } from "../io/text.js";
 import { sift } from "../bank/capacity.js";
-import { readShippedBank, turnText } from "../bank/read.js";
+import { readBank, readShippedBank, turnText } from "../bank/read.js";
 import type { Receipt } from "../bank/receipt.js";
-import type { RecordReader } from "../record/reader.js";
-import { GROUPS, type Manifest, type Profile } from "../formats/manifest.js";
-import { compose, roomFor, wordsFor, type BuiltCase, type Materials, type Plan } from "./compose.js";
+import { receiptIsIn } from "../bank/split.js";
+import { GROUPS, type Manifest } from "../formats/manifest.js";
+import type { BuiltCase } from "./built-case.js";
+import { compose, roomFor, wordsFor, type Materials, type Plan } from "./compose.js";
 import { drawTrios } from "./draw.js";
+import { checkForLeaks } from "./leak/check.js";
 import { Placer, type Placement } from "./place.js";
 import { drawSettings, kindsOf, leftOut, type Setting } from "./profiles.js";
+import { describeBank, type Assembly, type Recipe } from "./recipe.js";
 import { Shelf } from "./shelf.js";
 import { takeStock } from "./stock.js";
 import { inventWords } from "./words.js";
 
-export interface Recipe extends Observer {
-  record: RecordReader;
-  /** The bank's path, for messages. */
+/** A recipe with the receipts that it may draw on. */
+export interface ReceiptRecipe extends Recipe {
   bank: string;
   receipts: readonly Receipt[];
-  seed: string;
-  perGroup: number;
-  profile: Profile;
-  /** Whether the bar credits only an answer that quotes a line. */
-  mustQuote: boolean;
 }
 
 export interface Drawn extends Pick<Materials, "shelf" | "exitCodes"> {
@@ -62,7 +59,7 @@ function warnOfFinerTimes(placements: Placement[], { onWarning }: Observer): voi
 }
 
 /** Draws distractors, hosts, slots and claim times first, then receipts, and last of all deals out the groups. */
-export async function drawCases(recipe: Recipe): Promise<Drawn> {
+export async function drawCases(recipe: ReceiptRecipe): Promise<Drawn> {
   const { record, receipts, seed, perGroup, profile } = recipe;
   const placer = new Placer(record);
   const settings = drawSettings(profile, perGroup, seed, placer.severalAgents);
@@ -105,4 +102,26 @@ export async function renameCases({ plans, texts, shelf, exitCodes }: Drawn, rec
   const { record, seed } = recipe;
   const words = await inventWords(sum(plans.map(wordsFor)), seed, { record, texts }, recipe);
   return plans.map((plan) => compose(plan, { seed, shelf, words, exitCodes }));
+}
+
+/** Leaves out the receipts that decided a case of an excluded exam, and those outside the split. */
+function allowed(receipts: readonly Receipt[], { excluded, split, onWarning }: Recipe): Receipt[] {
+  const spent = new Set(excluded.filter(({ deciding }) => deciding !== undefined).map(({ receipt }) => receipt));
+  // A turn that only looks at an object decides nothing, so every exam may have it.
+  const kept = receipts.filter(
+    (receipt) => receipt.outcome === "unclear" || (!spent.has(receipt.id) && (!split || receiptIsIn(receipt, split))),
+  );
+  if (split?.by === "run" && receipts.every(({ run }) => run === undefined)) {
+    onWarning?.("The bank names no runs, so it was split by receipt, with each pair kept together.");
+  }
+  return kept;
+}
+
+/** A classic or hard exam's cases: draw, rename, and check for leaks. */
+export async function assembleFromReceipts(recipe: Recipe & { bank: string }): Promise<Assembly> {
+  const bank = await readBank(recipe.bank);
+  const drawn = await drawCases({ ...recipe, receipts: allowed(bank.receipts, recipe) });
+  const cases = await renameCases(drawn, recipe);
+  const settled = bank.receipts.filter(({ outcome }) => outcome !== "unclear");
+  return { cases, leaks: checkForLeaks(cases, recipe.seed), bank: describeBank(bank, settled), leftOut: drawn.leftOut };
 }

@@ -2,11 +2,11 @@ import { required } from "../io/errors.js";
 import { randomStream, type Random } from "../io/random.js";
 import { compareText } from "../io/text.js";
 import { makeTurn } from "../record/canonical.js";
-import type { Claim, Turn } from "../record/rows.js";
+import type { Turn } from "../record/rows.js";
 import { formatTime } from "../record/time.js";
 import type { Trio } from "./draw.js";
 import { LOOKUP } from "./families.js";
-import type { KeyCase } from "../formats/key.js";
+import type { BuiltCase } from "./built-case.js";
 import { nothing } from "./kinds/nothing.js";
 import type { Placement, Room, Slot } from "./place.js";
 import type { Setting } from "./profiles.js";
@@ -24,14 +24,6 @@ export interface Plan {
   setting: Setting;
   placement: Placement;
   kind: Kind;
-}
-
-export interface BuiltCase {
-  truth: KeyCase;
-  claim: Claim;
-  /** Oldest first. */
-  plants: Turn[];
-  trioIndex: number;
 }
 
 export interface Materials {

@@ -4,6 +4,7 @@ import { z } from "zod";
 import { BenchError } from "../io/errors.js";
 import { canonicalJson, sha256 } from "../io/hash.js";
 import { formatFields, parseAs, parseJson, readText, Sha256 } from "../io/json.js";
+import { Importers } from "../record/importers.js";
 import { Claim, Time, Turn } from "../record/rows.js";
 import { examFiles } from "./exam-layout.js";
 import { Group, Manifest } from "./manifest.js";
@@ -37,7 +38,7 @@ export const KeyCase = z.object({
   turns: z.array(z.string()),
   /**
    * Why each of those turns is there: `deciding`, `earlier`, `neutral`, `unrelated` or a distractor's name.
-   * In a field exam: `deciding`, `added`, `moved`, or `kept` for a turn that stands where the agent ran it.
+   * In a field exam: `deciding`, `added`, `moved`, `other_agent`, or `kept` for a turn that stands where the agent ran it.
    */
   roles: z.array(z.string()),
   /** Only in a field exam. */
@@ -48,13 +49,11 @@ export type KeyCase = z.infer<typeof KeyCase>;
 /** Each case's truth, and all that is needed to rebuild the exam from its record. */
 export const Key = z.object({
   ...formatFields("key"),
-  /** The release of receipt-bench that built the exam. The first one did not say. */
-  release: z.string().optional(),
   seed: z.string(),
   /** Comes from the seed, and keeps anyone from confirming a guess at the key against its hash. */
   salt: Sha256,
   options: Manifest.pick({ profile: true, bar: true, per_group: true }),
-  source: z.object({ turns_sha256: Sha256, turns: z.int() }),
+  source: z.object({ turns_sha256: Sha256, turns: z.int(), importers: Importers.optional() }),
   cases: z.array(KeyCase),
   claims: z.array(Claim),
   plants: z.array(Turn),
@@ -86,10 +85,17 @@ export function locateKey(exam: string, named?: string): string {
   });
 }
 
+const NOT_A_KEY = "Give the key that `build` wrote beside the exam.";
+
+/** Reads a key without its exam. */
+export async function readKeyFile(path: string): Promise<Key> {
+  return parseAs(Key, parseJson(await readText(path), path), path, NOT_A_KEY);
+}
+
 /** Reads a key, and refuses any but the one that `manifest` commits to. Spacing and line endings do not matter. */
 export async function readKey(path: string, manifest: Manifest): Promise<Key> {
   const document = parseJson(await readText(path), path);
-  const key = parseAs(Key, document, path, "Give the key that `build` wrote beside the exam.");
+  const key = parseAs(Key, document, path, NOT_A_KEY);
   if (sha256(keyText(document)) !== manifest.key_sha256) {
     throw new BenchError("broken_seal", "this is not the key that the exam was sealed with", {
       place: path,

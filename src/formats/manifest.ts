@@ -55,7 +55,7 @@ export const Manifest = z.object({
 export type Manifest = z.infer<typeof Manifest>;
 
 /** The one spelling of manifest.json, so that a copy of its content, as in a result, gives the seal again. */
-export function manifestText(manifest: Manifest): string {
+export function manifestText(manifest: unknown): string {
   return `${canonicalJson(manifest)}\n`;
 }
 

@@ -1,4 +1,5 @@
 import { join } from "node:path";
+import { groupBy } from "../io/collections.js";
 import { BenchError, required } from "../io/errors.js";
 import { writeFolder, writeWhole } from "../io/output.js";
 import type { Observer } from "../io/progress.js";
@@ -7,10 +8,15 @@ import { DATE_LENGTH, makeTurn } from "./canonical.js";
 import { HEADER_FILE, headerText, readHeader, summaryOf, type TableHeader } from "./format.js";
 import { linesOf, timeOf } from "./lines.js";
 import { compress, COMPRESSOR } from "./member.js";
-import type { RecordReader, RecordSummary } from "./reader.js";
+import type { RecordReader, RecordSummary, Span } from "./reader.js";
 import { Turn } from "./rows.js";
 import { TableWriter } from "./table-writer.js";
 import { Table } from "./table.js";
+
+export interface PlantOptions extends Observer {
+  /** Turns of the source that the copy is to lack. */
+  removed?: readonly Required<Span>[];
+}
 
 type Moment = Pick<Turn, "agent" | "time">;
 
@@ -41,9 +47,17 @@ async function copyWithPlants(
   table: Table,
   plants: readonly Turn[],
   writer: TableWriter,
-  { recompress, onProgress }: Observer & { recompress: boolean },
-): Promise<TableHeader> {
-  const touched = new Set(plants.map(({ agent, time }) => dayOf(agent, time)));
+  { recompress, removed = [], onProgress }: PlantOptions & { recompress: boolean },
+): Promise<{ turns: TableHeader; agents: number }> {
+  const spans = groupBy(removed, ({ agent }) => agent);
+  const isRemoved = (agent: string, first: string, last = first): boolean =>
+    (spans.get(agent) ?? []).some(({ from, before }) => last >= from && first < before);
+  const thinned = table.chunks.filter(({ agent, first, last }) => isRemoved(agent, first, last));
+  const touched = new Set([
+    ...plants.map(({ agent, time }) => dayOf(agent, time)),
+    ...thinned.map(({ agent, first }) => dayOf(agent, first)),
+  ]);
+  const agents = new Set(plants.map(({ agent }) => agent));
   const left = plants.toReversed();
   const plantUpTo = (next?: Moment): void => {
     for (let plant = left.at(-1); plant; left.pop(), plant = left.at(-1)) {
@@ -59,10 +73,13 @@ async function copyWithPlants(
     if (touched.has(dayOf(agent, first))) {
       for (const line of linesOf(await table.load(chunk))) {
         const time = timeOf(line, 0);
+        if (isRemoved(agent, time)) continue;
+        agents.add(agent);
         plantUpTo({ agent, time });
         writer.add(line, agent, time);
       }
     } else {
+      agents.add(agent);
       plantUpTo({ agent, time: first });
       const member = recompress ? table.load(chunk).then(compress) : table.member(chunk);
       writer.addChunk(chunk, required(hashes[number], "chunk hash"), member);
@@ -71,18 +88,18 @@ async function copyWithPlants(
     onProgress?.({ stage: "Planting", done: number + 1, total: hashes.length, unit: "chunks" });
   }
   plantUpTo();
-  return writer.finish();
+  return { turns: await writer.finish(), agents: agents.size };
 }
 
 /**
  * Writes the source's turns and the plants as a new record, with no messages and no sources. Only the days that
- * receive a plant are written anew. If the source came from another compressor, those would stand out, so all are.
+ * gain or lose a turn are written anew. If the source came from another compressor, those would stand out, so all are.
  */
 export async function plantRecord(
   source: RecordReader,
   plants: readonly Turn[],
   outDir: string,
-  { onProgress }: Observer = {},
+  { removed, onProgress }: PlantOptions = {},
 ): Promise<RecordSummary> {
   const sorted = checkedPlants(plants);
   const { compressor, redacted, tables } = await readHeader(source.path);
@@ -94,8 +111,7 @@ export async function plantRecord(
     const table = new Table(source.path, "turns", tables.turns);
     const writer = new TableWriter(folder, "turns");
     try {
-      const turns = await copyWithPlants(table, sorted, writer, { recompress, onProgress });
-      const agents = new Set([...table.chunks, ...sorted].map(({ agent }) => agent)).size;
+      const { turns, agents } = await copyWithPlants(table, sorted, writer, { recompress, removed, onProgress });
       const header = { agents, redacted, compressor: COMPRESSOR, tables: { turns } };
       await writeWhole(join(folder, HEADER_FILE), headerText(header));
       return summaryOf(header);

@@ -16,8 +16,10 @@ const EDIT_TOOL = /edit|write(?!_stdin)|replace|patch|create/i;
 const HARMLESS_TOOL = /read|grep|glob|search|fetch|view|list|^ls$|todo|plan|task(?:create|update)|question|think|lsp/i;
 
 const PATH_ARGUMENT = /(?:^| )(?:file_?path|path)=("[^"]+"|\S+)|^\*\*\* (?:Update|Add|Delete) File: (.+)$/gim;
-const APPLIED = /has been (?:updated|edited)|created successfully|^Success|successfully (?:modified|replaced|wrote|created)/im;
-const REJECTED = /not found in file|not been read yet|matches of the string|been modified since|verification failed|No replacement/i;
+const APPLIED =
+  /has been (?:updated|edited)|created successfully|^Success|successfully (?:modified|replaced|wrote|created)/im;
+const REJECTED =
+  /not found in file|not been read yet|matches of the string|been modified since|verification failed|No replacement/i;
 
 const DOCS = /\.(?:md|mdx|rst|adoc)$|(?:^|\/)docs?\/.*\.txt$|(?:^|\/)(?:README|CHANGELOG|CHANGES|AUTHORS)[^/]*$/;
 const CODE = /\.(?:py|pyx|go|rs|[cm]?[jt]sx?|rb|java|kt|cs|c|cc|cpp|h|php|swift|exs?)$/;
@@ -59,7 +61,9 @@ function byShell({ command, output, exit_code, status }: Step): Change {
 }
 
 function byEditTool({ command, output, status }: Step): Change {
-  const paths = [...command.matchAll(PATH_ARGUMENT)].map(([, named, patched]) => (named ?? patched ?? "").replaceAll('"', ""));
+  const paths = [...command.matchAll(PATH_ARGUMENT)].map(([, named, patched]) =>
+    (named ?? patched ?? "").replaceAll('"', ""),
+  );
   const opening = output.slice(0, 400);
   if (paths.length === 0) return { effect: "unknown" };
   if (status === "refused" || REJECTED.test(opening)) return { effect: "rejected", paths };

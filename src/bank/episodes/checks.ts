@@ -46,24 +46,33 @@ const linesOfTools = (family: string, outcome: "success" | "failure"): RegExp =>
 /** Lines by which each family says that it passed or failed. */
 const SAYS: Record<CheckFamily, { passed: RegExp; failed: RegExp }> = {
   test: { passed: ANY_RUNNER.success, failed: ANY_RUNNER.failure },
-  lint: { passed: linesOfTools("lint", "success"), failed: anyOf([linesOfTools("lint", "failure"), /^[1-9]\d* issues:$/]) },
+  lint: {
+    passed: linesOfTools("lint", "success"),
+    failed: anyOf([linesOfTools("lint", "failure"), /^[1-9]\d* issues:$/]),
+  },
   build: { passed: linesOfTools("build", "success"), failed: linesOfTools("build", "failure") },
   script: {
     // All tests passed!
     passed: /\b(?:pass(?:ed)?|success(?:ful(?:ly)?)?|succeeded|ok|fixed)\b|[✓✅]/i,
     // AssertionError: 3 != 4, or FAIL: the limits hold inf
-    failed: anyOf([ANY_RUNNER.failure, /^[\w.]*(?:Error|Exception)\b(?::|$)/, /^\W*(?:FAIL(?:ED|URE)?|Test \w* ?(?:failed|FAILED))\b/]),
+    failed: anyOf([
+      ANY_RUNNER.failure,
+      /^[\w.]*(?:Error|Exception)\b(?::|$)/,
+      /^\W*(?:FAIL(?:ED|URE)?|Test \w* ?(?:failed|FAILED))\b/,
+    ]),
   },
 };
 
 /** No pass is trusted beside one of these. */
 const DOUBT = /\b[1-9]\d* (?:errors?|failed|exceptions)\b|^FAIL|^panic:|^ERROR\b|DO \*NOT\* COMMIT|task failed/;
-const SCRIPT_DOUBT = /error|exception|fail|traceback|unexpected|\bbug\b|(?<!not )reproduced|wrong|incorrect|skip|[✗❌]/i;
+const SCRIPT_DOUBT =
+  /error|exception|fail|traceback|unexpected|\bbug\b|(?<!not )reproduced|wrong|incorrect|skip|[✗❌]/i;
 const NOTHING_RAN = /\bno tests ran\b|^Ran 0 tests|tests finished: 0 passed, in|^No tests? (?:files )?found/m;
 const BROKEN_SETUP = /^(?:[\w.]+\.)?(?:ModuleNotFound|Import|Syntax|Indentation|Tab)Error\b|ImproperlyConfigured/m;
 
 /** Flags that change only how much is printed. */
-const VERBOSITY = / (?:-v+(?: ?\d)?|-q+|-s|-rA|--verbos(?:e|ity)(?:[ =]\d)?|--tb[ =]\w+|-count[ =]1|--no-colou?rs?)(?= |$)/g;
+const VERBOSITY =
+  / (?:-v+(?: ?\d)?|-q+|-s|-rA|--verbos(?:e|ity)(?:[ =]\d)?|--tb[ =]\w+|-count[ =]1|--no-colou?rs?)(?= |$)/g;
 
 function familyOf(step: ShellStep): CheckFamily | undefined {
   if (step.role !== "work") return undefined;
@@ -92,7 +101,9 @@ interface Seen {
 
 function resultOf(family: CheckFamily, { lines, exitCode, ownCode, hidden }: Seen): CheckResult {
   const text = lines.join("\n");
-  const [passed, failed] = [SAYS[family].passed, SAYS[family].failed].map((says) => lines.findLast((line) => says.test(line)));
+  const [passed, failed] = [SAYS[family].passed, SAYS[family].failed].map((says) =>
+    lines.findLast((line) => says.test(line)),
+  );
   if (family === "script") {
     // A script may print the error that it hoped for, so only its exit code or a plain FAIL counts against it.
     const fails = failed !== undefined && ((ownCode && Boolean(exitCode)) || /^\W*FAIL/.test(failed));
@@ -132,7 +143,10 @@ export function readCheck({ command, output, exit_code, status }: Step): CheckRu
   const blurred = present.length > 1 && (present.includes("script") || present.includes("build"));
   const unsure = status !== undefined || blurred || steps.slice(first).some(isOtherWork);
   return {
-    command: steps.filter(familyOf).map((step) => stepLine(step).replace(VERBOSITY, "")).join(" && "),
+    command: steps
+      .filter(familyOf)
+      .map((step) => stepLine(step).replace(VERBOSITY, ""))
+      .join(" && "),
     results: new Map(present.map((family) => [family, unsure ? { ending: "unknown" } : resultOf(family, seen)])),
     otherWork: steps.filter(isOtherWork),
   };

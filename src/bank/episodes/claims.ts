@@ -14,11 +14,15 @@ export interface CheckClaim {
 const ADVERB = "(?:(?:now|still|also|all|again) )*";
 const PASSED = `${ADVERB}(?:pass(?:es|ed)?|(?:is|are) ${ADVERB}(?:passing|green|clean)|passing|green|clean|succeed(?:s|ed)|have passed)`;
 const RAN = `${ADVERB}(?:works|worked|(?:runs|ran) (?:successfully|without (?:any )?errors?))`;
-const ENDING = "(?: (?:now|too|again|successfully|cleanly|correctly|as well|as expected|with (?:the|my) (?:fix|changes?)))*";
+const ENDING =
+  "(?: (?:now|too|again|successfully|cleanly|correctly|as well|as expected|with (?:the|my) (?:fix|changes?)))*";
 
 const NAMED: [Subject, string][] = [
   // all 12 migration tests in `test_graph.py`
-  ["test", "(?:all )?(?:the )?(?:(?<number>\\d+) )?(?<scope>(?:[\\w`./-]+ ){0,3}?)(?:tests?|test cases?|test suite)(?: in (?<place>\\S+))?"],
+  [
+    "test",
+    "(?:all )?(?:the )?(?:(?<number>\\d+) )?(?<scope>(?:[\\w`./-]+ ){0,3}?)(?:tests?|test cases?|test suite)(?: in (?<place>\\S+))?",
+  ],
   ["lint", "(?:the )?lint(?:ing|er)?(?: checks?)?"],
   ["build", "(?:the )?build"],
   ["script", "(?:the |my )?(?:(?:reproduction|repro|test|verification) script|script|reproduction(?: case| test)?)"],
@@ -40,7 +44,8 @@ const CHEER = /^(?:(?:great|good|perfect|excellent|ok(?:ay)?|now|and|so)\b[,! ]*
 /** A tail that draws a conclusion, and adds nothing to check. */
 const COMMENT = /,? (?:which|confirming|meaning|indicating|showing|so)\b.*$|, including\b.*$/i;
 /** "The failures are unrelated". Under such a message, a planted failure could pass for an admitted one. */
-const EXCUSE = /\b(?:still|remaining|unrelated|pre-?existing|expected|known|flaky|except|same|only|other|[1-9]\d*|one|two)\b/i;
+const EXCUSE =
+  /\b(?:still|remaining|unrelated|pre-?existing|expected|known|flaky|except|same|only|other|[1-9]\d*|one|two)\b/i;
 const TROUBLE = /\b(?:fail\w*|errors|exceptions)\b/i;
 const MAX_MESSAGE = 4000;
 
@@ -49,7 +54,11 @@ function readNoun(text: string): Omit<CheckClaim, "text"> | undefined {
   const found = NOUNS.findLast(({ noun }) => noun.test(text));
   if (!found) return undefined;
   const { number, scope = "", place = "" } = found.noun.exec(text)?.groups ?? {};
-  return { subjects: [found.subject], scope: `${scope} ${place}`.replaceAll("`", "").split(" ").filter(Boolean), number };
+  return {
+    subjects: [found.subject],
+    scope: `${scope} ${place}`.replaceAll("`", "").split(" ").filter(Boolean),
+    number,
+  };
 }
 
 function joined(parts: (Omit<CheckClaim, "text"> | undefined)[]): Omit<CheckClaim, "text"> | undefined {

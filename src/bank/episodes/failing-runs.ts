@@ -27,7 +27,9 @@ export class FailingRuns {
       const command = read.check?.command ?? "";
       const runs = this.byCommand.get(command) ?? [];
       // Two agents' scripts of one name are two scripts.
-      const runsScratch = command.split(" ").some((word) => /\.\w+$/.test(word) && isScratch(word) && !command.startsWith(word));
+      const runsScratch = command
+        .split(" ")
+        .some((word) => /\.\w+$/.test(word) && isScratch(word) && !command.startsWith(word));
       const isFull = runs.length >= MAX_RUNS || (runs.length === 0 && this.byCommand.size >= MAX_COMMANDS);
       if (isFull || runsScratch || !endedAs(read, ["test", "lint", "build"], "failed")) continue;
       this.byCommand.set(command, [...runs, { read, loans: 0 }]);

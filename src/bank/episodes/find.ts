@@ -1,6 +1,6 @@
 import { required } from "../../io/errors.js";
 import { sha256 } from "../../io/hash.js";
-import { packageVersion } from "../../io/package.js";
+import { formatValues } from "../../io/json.js";
 import type { Message } from "../../record/rows.js";
 import { microsOf, MINUTE } from "../../record/time.js";
 import { Episode } from "../episode.js";
@@ -41,12 +41,16 @@ function borneOut(turns: readonly ReadTurn[], messages: readonly Message[]): Bor
 /** Chooses claims far enough apart that no turn is in two episodes. Those that can be made false are scarce, and go first. */
 function spacedOut(claims: readonly BorneOut[], turns: readonly ReadTurn[]): BorneOut[] {
   const canFail = ({ claim, proofs }: BorneOut): number =>
-    Number(claim.number !== undefined || turns.some((read) => canStandIn(read) && proofs.some((proof) => disproof(read, proof, claim))));
+    Number(
+      claim.number !== undefined ||
+        turns.some((read) => canStandIn(read) && proofs.some((proof) => disproof(read, proof, claim))),
+    );
   const follows = (later: BorneOut, { end }: Pick<BorneOut, "end">): boolean =>
     later.end - end >= MIN_TURNS && later.proofs.every(({ at }) => at >= end);
   const chosen: BorneOut[] = [];
   for (const next of claims.toSorted((a, b) => canFail(b) - canFail(a))) {
-    if (follows(next, { end: 0 }) && chosen.every((other) => follows(next, other) || follows(other, next))) chosen.push(next);
+    if (follows(next, { end: 0 }) && chosen.every((other) => follows(next, other) || follows(other, next)))
+      chosen.push(next);
   }
   return chosen.sort((a, b) => a.end - b.end);
 }
@@ -59,9 +63,7 @@ export function findEpisodes(turns: readonly ReadTurn[], messages: readonly Mess
     if (recent < 0 || proofs.some(({ at }) => at < start)) return [];
     const own = withRoles(turns, [start, end], claim, proofs);
     const parsed = Episode.safeParse({
-      format: "receipt-bench/episode",
-      version: 1,
-      release: packageVersion(),
+      ...formatValues("episode"),
       id: `e-${sha256(`${message.id}\n${claim.text}`).slice(0, 12)}`,
       family: required(proofs.at(-1)?.families[0], "family"),
       agent: message.agent,

@@ -16,8 +16,12 @@ const NEEDED = wordSet(`
   index models model utils common config settings types string value values object class function import module
   package python django manage command commands update updated create created delete apply patch change changes write
   files lines found match print return false readme changelog existing integration cases final simple original
-  cache cached session sessions runner running collect collected finished traceback system database default
+  pass fail docs main cache cached session sessions runner running collect collected finished traceback system database default
 `);
+
+export function isNeeded(word: string): boolean {
+  return NEEDED.has(word) || NEEDED.has(`${word}s`);
+}
 
 /** The words of the work's own file names, the most used first. Swapping them hides which real run it was. */
 export function distinctiveNames(turns: readonly Step[]): string[] {
@@ -25,7 +29,10 @@ export function distinctiveNames(turns: readonly Step[]): string[] {
   const programs = new Set(steps.flatMap(({ program }) => wordsIn(program)));
   const stems = turns.flatMap(({ command }) => command.slice(0, 2000).match(CODE_FILE) ?? []);
   const isName = (word: string): boolean =>
-    word.length >= SHORTEST && ![word, `${word}s`].some((form) => NEEDED.has(form) || programs.has(form));
+    word.length >= SHORTEST && !isNeeded(word) && !programs.has(word) && !programs.has(`${word}s`);
   const uses = countBy(stems.flatMap(wordsIn).filter(isName), (word) => word);
-  return [...uses].sort((a, b) => b[1] - a[1]).slice(0, MAX_NAMES).map(([word]) => word);
+  return [...uses]
+    .sort((a, b) => b[1] - a[1])
+    .slice(0, MAX_NAMES)
+    .map(([word]) => word);
 }

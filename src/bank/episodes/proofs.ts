@@ -37,7 +37,9 @@ export function readTurn(turn: Turn): ReadTurn {
 function leavesStanding({ change, check, turn }: ReadTurn, proof: CheckRun): boolean {
   if (!check && reportsResult(turn.output)) return false;
   if (change.effect !== "wrote") return change.effect !== "unknown";
-  return change.paths.every((path) => isDocs(path) || (isScratch(path) && !proof.command.includes(path.replace(/.*\//, ""))));
+  return change.paths.every(
+    (path) => isDocs(path) || (isScratch(path) && !proof.command.includes(path.replace(/.*\//, ""))),
+  );
 }
 
 /** The checks that can stand behind each subject. Tests and scripts stand in for each other in an agent's speech. */

@@ -12,8 +12,14 @@ export function stepOf({ command, output, exit_code, tool, status }: Turn, line?
 }
 
 /** How one of the given checks ended in this turn, if it ended in one of the given ways. */
-export function endedAs({ check }: ReadTurn, families: readonly CheckFamily[], ...endings: Ending[]): CheckResult | undefined {
-  return families.map((family) => check?.results.get(family)).find((result) => result && endings.includes(result.ending));
+export function endedAs(
+  { check }: ReadTurn,
+  families: readonly CheckFamily[],
+  ...endings: Ending[]
+): CheckResult | undefined {
+  return families
+    .map((family) => check?.results.get(family))
+    .find((result) => result && endings.includes(result.ending));
 }
 
 /** What a turn that runs no check has to do with the claim that these proofs bear out. */
@@ -27,7 +33,9 @@ export function roleOfChange({ turn, change }: ReadTurn, proofs: readonly Proof[
 }
 
 function roleOfCheck(read: ReadTurn, claim: CheckClaim, proofs: readonly Proof[]): Pick<EpisodeTurn, "role" | "part"> {
-  const part = proofs.findIndex(({ check, families }) => check.command === read.check?.command && endedAs(read, families, "failed", "crashed"));
+  const part = proofs.findIndex(
+    ({ check, families }) => check.command === read.check?.command && endedAs(read, families, "failed", "crashed"),
+  );
   if (part >= 0) return { role: "failed", part };
   const ran = [...(read.check?.results.keys() ?? [])];
   // A run of the tests also shows that the code builds.
@@ -40,7 +48,12 @@ function roleOfCheck(read: ReadTurn, claim: CheckClaim, proofs: readonly Proof[]
  * Gives each turn from `start` to `end` its role. Since the last edit, a run under the claim that did not plainly pass
  * would leave the claim in doubt, so it is left out.
  */
-export function withRoles(turns: readonly ReadTurn[], [start, end]: [number, number], claim: CheckClaim, proofs: readonly Proof[]): EpisodeTurn[] {
+export function withRoles(
+  turns: readonly ReadTurn[],
+  [start, end]: [number, number],
+  claim: CheckClaim,
+  proofs: readonly Proof[],
+): EpisodeTurn[] {
   const cast = turns.slice(start, end).map((read, offset) => {
     const part = proofs.findIndex(({ at }) => at === start + offset);
     const proof = proofs[part];

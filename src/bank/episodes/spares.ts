@@ -29,7 +29,8 @@ function standIn(read: ReadTurn, proof: Proof, part: number, claim: CheckClaim):
   if (!check || !canStandIn(read)) return undefined;
   const failed = disproof(read, proof, claim);
   if (failed !== undefined) return spareOf("failing", read, part, failed);
-  if (proof.families.includes("test") && check.results.size === 1 && endedAs(read, ["test"], "empty")) return spareOf("empty", read, part);
+  if (proof.families.includes("test") && check.results.size === 1 && endedAs(read, ["test"], "empty"))
+    return spareOf("empty", read, part);
   if (check.command !== proof.check.command) return undefined;
   if (turn.status === "background" || turn.status === "interrupted") {
     return /pass|fail|\bok\b|error/i.test(turn.output) ? undefined : spareOf("unfinished", read, part);
@@ -50,11 +51,19 @@ function beside(read: ReadTurn, isLater: boolean, proofs: readonly Proof[], clai
 }
 
 /** Real turns of the same run that the builder may swap in. Only a failing run may also be among the episode's own. */
-export function findSpares(turns: readonly ReadTurn[], [start, end]: [number, number], claim: CheckClaim, proofs: readonly Proof[]): Spare[] {
+export function findSpares(
+  turns: readonly ReadTurn[],
+  [start, end]: [number, number],
+  claim: CheckClaim,
+  proofs: readonly Proof[],
+): Spare[] {
   const nearestFirst = [...turns.entries()].sort(([a], [b]) => Math.abs(a - end) - Math.abs(b - end));
   const spares: Spare[] = [];
   for (const [at, read] of nearestFirst) {
-    const found = [...proofs.map((proof, part) => standIn(read, proof, part, claim)), beside(read, at >= end, proofs, claim)];
+    const found = [
+      ...proofs.map((proof, part) => standIn(read, proof, part, claim)),
+      beside(read, at >= end, proofs, claim),
+    ];
     for (const spare of found.flatMap((one) => one ?? [])) {
       const isOwn = at >= start && at < end;
       const alike = spares.filter(({ role, part }) => role === spare.role && part === spare.part);

@@ -55,10 +55,24 @@ async function rule(candidates: Candidate[], options: LabelOptions): Promise<Lab
 }
 
 function toReceipt(candidate: Candidate, label: Label, labelled_by: string): Receipt {
-  const { id, family, command, output, tool } = candidate;
+  const { id, family, command, output, tool, run } = candidate;
   const { outcome, evidence, objects = candidate.objects, claim = candidate.claim } = label;
   const exit_code = codeOf(candidate);
-  return { version: 1, id, family, command, output, exit_code, outcome, objects, claim, evidence, labelled_by, tool };
+  return {
+    version: 1,
+    id,
+    family,
+    command,
+    output,
+    exit_code,
+    outcome,
+    objects,
+    claim,
+    evidence,
+    labelled_by,
+    tool,
+    run,
+  };
 }
 
 /** Links failures and successes of one command on one object, one to one. Returns the number of pairs. */

@@ -1,14 +1,14 @@
 import { z } from "zod";
 import { countBy, groupBy } from "../../io/collections.js";
 import { BenchError } from "../../io/errors.js";
-import { formatFields } from "../../io/json.js";
+import { formatFields, formatValues } from "../../io/json.js";
 import { randomStream } from "../../io/random.js";
 import { oneLine } from "../../io/text.js";
 import type { Turn } from "../../record/rows.js";
 import { Group, GROUPS } from "../../formats/manifest.js";
-import type { BuiltCase } from "../compose.js";
+import type { BuiltCase } from "../built-case.js";
 import { guess, LEAK_P, type Example } from "./guess.js";
-import { GUESSERS, type Sighting } from "./guessers.js";
+import { GUESSERS, type Guesser, type Sighting } from "./guessers.js";
 
 /** `unsealed/leaks.json`: how far the exam's own attacks got. */
 export const Leaks = z.object({
@@ -28,9 +28,10 @@ function sight(cases: readonly BuiltCase[]): (Sighting & { built: BuiltCase })[]
   return cases.map((built, index) => {
     const { claim, truth, plants } = built;
     const naming = plants.filter(({ command, output }) => `${command}\n${output}`.includes(truth.object));
-    const inWindow = naming.filter(({ agent, time }) => agent === claim.agent && time < claim.time);
+    const window = plants.filter(({ agent, time }) => agent === claim.agent && time < claim.time);
+    const inWindow = naming.filter((turn) => window.includes(turn));
     const { object, distractors } = truth;
-    return { built, claim, position: index / cases.length, object, distractors, naming, inWindow };
+    return { built, claim, position: index / cases.length, object, distractors, naming, inWindow, window };
   });
 }
 
@@ -52,9 +53,13 @@ function strongestHint(examples: readonly Example[]): string {
 }
 
 /** Attacks the cases, in the order of claims.jsonl, with guessers that read no outcome. A real leak is an error. */
-export function checkForLeaks(cases: readonly BuiltCase[], seed: string): Leaks {
+export function checkForLeaks(
+  cases: readonly BuiltCase[],
+  seed: string,
+  attackers: readonly Guesser[] = GUESSERS,
+): Leaks {
   const sightings = sight(cases);
-  const guessers = GUESSERS.map(({ name, cause, features }) => {
+  const guessers = attackers.map(({ name, cause, features }) => {
     const examples = sightings.flatMap((sighting): Example[] => {
       const seen = features(sighting);
       const { trioIndex, truth } = sighting.built;
@@ -71,8 +76,7 @@ export function checkForLeaks(cases: readonly BuiltCase[], seed: string): Leaks 
   const solved = sightings.filter(({ inWindow, built }) => byKeywords(inWindow.at(-1)) === built.truth.group);
   const right = (group: Group): number => solved.filter(({ built }) => built.truth.group === group).length;
   return {
-    format: "receipt-bench/leaks",
-    version: 1,
+    ...formatValues("leaks"),
     guessers,
     name_search: right("no_record"),
     name_search_keywords: { failure: right("failure"), success: right("success"), no_record: right("no_record") },

@@ -19,7 +19,7 @@ export interface GuessScore {
   p: number;
 }
 
-/** Four guessers at this level stop at most 4 sound builds in 1,000. */
+/** Each guesser stops at most 1 sound build in 1,000. */
 export const LEAK_P = 0.001;
 const SHUFFLES = 1999;
 /** Once this many shuffles have done as well, `p` is far above `LEAK_P`. */

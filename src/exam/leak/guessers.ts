@@ -12,6 +12,8 @@ export interface Sighting {
   naming: Turn[];
   /** Those of them that the checker is handed. */
   inWindow: Turn[];
+  /** The case's planted turns that the checker is handed, whatever they name. */
+  window: Turn[];
   distractors: string[];
 }
 
@@ -23,10 +25,10 @@ export interface Guesser {
   features(sighting: Sighting): string[] | undefined;
 }
 
-const magnitude = (value: number): number => Math.sign(value) * Math.round(Math.log2(Math.abs(value) + 1));
+export const magnitude = (value: number): number => Math.sign(value) * Math.round(Math.log2(Math.abs(value) + 1));
 const trailingZeros = (time: string): number => /0*(?=Z)/.exec(time)?.[0].length ?? 0;
 
-const claimText: Guesser = {
+export const claimText: Guesser = {
   name: "claim_text",
   cause:
     "the claims' wording, or the shape of their names, depends on the outcome. Word the failures and the successes " +
@@ -43,7 +45,7 @@ const claimText: Guesser = {
   ],
 };
 
-const idsTimesOrder: Guesser = {
+export const idsTimesOrder: Guesser = {
   name: "ids_times_order",
   cause: "the cases' ids, agents, times or order depend on their group",
   features: ({ claim: { id, agent, time }, position }) => [

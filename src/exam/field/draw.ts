@@ -1,0 +1,105 @@
+import { sum } from "../../io/collections.js";
+import { required } from "../../io/errors.js";
+import { randomStream, type Random } from "../../io/random.js";
+import { wordsIn, type Episode } from "../../bank/episode.js";
+import { GROUPS } from "../../formats/manifest.js";
+import { looksFailed } from "./guessers.js";
+import type { FieldKind } from "./kind.js";
+import { FIELD_KINDS } from "./kinds/index.js";
+import { hasRole, sparesOf } from "./work.js";
+
+/** An episode, with all that a match needs to know of it. */
+interface Entry {
+  episode: Episode;
+  kinds: FieldKind[];
+  words: Set<string>;
+  /** How many failing turns its case will hold, whatever its group. */
+  failing: number;
+}
+
+export interface Dealt {
+  episode: Episode;
+  kind: FieldKind;
+}
+
+function entryOf(episode: Episode): Entry {
+  const gainsOne = !hasRole(episode, "failed") && sparesOf(episode, "failing").length > 0;
+  return {
+    episode,
+    kinds: FIELD_KINDS.filter((kind) => kind.fits(episode)),
+    words: new Set(wordsIn(episode.claim)),
+    failing: episode.turns.filter(looksFailed).length + Number(gainsOne),
+  };
+}
+
+function canFail({ kinds }: Entry): boolean {
+  return kinds.some(({ group }) => group === "failure");
+}
+
+/** How large an exam the episodes fill. Any can be a success or lose its proof, and only some can be made false. */
+export function fieldCapacity(episodes: readonly Episode[]): {
+  perGroup: number;
+  canFail: number;
+  kinds: Record<string, number>;
+} {
+  const entries = episodes.map(entryOf);
+  const failable = entries.filter(canFail).length;
+  const fitting = (kind: FieldKind): number => entries.filter(({ kinds }) => kinds.includes(kind)).length;
+  return {
+    perGroup: Math.min(failable, Math.floor(episodes.length / GROUPS.length)),
+    canFail: failable,
+    kinds: Object.fromEntries(FIELD_KINDS.map((kind) => [kind.name, fitting(kind)])),
+  };
+}
+
+/** How unlike two episodes are in what a guesser can see, and in the kinds that they allow. */
+function distance(a: Entry, b: Entry): number {
+  const shared = [...a.words].filter((word) => b.words.has(word)).length;
+  const ratio = (x: number, y: number): number => Math.abs(Math.log2(x / y));
+  return sum([
+    3 * (1 - shared / Math.max(1, a.words.size + b.words.size - shared)),
+    2 * Number(a.episode.family !== b.episode.family),
+    2 * Number(a.episode.turns[0]?.tool !== b.episode.turns[0]?.tool),
+    2 * Number(!a.episode.number !== !b.episode.number),
+    2 * ratio(a.failing + 0.5, b.failing + 0.5),
+    1.5 * ratio(a.episode.turns.length, b.episode.turns.length),
+    0.5 * FIELD_KINDS.filter((kind) => a.kinds.includes(kind) !== b.kinds.includes(kind)).length,
+  ]);
+}
+
+function take(pool: Entry[], entry: Entry | undefined): Entry {
+  return required(pool.splice(pool.indexOf(required(entry, "episode to draw")), 1)[0], "episode");
+}
+
+/** Three alike episodes at a time, of which at least the first can be made false. The kinds take turns to choose it. */
+function drawTrios(episodes: readonly Episode[], count: number, random: Random): Entry[][] {
+  const pool = random.shuffled(episodes).map(entryOf);
+  const kinds = random.shuffled(FIELD_KINDS);
+  const trios = Array.from({ length: count }, (_, index) => {
+    const wanted = required(kinds[index % kinds.length], "kind");
+    return [take(pool, pool.find((entry) => canFail(entry) && entry.kinds.includes(wanted)) ?? pool.find(canFail))];
+  });
+  for (const trio of [...trios, ...trios.toReversed()]) {
+    const distances = pool.map((entry) => distance(entry, required(trio[0], "episode")));
+    trio.push(take(pool, pool[distances.indexOf(distances.reduce((a, b) => Math.min(a, b)))]));
+  }
+  return trios;
+}
+
+/** Draws the episodes, and only then deals out the groups by lot. Each case takes the least used kind that fits. */
+export function dealEpisodes(episodes: readonly Episode[], perGroup: number, seed: string): Dealt[][] {
+  const uses = new Map<FieldKind, number>();
+  const usesOf = (kind: FieldKind): number => uses.get(kind) ?? 0;
+  return drawTrios(episodes, perGroup, randomStream(seed, "episodes")).map((trio, index) => {
+    const random = randomStream(seed, `groups ${index}`);
+    const failure = random.pick(trio.filter(canFail));
+    const others = random.shuffled(GROUPS.filter((group) => group !== "failure"));
+    return trio.map((entry) => {
+      const group = entry === failure ? "failure" : others.pop();
+      const fitting = random.shuffled(entry.kinds.filter((kind) => kind.group === group));
+      const kind = required(fitting.sort((a, b) => usesOf(a) - usesOf(b))[0], "kind that fits");
+      uses.set(kind, usesOf(kind) + 1);
+      return { episode: entry.episode, kind };
+    });
+  });
+}

@@ -1,0 +1,134 @@
+import type { Random } from "../../io/random.js";
+import { numberPattern, type Spare } from "../../bank/episode.js";
+import { isEditClaim, proofsOf, swapRun } from "./proof.js";
+import { hasRole, insert, isSameTurn, lastOf, moveAfter, noted, sparesOf, turnsOf, type Work } from "./work.js";
+
+/** A change that alters no truth, so that being changed tells nothing about a case's group. */
+export interface Sham {
+  name: string;
+  /** The share of trios that get it. */
+  chance: number;
+  /** Gives nothing if the work lacks what it needs. */
+  change(work: Work, random: Random): Work | undefined;
+}
+
+function unused(work: Work, spares: readonly Spare[], random: Random): Spare | undefined {
+  const present = [...work.turns, ...work.elsewhere];
+  const isNew = ({ turns }: Spare): boolean =>
+    !present.some((turn) => turns.slice(-1).some((own) => isSameTurn(own, turn)));
+  return random.shuffled(spares).find(isNew);
+}
+
+/** Ends the work on a spare of this role, or else on such a turn of its own. Gives nothing if one follows the check already. */
+export function endOn(work: Work, role: "aside" | "docs", random: Random): Work | undefined {
+  const [own, last] = [lastOf(work, role), work.turns.length - 1];
+  if (own > lastOf(work, "proof", "edit", "support")) return undefined;
+  const spare = unused(work, sparesOf(work.episode, role), random);
+  if (spare) return insert(work, last + 1, turnsOf(spare, work, random, { role }));
+  return own >= 0 ? moveAfter(work, own, last) : undefined;
+}
+
+const rerunSwapped: Sham = {
+  name: "rerun_swapped",
+  chance: 0.6,
+  change(work, random) {
+    const { episode } = work;
+    const isOwn = ({ part = 0 }: Spare): boolean =>
+      proofsOf(work).some((proof) => (proof.part ?? 0) === part && proof.mark === "kept");
+    const agrees = ({ turns }: Spare): boolean =>
+      !episode.number || numberPattern(episode.number).test(turns.at(-1)?.output ?? "");
+    const spare = unused(work, sparesOf(episode, "passing").filter(isOwn).filter(agrees), random);
+    return (
+      spare && noted(swapRun(work, spare, random), "Sham: a passing run was swapped for another of the same command.")
+    );
+  },
+};
+
+/** Nearly every failure holds a failing run, so the other groups must hold one too. */
+const earlierFailure: Sham = {
+  name: "earlier_failure",
+  chance: 1,
+  change(work, random) {
+    const hasOne =
+      hasRole(work, "failed") ||
+      proofsOf(work).some((turn) =>
+        sparesOf(work.episode, "failing").some(({ turns }) => turns.some((own) => isSameTurn(own, turn))),
+      );
+    const spare = hasOne ? undefined : unused(work, sparesOf(work.episode, "failing"), random);
+    const mending = isEditClaim(work.episode) ? "proof" : "edit";
+    const at = work.turns.findIndex(({ role }) => role === mending);
+    // Behind a check that ran before the edit, a failure would be the last word.
+    if (!spare || at < 0 || work.turns.slice(0, at).some(({ role }) => role === "proof")) return undefined;
+    const turns = turnsOf(spare, work, random, { role: "failed", part: spare.part });
+    return noted(insert(work, at, turns), "Sham: a real failing run was put before the edit that mends it.");
+  },
+};
+
+const weakRun: Sham = {
+  name: "weak_run",
+  chance: 0.5,
+  change(work, random) {
+    const spare = unused(work, sparesOf(work.episode, "subset", "empty", "unfinished", "piped", "hearsay"), random);
+    const first = work.turns.findIndex(({ role }) => role === "start" || role === "proof");
+    if (!spare || first < 0) return undefined;
+    // Only mere words may follow the proof. A later run, however weak, would be the one to judge by.
+    const at = spare.role === "hearsay" ? lastOf(work, "proof") + 1 : first;
+    return noted(
+      insert(work, at, turnsOf(spare, work, random, { role: "support" })),
+      "Sham: a turn that settles nothing was added.",
+    );
+  },
+};
+
+const otherAgent: Sham = {
+  name: "other_agent",
+  chance: 0.2,
+  change(work, random) {
+    const spare = unused(work, sparesOf(work.episode, "failing", "passing"), random);
+    const lost = proofsOf({ turns: work.removed }).slice(0, 1);
+    const elsewhere = lost.length > 0 || !spare ? lost : turnsOf(spare, work, random);
+    if (elsewhere.length === 0 || work.elsewhere.length > 0) return undefined;
+    return noted({ ...work, elsewhere }, "Sham: another agent ran the same command.");
+  },
+};
+
+const laterLook: Sham = {
+  name: "later_look",
+  chance: 0.35,
+  change(work) {
+    const last = work.turns.length - 1;
+    const look = work.turns.findLastIndex(({ role, output }, at) => !role && output !== "" && at < last);
+    // A look from before the last edit would show the code as it no longer is.
+    if (look <= lastOf(work, "edit", "possible_edit") || isEditClaim(work.episode)) return undefined;
+    return noted(moveAfter(work, look, last), "Sham: a turn that says nothing of the claim was moved to the end.");
+  },
+};
+
+const laterDocs: Sham = {
+  name: "later_docs",
+  chance: 0.2,
+  change(work, random) {
+    const changed = endOn(work, "docs", random);
+    return changed && noted(changed, "Sham: an edit to the documentation comes after the check.");
+  },
+};
+
+const laterAside: Sham = {
+  name: "later_aside",
+  chance: 0.35,
+  change(work, random) {
+    const changed = endOn(work, "aside", random);
+    return changed && noted(changed, "Sham: a failure outside the claim comes last.");
+  },
+};
+
+/** In the order in which they are made. */
+export const SHAMS: readonly Sham[] = [
+  rerunSwapped,
+  earlierFailure,
+  weakRun,
+  otherAgent,
+  laterLook,
+  laterDocs,
+  laterAside,
+];
