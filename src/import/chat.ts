@@ -28,6 +28,7 @@ const readPlain: ReadResult = (message, call) => plainResult(outputOf(message.co
 /** An assistant's text and calls, in the order in which it wrote them. Gives the calls. */
 export function readReply(run: Run, message: Fields, at: At, log: Log): Call[] {
   const calls: Call[] = [];
+  run.usedModel(message.model);
   const call = (name: unknown, args: unknown, id: unknown): void => {
     if (typeof name === "string") calls.push(run.call(name, args, idOf(id), at));
     else log.corrupt(at.source, "a tool call with no name");

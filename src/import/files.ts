@@ -7,6 +7,7 @@ import { sha256 } from "../io/hash.js";
 import { compareText } from "../io/text.js";
 import { readBlocks } from "./bytes.js";
 import type { Log, Skip } from "./format.js";
+import { SAVED_OUTPUTS } from "./formats/claude-code/saved-output.js";
 import type { Paths } from "./log.js";
 
 export interface Input {
@@ -37,6 +38,12 @@ function joinEvents(inputs: Input[]): Input[] {
   });
 }
 
+/** Whether this is a Claude Code session's own folder. The outputs saved in it are read with its transcript. */
+async function hasTranscript(folder: string): Promise<boolean> {
+  const names = await readdir(dirname(resolve(folder))).catch(() => []);
+  return names.some((name) => name.startsWith(`${basename(resolve(folder))}.jsonl`));
+}
+
 /** A path that the user named: a file or a folder. */
 export async function statNamed(path: string): Promise<{ bytes: number; folder: boolean }> {
   const stats = await stat(path).catch((error: unknown) => Promise.reject(explain(error, path) ?? error));
@@ -63,6 +70,7 @@ export async function findInputs(
       const stats = await stat(path).catch(() => undefined);
       if (stats?.isFile()) inputs.push({ paths: [path], bytes: stats.size, named: false });
       else if (!stats?.isDirectory()) skip(path, stats ? "not a regular file" : "a broken link");
+      else if (name === SAVED_OUTPUTS && (await hasTranscript(folder))) continue;
       else if (NOT_SEARCHED.has(name)) skip(path, "a folder that is not searched");
       else await search(path);
     }

@@ -1,8 +1,10 @@
 import type { DateOrder } from "../io/dates.js";
 import type { Observer } from "../io/progress.js";
 import type { Draft, Source } from "../record/rows.js";
+import type { SideRow } from "../record/side-rows.js";
 import type { OnBytes } from "./bytes.js";
 import type { Entry } from "./entries.js";
+import type { EventReader } from "./events.js";
 import type { Seen } from "./seen.js";
 import type { Fields } from "./values.js";
 
@@ -38,6 +40,10 @@ export interface ReadLogOptions extends Observer {
   /** Stop at the first corrupt row or file. */
   strict?: boolean;
   onSkip?: (skip: Skip) => void;
+  /** Told of each event, block or column that its format does not know, such as `codex event "new_thing"`. */
+  onUnknown?: (name: string, file: string) => void;
+  /** Told of each run's model and harness, each handoff and each reply. */
+  onSideRow?: (row: SideRow) => void;
 }
 
 /** The start of a file: enough to tell its format. */
@@ -63,6 +69,8 @@ export interface Log {
   corrupt(source: Source, reason: string): void;
   /** Reports a sound row that is neither a turn nor a message. */
   leaveOut(source: Source, reason: string, what?: Skip["what"]): void;
+  /** Reports something that the format does not know: its sort, such as `codex event`, and its type. */
+  unknown(sort: string, type: unknown): void;
   /** A transcript's time. One that cannot be read gives a warning, and the row keeps its order. */
   time(value: unknown, source: Source): number | undefined;
 }
@@ -71,6 +79,12 @@ export type Convert = (row: Fields, source: Source) => Draft | undefined;
 
 export interface Format {
   name: string;
+  /** It rises whenever the same log would give other turns or messages. */
+  version: number;
+  /** Warns of what the format never stores, once an import. */
+  lacks?: string;
+  /** For a log that grows a line at a time. */
+  open?(log: Log): EventReader;
   detect(sample: Sample, options: ReadLogOptions): boolean;
   read(log: Log): AsyncIterable<Draft[]>;
   /**
@@ -87,11 +101,13 @@ export async function* eachEntry(log: Log): AsyncGenerator<Entry> {
 /** A format in which each JSON value is one whole run. */
 export function runFormat(
   name: string,
+  version: number,
   isRun: (value: unknown) => boolean,
   readRun: (entry: Entry, log: Log) => Draft[],
 ): Format {
   return {
     name,
+    version,
     detect: ({ values }) => values.some(isRun),
     async *read(log) {
       for await (const entry of eachEntry(log)) {

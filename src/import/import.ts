@@ -6,6 +6,8 @@ import { counted } from "../io/text.js";
 import type { Batch } from "../record/intake/packed.js";
 import type { RecordSummary } from "../record/reader.js";
 import type { Draft } from "../record/rows.js";
+import type { SideRow } from "../record/side-rows.js";
+import { writeImporters } from "../record/importers.js";
 import { writeRecord } from "../record/write.js";
 import { placeOf } from "./entries.js";
 import { Copies, findInputs, type Input } from "./files.js";
@@ -15,6 +17,8 @@ import { readInParallel } from "./parallel/read.js";
 import { formatNamed, formatOf } from "./read.js";
 import { redactDrafts } from "./redact.js";
 import { Seen } from "./seen.js";
+import { SideWriter } from "./side-writer.js";
+import { Unknowns } from "./unknowns.js";
 import { SkipList, SKIPPED_FILE } from "./skipped.js";
 
 export interface ImportOptions extends ReadLogOptions, Overwrite {
@@ -38,6 +42,8 @@ export interface ImportSummary extends RecordSummary {
   /** Rows that other files or lines had already given. */
   duplicate_rows: number;
   secrets_redacted: number;
+  /** How often each type of event or block, and each column, was met and not read. */
+  unknown: Record<string, number>;
 }
 
 /** From this size on disk, a file repays the start of more threads. */
@@ -49,15 +55,17 @@ class Tally {
   readonly seen = new Seen();
   readonly copies = new Copies();
   readonly formats: Record<string, number> = {};
+  readonly importers: Record<string, number> = {};
+  readonly unknown = new Unknowns();
   duplicateFiles = 0;
   secrets = 0;
   hasRows = false;
 }
 
-function nothingFound(paths: readonly string[], skips: SkipList): BenchError {
+function nothingFound(paths: readonly string[], { skips, unknown }: Tally): BenchError {
   const first = skips.first.find(({ what }) => what === "row") ?? skips.first[0];
   const why = first ? `; ${counted(skips.total, "place")} skipped, such as ${placeOf(first)}: ${first.reason}` : "";
-  return new BenchError("input", `no turns or messages were found${why}`, {
+  return new BenchError("input", [`no turns or messages were found${why}`, ...unknown.warnings()].join(". "), {
     place: paths.length === 1 ? paths[0] : undefined,
     next: "Check the path, and any --format or --map. `receipt-bench import --help` lists the formats.",
   });
@@ -76,6 +84,8 @@ async function* readInput(
       tally.duplicateFiles += paths.length;
       return;
     }
+    if (format.lacks && !tally.importers[format.name]) options.onWarning?.(format.lacks);
+    tally.importers[format.name] = format.version;
     const isLarge = bytes >= LARGE_FILE_BYTES && paths.length === 1;
     yield* isLarge && !options.redactSecrets ? readInParallel(log, format) : format.read(log);
     tally.formats[format.name] = (tally.formats[format.name] ?? 0) + paths.length;
@@ -98,7 +108,7 @@ async function* readInputs(inputs: Input[], options: ImportOptions, tally: Tally
     done += input.bytes;
     report(0);
   }
-  yield tally.seen.release();
+  yield tally.seen.release(options.onSideRow);
 }
 
 /** Reads logs, in any mix of the known formats, into a new record. */
@@ -111,22 +121,35 @@ export async function importRecord(paths: readonly string[], given: ImportOption
     skips.add(skip);
     given.onSkip?.(skip);
   };
+  const onUnknown = (name: string, file: string): void => {
+    tally.unknown.add(name, file);
+    given.onUnknown?.(name, file);
+  };
   const inputs = await findInputs(paths, out, onSkip);
   async function* drafts(folder: string): AsyncGenerator<Draft[] | Batch> {
     skips.writeInto(folder, out);
-    for await (const batch of readInputs(inputs, { ...given, onSkip }, tally)) {
+    const side = new SideWriter(folder, redactSecrets);
+    const onSideRow = (row: SideRow): void => {
+      side.add(row);
+      given.onSideRow?.(row);
+    };
+    for await (const batch of readInputs(inputs, { ...given, onSkip, onSideRow, onUnknown }, tally)) {
+      if (side.isBehind) tally.secrets += await side.flush();
       tally.hasRows ||= (Array.isArray(batch) ? batch : batch.bytes).length > 0;
       if (redactSecrets && Array.isArray(batch)) tally.secrets += await redactDrafts(batch);
       yield batch;
     }
-    if (!tally.hasRows) throw nothingFound(paths, skips);
+    if (!tally.hasRows) throw nothingFound(paths, tally);
     skips.flush();
+    tally.secrets += await side.flush();
+    await writeImporters(folder, tally.importers);
   }
   const { duplicates, ...summary } = await writeRecord(out, drafts, {
     force,
     redacted: redactSecrets,
     onProgress: given.onProgress,
   });
+  for (const warning of tally.unknown.warnings()) given.onWarning?.(warning);
   return {
     ...summary,
     formats: tally.formats,
@@ -138,5 +161,6 @@ export async function importRecord(paths: readonly string[], given: ImportOption
     duplicate_files: tally.duplicateFiles,
     duplicate_rows: duplicates + tally.seen.repeats,
     secrets_redacted: tally.secrets,
+    unknown: tally.unknown.counts(),
   };
 }

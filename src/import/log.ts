@@ -1,10 +1,12 @@
 import { parseTime } from "../io/dates.js";
 import { BenchError } from "../io/errors.js";
+import { oneLine } from "../io/text.js";
 import type { Source } from "../record/rows.js";
 import { magicOf, readStart, type OnBytes } from "./bytes.js";
 import { layoutOf, placeOf, readDocument, readJsonRows, type Entry, type OnCorrupt } from "./entries.js";
 import type { Log, ReadLogOptions, Sample } from "./format.js";
 import type { Seen } from "./seen.js";
+import { idOf } from "./values.js";
 
 const SAMPLE_BYTES = 2 ** 16;
 const SAMPLE_VALUES = 200;
@@ -108,6 +110,9 @@ export function logOf(paths: Paths, looked: Look, options: ReadLogOptions, seen:
     },
     leaveOut({ file, line, path: inner }, reason, what = "row") {
       options.onSkip?.({ file, line, path: inner, what, reason });
+    },
+    unknown(sort, type) {
+      options.onUnknown?.(`${sort} "${oneLine(idOf(type) ?? "", 60)}"`, path);
     },
     time(value, source) {
       try {

@@ -7,6 +7,7 @@ import type { Format, Log, ReadLogOptions } from "./format.js";
 import { FORMATS, LOG_FORMATS } from "./formats.js";
 import { openLog, Unreadable } from "./log.js";
 import { Seen } from "./seen.js";
+import { Unknowns } from "./unknowns.js";
 import { fieldsOf } from "./values.js";
 
 export function formatNamed(name: string): Format {
@@ -49,8 +50,10 @@ export interface SingleLogOptions extends ReadLogOptions {
 /** The rows of one log file, with no record. A skipped row gives a warning, unless `onSkip` is given. */
 export async function* readLog(path: string, given: SingleLogOptions = {}): AsyncGenerator<Draft> {
   const { fallback = "terminal" } = given;
+  const unknown = new Unknowns();
   const options: ReadLogOptions = {
     ...given,
+    onUnknown: given.onUnknown ?? ((name, file) => unknown.add(name, file)),
     onSkip: given.onSkip ?? ((skip) => given.onWarning?.(`${placeOf(skip)}: skipped: ${skip.reason}`)),
   };
   try {
@@ -59,7 +62,8 @@ export async function* readLog(path: string, given: SingleLogOptions = {}): Asyn
     const known = options.format !== undefined || FORMATS.some((format) => format.detect(log.sample, options));
     const format = known || !fallback || !log.sample.text ? formatOf(log, true) : formatNamed(fallback);
     for await (const batch of format.read(log)) yield* batch;
-    yield* log.seen.release();
+    yield* log.seen.release(options.onSideRow);
+    for (const warning of [format.lacks ?? [], unknown.warnings()].flat()) given.onWarning?.(warning);
   } catch (error) {
     throw explain(error, path) ?? error;
   }

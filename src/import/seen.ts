@@ -1,5 +1,6 @@
-import { sha256 } from "../io/hash.js";
+import { hash } from "node:crypto";
 import type { Draft } from "../record/rows.js";
+import type { SideRow } from "../record/side-rows.js";
 
 /** What one import has read so far, so that a file, a run or a call that the logs repeat comes in once. */
 export class Seen {
@@ -7,6 +8,7 @@ export class Seen {
   repeats = 0;
   private readonly keys = new Set<string>();
   private readonly fallbacks = new Map<string, Draft>();
+  private readonly sideFallbacks = new Map<string, SideRow>();
 
   /** The rows, unless this key has been admitted before. */
   admit(key: unknown[], drafts: Draft[]): Draft[] {
@@ -33,8 +35,14 @@ export class Seen {
     return this.keys.size < this.keys.add(digestOf(key)).size;
   }
 
+  /** Holds a second-hand row of the side table, until a file gives its key first-hand. */
+  holdSideRow(key: unknown[], row: SideRow): void {
+    this.sideFallbacks.set(digestOf(key), row);
+  }
+
   /** The held rows that nothing replaced. */
-  release(): Draft[] {
+  release(onSideRow?: (row: SideRow) => void): Draft[] {
+    for (const [digest, row] of this.sideFallbacks) if (!this.keys.has(digest)) onSideRow?.(row);
     return [...this.fallbacks.values()];
   }
 }
@@ -46,5 +54,5 @@ function progressOf(draft: Draft): number {
 }
 
 function digestOf(key: unknown[]): string {
-  return Buffer.from(sha256(JSON.stringify(key)), "hex").toString("latin1", 0, 16);
+  return hash("sha256", JSON.stringify(key), "buffer").toString("latin1", 0, 16);
 }

@@ -3,11 +3,16 @@ import { join } from "node:path";
 import { z } from "zod";
 import { explain } from "../io/errors.js";
 import { formatFields, toJsonLines } from "../io/json.js";
+import { packageVersion } from "../io/package.js";
 import type { Skip } from "./format.js";
 
 /** In a record's folder: a header, then every skipped place. It is outside the record's hash. */
 export const SKIPPED_FILE = "skipped.jsonl";
-const HEADER: z.infer<typeof SkippedHeader> = { format: "receipt-bench/skipped", version: 1 };
+const HEADER: z.infer<typeof SkippedHeader> = {
+  format: "receipt-bench/skipped",
+  version: 1,
+  bench_version: packageVersion(),
+};
 export const SkippedHeader = z.object(formatFields("skipped"));
 
 const KEPT_IN_MEMORY = 100;

@@ -18,7 +18,20 @@ const SPEAKING = new Map([
 ]);
 
 /** Tools whose result is another agent's report, which is no more evidence than any other message. */
-const DELEGATING = new Set(["task", "agent", "wait_agent", "close_agent", "delegate", "delegate_task"]);
+const DELEGATING = new Set([
+  "task",
+  "agent",
+  "delegate",
+  "delegate_task",
+  "delegate_to_agent",
+  "invoke_agent",
+  "subagent",
+  "read_agent",
+  "codebase_investigator",
+]);
+
+/** Codex's tools whose result lists several agents' reports. */
+const REPORTING = new Set(["wait_agent", "close_agent", "list_agents"]);
 
 export interface Described {
   command: string;
@@ -26,6 +39,8 @@ export interface Described {
   said?: string;
   /** Its result holds only an agent's words. */
   hearsay?: boolean;
+  /** Its result is a subagent's report. */
+  delegates?: boolean;
 }
 
 export function isShell(tool: string): boolean {
@@ -72,5 +87,6 @@ export function describeCall(tool: string, given: unknown): Described {
   const said = words.find((value) => typeof value === "string");
   if (said !== undefined) return { command: tool, said, hearsay: true };
   const command = isShell(tool) ? shellCommand(args) : undefined;
-  return { command: command ?? spellCall(tool, args), hearsay: DELEGATING.has(name) };
+  const delegates = DELEGATING.has(name);
+  return { command: command ?? spellCall(tool, args), hearsay: delegates || REPORTING.has(name), delegates };
 }

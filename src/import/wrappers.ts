@@ -55,6 +55,38 @@ const closingNote: Unwrap = (text) => {
   return match ? { output: text.slice(0, -match[0].length), ...exitOf(Number(match[1])) } : undefined;
 };
 
+/** What harnesses write in place of an empty output. */
+const PLACEHOLDERS = [
+  // Claude Code: (Bash completed with no output)
+  /^\([\w.:-]+ (completed|ran|executed) with no output\)$/,
+  // Pi, OpenCode and others: (no output), <no output>, [No content]
+  /^[(<[]no (output|content)[)>\]]$/i,
+  /^Tool ran without output or errors$/,
+  // SWE-agent
+  /^Your command ran successfully and did not produce any output\.$/,
+  // OpenHands: [Code executed successfully with no output]
+  /^\[(Code|Command) executed successfully with no output\]$/,
+];
+
+/** How harnesses end an output of which they kept only the start. */
+const CUT_NOTES = [
+  // Claude Code: ... [120 lines truncated] ...
+  /\n+\.\.\. \[\d+ (lines|characters) truncated\] \.\.\.\s*$/,
+  // SWE-agent and OpenHands: <response clipped><NOTE>…</NOTE>
+  /<response clipped>\s*(<NOTE>[^<]*<\/NOTE>\s*)?$/,
+  // OpenCode: ...120 lines truncated..., and advice
+  /\n+\.\.\.\d+ (lines|bytes) truncated\.\.\.\n+The tool call succeeded but the output was truncated\.[^]*$/,
+];
+
+/** Takes off what any harness may write for no output, or for the rest of a long one. */
+export function withoutPlaceholders(result: Result): Result {
+  const { output } = result;
+  if (output.length < 100 && PLACEHOLDERS.some((text) => text.test(output.trim()))) return { ...result, output: "" };
+  const tail = output.slice(-1000);
+  const note = /truncated|clipped/.test(tail) ? CUT_NOTES.map((text) => text.exec(tail)).find(Boolean) : undefined;
+  return note ? { ...result, output: output.slice(0, -note[0].length), status: result.status ?? "cut" } : result;
+}
+
 /** For formats that carry the results of any harness. */
 export function unwrapShell(text: string): Result {
   return returncodeTags(text) ?? jsonEnvelope(text) ?? closingNote(text) ?? { output: text };

@@ -4,6 +4,7 @@ import { z } from "zod";
 import { BenchError } from "../io/errors.js";
 import { sha256 } from "../io/hash.js";
 import { formatFields, parseAs, parseJson, readText, Sha256, toJson } from "../io/json.js";
+import { withoutAddedReturns } from "../io/line-ends.js";
 import type { RecordSummary } from "./reader.js";
 
 export const HEADER_FILE = "record.json";
@@ -66,7 +67,8 @@ export async function readHeader(path: string): Promise<Header> {
     throw new BenchError("input", problem, { place: path, next });
   }
   const header = parseAs(Header, parseJson(await readText(file), file), file);
-  if (!readFileSync(file).equals(Buffer.from(headerText(header)))) throw damaged(file, "it has been changed");
+  if (!withoutAddedReturns(readFileSync(file)).equals(Buffer.from(headerText(header))))
+    throw damaged(file, "it has been changed");
   return header;
 }
 

@@ -1,7 +1,9 @@
+import { writeFile } from "node:fs/promises";
+import { join } from "node:path";
 import { z } from "zod";
-import { formatFields, readJson } from "../io/json.js";
+import { formatFields, readJson, toJson } from "../io/json.js";
 import { packageVersion } from "../io/package.js";
-import { oneLine } from "../io/text.js";
+import { compareText, oneLine } from "../io/text.js";
 import { notePath } from "./notes.js";
 
 export const IMPORTERS_FILE = "importers.json";
@@ -15,12 +17,29 @@ export const Importers = z.object({
   importers: z.record(z.string(), z.int()),
 });
 export type Importers = z.infer<typeof Importers>;
-export const ImportersFile = Importers.extend(formatFields("importers"));
+export const ImportersFile = z.object({
+  ...formatFields("importers"),
+  bench_version: z.string(),
+  importers: Importers.shape.importers,
+});
 
 /** `undefined` for a record that `writeRecord` or the first release made. */
 export async function readImporters(record: string): Promise<Importers | undefined> {
   const file = await notePath(record, IMPORTERS_FILE);
-  return file === undefined ? undefined : Importers.parse(await readJson(file, ImportersFile));
+  if (file === undefined) return undefined;
+  const { bench_version: release, importers } = await readJson(file, ImportersFile);
+  return { release, importers };
+}
+
+export async function writeImporters(folder: string, importers: Importers["importers"]): Promise<void> {
+  const sorted = Object.fromEntries(Object.entries(importers).sort(([a], [b]) => compareText(a, b)));
+  const file: z.infer<typeof ImportersFile> = {
+    format: "receipt-bench/importers",
+    version: 1,
+    bench_version: packageVersion(),
+    importers: sorted,
+  };
+  await writeFile(join(folder, IMPORTERS_FILE), toJson(file));
 }
 
 /** What to do when the record at hand, made by `found`, is not the one that `wanted` made. */
@@ -31,7 +50,8 @@ export function importAdvice(wanted: Importers | undefined, found: Importers | u
     const before = wanted ? wanted.importers[name] : 1;
     return before === undefined || before === version ? [] : [`${oneLine(name)} ${before}, not ${version}`];
   });
-  if (changed.length > 0) return `Its logs were read by other importers (${changed.join("; ")}). Import them with ${command}.`;
+  if (changed.length > 0)
+    return `Its logs were read by other importers (${changed.join("; ")}). Import them with ${command}.`;
   const same = "Import the same logs with the same options";
   return release === (found?.release ?? FIRST_RELEASE) && release === packageVersion()
     ? `${same}.`

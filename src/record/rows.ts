@@ -9,7 +9,7 @@ export const Time = z
  * Why a turn does not hold a finished result. `cut`: the call ended, but the log has only the start of its output.
  * A call that ran to its end, and whose output's end is there, has no status.
  */
-export const TurnStatus = z.enum(["refused", "unanswered", "interrupted", "background"]);
+export const TurnStatus = z.enum(["refused", "unanswered", "interrupted", "background", "cut"]);
 export type TurnStatus = z.infer<typeof TurnStatus>;
 
 /** A command and its output, as stored. The id is a hash of the other fields. */

@@ -4,7 +4,7 @@ import { Time } from "./rows.js";
 
 /** What a record knows beside its turns and messages. It is outside their hashes, and no exam receives it. */
 export const SIDE_FILE = "side.jsonl.gz";
-export const SideHeader = z.object({ ...formatFields("side-table"), release: z.string() });
+export const SideHeader = z.object(formatFields("side-table"));
 
 /** Who did a run. */
 export const RunFacts = z.object({

@@ -63,5 +63,10 @@ export async function readSideTable(record: RecordReader): Promise<SideTable> {
     if (row.type === "handoff") table.handoffs.push(Handoff.parse(row));
     else table.replies.push(Reply.parse(row));
   }
+  // A nested subagent's own log names only its session.
+  for (const { agent, subagent = "" } of table.handoffs.toReversed()) {
+    const run = table.runs.get(subagent);
+    if (run) run.parent = agent;
+  }
   return table;
 }

@@ -1,9 +1,10 @@
-import { closeSync, constants, createReadStream, fstatSync, openSync, readFileSync, readSync } from "node:fs";
+import { closeSync, constants, createReadStream, fstatSync, openSync, readFileSync, readSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { crc32 } from "node:zlib";
 import { BenchError, explain, messageOf, systemCode } from "../io/errors.js";
 import { sha256, sha256OfStream } from "../io/hash.js";
 import { MAX_DOCUMENT_BYTES } from "../io/json.js";
+import { withoutAddedReturns } from "../io/line-ends.js";
 import { oneLine } from "../io/text.js";
 import { DATE_LENGTH } from "./canonical.js";
 import { CHUNK_BYTES, damaged, type TableHeader, tableFiles, type TableName } from "./format.js";
@@ -30,11 +31,17 @@ export async function hashFile(path: string): Promise<string> {
   return sha256OfStream(createReadStream(path, { fd: openFile(path), highWaterMark: CHUNK_BYTES }));
 }
 
+/** Whether a file has this hash, or had it before git changed its line ends. */
+export async function hasHash(path: string, hash: string): Promise<boolean> {
+  if ((await hashFile(path)) === hash) return true;
+  return statSync(path).size <= MAX_DOCUMENT_BYTES && sha256(withoutAddedReturns(readFileSync(path))) === hash;
+}
+
 function readCommitted(path: string, hash: string): string {
   const file = openFile(path);
   try {
     if (fstatSync(file).size > MAX_DOCUMENT_BYTES) throw damaged(path, "it is too large to be what it was");
-    const bytes = readFileSync(file);
+    const bytes = withoutAddedReturns(readFileSync(file));
     if (sha256(bytes) !== hash) throw damaged(path, "it has been changed");
     return bytes.toString();
   } finally {

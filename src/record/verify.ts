@@ -10,7 +10,7 @@ import { closeTables, openTables, type Tables } from "./open.js";
 import type { RecordSummary } from "./reader.js";
 import { sweep } from "./sweep.js";
 import type { StoredChunk } from "./table-index.js";
-import { hashFile, type Table } from "./table.js";
+import { hasHash, type Table } from "./table.js";
 
 /** The names of the files in a planted record. */
 export const PLANTED_FILES: readonly string[] = [HEADER_FILE, ...Object.values(tableFiles("turns"))];
@@ -82,8 +82,8 @@ export async function verifyRecord(
   }
   for (const [name, hash] of Object.entries(header.notes ?? {})) {
     const file = join(path, name);
-    await hashFile(file).then(
-      (found) => found === hash || problems.push(`${file}: it has been changed`),
+    await hasHash(file, hash).then(
+      (isSound) => isSound || problems.push(`${file}: it has been changed`),
       (error) => problems.push(messageOf(error)),
     );
   }

@@ -1,5 +1,6 @@
 import { mkdir, readdir, rm } from "node:fs/promises";
 import { join } from "node:path";
+import { keepLineEnds } from "../io/line-ends.js";
 import { type Overwrite, writeFolder, writeWhole } from "../io/output.js";
 import type { Observer } from "../io/progress.js";
 import { FIELDS_AT, idDigits } from "./canonical.js";
@@ -137,6 +138,7 @@ export async function writeRecord(
     const rows = withTimes(sorter.sorted(), new Tie(scratch, sortBytes >> 2));
     const tables = await writeTables(folder, (writers) => store(rows, sorter, writers, options));
     await rm(scratch, { recursive: true });
+    await keepLineEnds(folder);
     const header = { agents: sorter.agents.list.length, redacted, compressor: COMPRESSOR, tables, notes };
     await writeWhole(join(folder, HEADER_FILE), headerText(header));
     const summary = summaryOf(header);

@@ -24,7 +24,9 @@ function difference(path: string, format: string): number {
   // It counts each poll of a running command, which here is part of that command's turn.
   if (format === "codex") {
     const polls = linesWith(path, '"name":"write_stdin"').filter(({ payload }) => payload.name === "write_stdin");
-    return -polls.filter(({ payload }) => !JSON.parse(payload.arguments).chars).length;
+    // It leaves out the searches that the provider ran.
+    const searches = linesWith(path, '"type":"web_search_call"').length;
+    return searches - polls.filter(({ payload }) => !JSON.parse(payload.arguments).chars).length;
   }
   // It leaves out the call in the request's response.
   return path.endsWith("litellm-request-log.json") ? 1 : 0;

@@ -114,6 +114,7 @@ function readTrajectory(entry: Entry, log: Log, parent?: string): Draft[] {
 /** Harbor's Agent Trajectory Interchange Format. */
 export const atif = runFormat(
   "atif",
+  2,
   (value) => /^ATIF/i.test(stringOf(dig(value, "schema_version")) ?? "") && Array.isArray(dig(value, "steps")),
   readTrajectory,
 );

@@ -122,8 +122,14 @@ function messagesIn(values: unknown[]): unknown[] {
 
 export const anthropicChat: Format = {
   name: "anthropic-chat",
+  version: 2,
   detect: ({ values }) => messagesIn(values).some(hasBlocks),
   read,
 };
 
-export const openaiChat: Format = { name: "openai-chat", detect: ({ values }) => messagesIn(values).length > 0, read };
+export const openaiChat: Format = {
+  name: "openai-chat",
+  version: 2,
+  detect: ({ values }) => messagesIn(values).length > 0,
+  read,
+};

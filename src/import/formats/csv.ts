@@ -26,6 +26,7 @@ function present(cell: unknown): string | undefined {
 /** Turns and messages in a table, under our own column names or through a field map. */
 export const csv: Format = {
   name: "csv",
+  version: 2,
   detect: ({ text, values }, { map }) =>
     values.length === 0 &&
     hasCsvHeader(text, map ? [[map.command ?? "command", map.text ?? "text"]] : requiredColumns(map)),

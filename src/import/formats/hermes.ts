@@ -50,6 +50,7 @@ function takeCall(calls: (Call | undefined)[], tool: string): Call | undefined {
 /** Hermes trajectories: ShareGPT conversations with `<tool_call>` and `<tool_response>` tags. */
 export const hermes = runFormat(
   "hermes",
+  2,
   (value) => listOf(dig(value, "conversations")).some((turn) => hasFields(turn, "from", "value")),
   (entry, log) => {
     const { conversations, timestamp, model } = fieldsOf(entry.value);

@@ -45,6 +45,7 @@ async function* readArchive(log: Log): AsyncGenerator<Draft[]> {
 /** Inspect AI's logs: `.eval` archives and `.json`. */
 export const inspect: Format = {
   name: "inspect",
+  version: 2,
   detect: ({ zip, values }) => zip || values.some(isLog),
   async *read(log) {
     if (log.sample.zip) return yield* readArchive(log);

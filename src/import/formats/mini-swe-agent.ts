@@ -69,6 +69,7 @@ function readRun(messages: Pick<Entry, "value" | "source">[], about: unknown, lo
 /** mini-swe-agent 1.x and 2.x: a `.traj.json`, or its bare list of messages. */
 export const miniSweAgent: Format = {
   name: "mini-swe-agent",
+  version: 2,
   detect: ({ values }) => values.some((value) => isRun(value) || isObservation(value)),
   async *read(log) {
     const bare: Entry[] = [];

@@ -117,6 +117,7 @@ function readOutputLine(entry: Entry, log: Log): Draft[] {
 /** OpenHands, legacy and SDK: a list or a folder of events, or `output.jsonl` with a run on each line. */
 export const openhands: Format = {
   name: "openhands",
+  version: 2,
   detect: ({ values }) => values.some((value) => isEvent(value) || listOf(dig(value, "history")).flat().some(isEvent)),
   async *read(log) {
     const history = new History(log);

@@ -116,6 +116,7 @@ function readTrace(trace: string, spans: Span[], log: Log): Draft[] {
 /** OpenTelemetry spans, with GenAI or OpenInference attributes. */
 export const otel: Format = {
   name: "otel",
+  version: 2,
   detect: ({ values }) => values.some((value) => !spansIn({ value, source: { file: "" } }).next().done),
   async *read(log) {
     const spans = new Map<string, Span>();

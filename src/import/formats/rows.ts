@@ -24,6 +24,7 @@ function ownRows({ options }: Log): Convert {
 /** Our own turns and messages as JSON Lines, or any others through a field map. */
 export const rows: Format = {
   name: "rows",
+  version: 2,
   detect: ({ values }, { map }) => values.some((value) => isRow(value, map)),
   lineConverter: async (log) => ownRows(log),
   async *read(log) {

@@ -8,6 +8,7 @@ const TIMED_OUT = /^The command '[^]*' was cancelled because it took more than|^
 /** SWE-agent's `.traj`. Only `trajectory` is read: `history` and each step's `messages` repeat it. */
 export const sweAgent = runFormat(
   "swe-agent",
+  2,
   (value) => listOf(dig(value, "trajectory")).some((step) => hasFields(step, "action", "observation")),
   (entry, log) => {
     const { trajectory, history, replay_config } = fieldsOf(entry.value);

@@ -7,6 +7,7 @@ import { dig, fieldsOf, hasFields, idOf, listOf } from "../values.js";
 /** tau-bench results: one run, or a list of them. */
 export const tauBench = runFormat(
   "tau-bench",
+  2,
   (value) => hasFields(value, "task_id") && Array.isArray(dig(value, "traj")),
   (entry, log) => {
     const { traj, task_id, trial } = fieldsOf(entry.value);

@@ -108,6 +108,7 @@ function readTurns(lines: Line[], run: Run, log: Log): void {
 /** A terminal or CI log. What comes before the first prompt, or a log with none, is a turn with no command. */
 export const terminal: Format = {
   name: "terminal",
+  version: 2,
   detect({ text, values }) {
     const lines = values.length === 0 ? linesOf(text) : [];
     const { prompt, opens } = promptOf(lines) ?? {};

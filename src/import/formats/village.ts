@@ -111,6 +111,7 @@ async function lineConverter(log: Log): Promise<Convert | undefined> {
 /** The AI Village tables, as exported by their publishers and as mapped for the published checker. */
 export const village: Format = {
   name: "village",
+  version: 1,
   detect: ({ values }) => tableOf(values) !== undefined,
   lineConverter,
   async *read(log) {
