@@ -19,6 +19,7 @@ export const TASKS: Task[] = [
     title: "Start here",
     commands: {
       demo: entry("Build, seal and score an exam, and write its report", () => import("./commands/demo.js")),
+      study: entry("From logs to a paper's table: checkers by exams by seeds", () => import("./commands/study.js")),
     },
     example: "demo",
   },
