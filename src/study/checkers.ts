@@ -8,10 +8,10 @@ import type { Identity } from "../formats/run.js";
 import type { CheckerName, StoredStudy } from "../formats/study.js";
 import { namedByIdentity } from "../report/names.js";
 import { prepareChecker } from "../run/index.js";
-import { about, type CheckerDesign, type StudyDesign } from "./design.js";
+import { about, type StudyChecker, type StudySpec } from "./spec.js";
 import { checkerFolder } from "./folder.js";
 
-export interface ReadyChecker extends CheckerDesign, CheckerName {
+export interface ReadyChecker extends StudyChecker, CheckerName {
   checker: Identity;
 }
 
@@ -23,7 +23,7 @@ export interface CheckerSetting extends Observer {
 }
 
 /** The study's folder holds every key. The logs and records hold each episode as it was before it was changed. */
-function checkSeesNoTruth({ spec }: CheckerDesign, { exams }: StudyDesign, out: string): void {
+function checkSeesNoTruth({ spec }: StudyChecker, { exams }: StudySpec, out: string): void {
   const origins = exams.flatMap(({ from, build }) =>
     build.profile === "field" ? ("record" in from ? [from.record] : from.logs) : [],
   );
@@ -41,18 +41,18 @@ function checkSeesNoTruth({ spec }: CheckerDesign, { exams }: StudyDesign, out: 
 
 /** Reads and hashes every checker, and runs none. */
 export async function readyCheckers(
-  design: StudyDesign,
+  whole: StudySpec,
   study: StoredStudy,
   setting: CheckerSetting,
 ): Promise<ReadyChecker[]> {
-  const ready: (CheckerDesign & Pick<ReadyChecker, "checker" | "name" | "given">)[] = [];
-  for (const entry of design.checkers) {
+  const ready: (StudyChecker & Pick<ReadyChecker, "checker" | "name" | "given">)[] = [];
+  for (const entry of whole.checkers) {
     const { spec, place } = entry;
     await about(
       `checker "${oneLine(String(spec.name ?? spec.checker ?? spec.command ?? spec.batch), 60)}"`,
       place,
       async () => {
-        checkSeesNoTruth(entry, design, setting.out);
+        checkSeesNoTruth(entry, whole, setting.out);
         const here = setting.queue === undefined ? spec : { ...spec, isolation: "process" as const };
         const { identity, name, label } = await prepareChecker(here, setting, setting.describe);
         const twin = ready.find(({ checker }) => checker.sha256 === identity.sha256);

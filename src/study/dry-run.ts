@@ -6,7 +6,7 @@ import { examId, resultFolder } from "../formats/study.js";
 import { dryRun } from "../run/index.js";
 import { readManifest } from "../verify/open-exam.js";
 import { readyCheckers, type ReadyChecker } from "./checkers.js";
-import { about, type StudyDesign } from "./design.js";
+import { about, type StudySpec } from "./spec.js";
 import { readyExams, stopIfAborted, type ReadyExam } from "./exams.js";
 import { progressOf } from "./runs.js";
 import { studySoFar, type StudyOptions } from "./study.js";
@@ -55,13 +55,13 @@ async function workLeft(entry: ReadyChecker, { planned, path }: ReadyExam, optio
 }
 
 /** Counts what the study has still to ask. It seals no plan, sends no case, and builds new exams only to throw away. */
-export async function estimateStudy(design: StudyDesign, options: StudyOptions): Promise<StudyEstimate> {
-  const study = await studySoFar(design, options);
+export async function estimateStudy(spec: StudySpec, options: StudyOptions): Promise<StudyEstimate> {
+  const study = await studySoFar(spec, options);
   // A model's digest is part of its checker's identity, which is needed only to find earlier answers.
   const describe = study.plans.length > 0 ? undefined : async (name: string) => ({ name, env: [] });
-  const ready = await readyCheckers(design, study, { ...options, describe });
+  const ready = await readyCheckers(spec, study, { ...options, describe });
   return withScratch(async (into) => {
-    const exams = await readyExams(design, study, { ...options, out: options.force ? into : options.out, into });
+    const exams = await readyExams(spec, study, { ...options, out: options.force ? into : options.out, into });
     const checkers: CheckerEstimate[] = [];
     for (const entry of ready) {
       const parts: Work[] = [];

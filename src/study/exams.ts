@@ -7,7 +7,7 @@ import { buildExam } from "../exam/build.js";
 import { defaultKeyPath } from "../formats/key.js";
 import { examFolder, examId, type PlannedExam, type StoredStudy } from "../formats/study.js";
 import { readManifest } from "../verify/open-exam.js";
-import { about, type ExamDesign, type StudyDesign } from "./design.js";
+import { about, type ExamSpec, type StudySpec } from "./spec.js";
 import { plannedExams } from "./folder.js";
 import { recordFrom, type SourceRecord } from "./records.js";
 
@@ -37,7 +37,7 @@ export function stopIfAborted(signal: AbortSignal | undefined): void {
 }
 
 /** What an exam is built from, by content, so that moving a file changes nothing. */
-async function ingredients({ build, exclude = [] }: ExamDesign, { summary }: SourceRecord): Promise<unknown[]> {
+async function ingredients({ build, exclude = [] }: ExamSpec, { summary }: SourceRecord): Promise<unknown[]> {
   const { bank, profile, bar = "standard", perGroup = 50, split } = build;
   const excluded = exclude.map(async (other) =>
     "key" in other ? sha256((await readText(other.key)).trim()) : other.exam,
@@ -64,11 +64,11 @@ async function checkUnchanged(planned: PlannedExam, recipe: string, path: string
   }
 }
 
-/** Each exam of the design at each seed. Those that a plan holds are kept, and the others are built. */
-export async function readyExams(design: StudyDesign, study: StoredStudy, setting: ExamSetting): Promise<ReadyExam[]> {
+/** Each exam at each seed. Those that a plan holds are kept, and the others are built. */
+export async function readyExams(spec: StudySpec, study: StoredStudy, setting: ExamSetting): Promise<ReadyExam[]> {
   const sealed = new Map(plannedExams(study).map((exam) => [examId(exam), exam]));
   const ready: ReadyExam[] = [];
-  for (const exam of design.exams) {
+  for (const exam of spec.exams) {
     await about(`exam "${exam.name}"`, exam.place, async () => {
       const source = await recordFrom(exam.from, setting, setting);
       const madeOf = await ingredients(exam, source);
@@ -77,7 +77,7 @@ export async function readyExams(design: StudyDesign, study: StoredStudy, settin
           ? other.key
           : ready.filter(({ planned }) => planned.name === other.exam).map(({ path }) => defaultKeyPath(path)),
       );
-      for (const [at, seed] of design.seeds.entries()) {
+      for (const [at, seed] of spec.seeds.entries()) {
         stopIfAborted(setting.signal);
         const id = { name: exam.name, seed: at + 1 };
         // An exam that keeps clear of another cannot keep clear of seeds that were added later.

@@ -5,7 +5,7 @@ import { BenchError } from "../io/errors.js";
 import { oneLine } from "../io/text.js";
 import { PUBLIC_BANKS } from "../bank/read.js";
 import { parseFieldMap } from "../import/field-map.js";
-import { about, type CheckerDesign, type ExamDesign, type RecordOrigin, type StudyDesign } from "./design.js";
+import { about, type StudyChecker, type ExamSpec, type RecordOrigin, type StudySpec } from "./spec.js";
 import { StudyFile, type CheckerEntry, type ExamEntry } from "./file-schema.js";
 import { readYaml } from "./yaml.js";
 
@@ -57,8 +57,8 @@ async function examOf(
   entry: ExamEntry,
   scope: Scope,
   shared: RecordOrigin | undefined,
-  earlier: readonly ExamDesign[],
-): Promise<ExamDesign> {
+  earlier: readonly ExamSpec[],
+): Promise<ExamSpec> {
   const { profile = "field", name = profile, bank, bar, per_group, split, exclude = [] } = entry;
   const place = scope.placeAt();
   if (earlier.some((exam) => exam.name.toLowerCase() === name.toLowerCase())) {
@@ -87,7 +87,7 @@ function combinations<T>(lists: readonly T[][]): T[][] {
   return lists.reduce<T[][]>((rows, values) => rows.flatMap((row) => values.map((value) => [...row, value])), [[]]);
 }
 
-function checkersOf(entry: CheckerEntry, { folder, placeAt }: Scope): CheckerDesign[] {
+function checkersOf(entry: CheckerEntry, { folder, placeAt }: Scope): StudyChecker[] {
   const { command, batch, name, parts, concurrency, isolation } = entry;
   const place = placeAt();
   if ([entry.checker, command, batch].filter((way) => way !== undefined).length !== 1) {
@@ -116,7 +116,7 @@ function checkersOf(entry: CheckerEntry, { folder, placeAt }: Scope): CheckerDes
 }
 
 /** Reads a study file, YAML or JSON. Every error names its line. */
-export async function readStudyFile(file: string): Promise<StudyDesign> {
+export async function readStudyFile(file: string): Promise<StudySpec> {
   const { value, placeAt } = await readYaml(file, StudyFile);
   const scope = (...above: PropertyKey[]): Scope => ({
     folder: dirname(file),
@@ -126,7 +126,7 @@ export async function readStudyFile(file: string): Promise<StudyDesign> {
   if (typeof seeds !== "number" && new Set(seeds).size < seeds.length)
     refuse("a seed is given twice", placeAt("seeds"));
   const shared = await originOf(value, scope());
-  const exams: ExamDesign[] = [];
+  const exams: ExamSpec[] = [];
   for (const [at, entry] of (value.exams ?? [{}]).entries()) {
     exams.push(await examOf(entry, scope("exams", at), shared, exams));
   }

@@ -1,4 +1,4 @@
-export type { CheckerDesign, ExamDesign, RecordOrigin, StudyDesign } from "./design.js";
+export type { StudyChecker, ExamSpec, RecordOrigin, StudySpec } from "./spec.js";
 export { estimateStudy, type CheckerEstimate, type StudyEstimate } from "./dry-run.js";
 export { readStudyFile } from "./file.js";
 export { openStudyFolder, type OpenStudy, type StudyResult } from "./open.js";

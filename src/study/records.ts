@@ -7,7 +7,7 @@ import { counted } from "../io/text.js";
 import { importRecord } from "../import/import.js";
 import { readHeader, summaryOf } from "../record/format.js";
 import type { RecordSummary } from "../record/reader.js";
-import type { RecordOrigin } from "./design.js";
+import type { RecordOrigin } from "./spec.js";
 
 export interface SourceRecord {
   path: string;

@@ -8,7 +8,7 @@ import { readRun } from "../formats/run-journal.js";
 import { examId, resultFolder } from "../formats/study.js";
 import { runExam } from "../run/index.js";
 import type { ReadyChecker } from "./checkers.js";
-import { about } from "./design.js";
+import { about } from "./spec.js";
 import { stopIfAborted, within, type ReadyExam } from "./exams.js";
 import { checkerFolder } from "./folder.js";
 

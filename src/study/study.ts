@@ -14,7 +14,7 @@ import { RESULT_FILE } from "../formats/result-folder.js";
 import { scoreRun } from "../publish/score-run.js";
 import { writeBundle } from "./bundle.js";
 import { readyCheckers } from "./checkers.js";
-import type { StudyDesign } from "./design.js";
+import type { StudySpec } from "./spec.js";
 import { readyExams, stopIfAborted, type ReadyExam } from "./exams.js";
 import { emptyStudy, isStudyFolder, plannedRuns, readStudy, writeStudy } from "./folder.js";
 import { openStudyFolder } from "./open.js";
@@ -37,7 +37,7 @@ export interface FinishedStudy extends StudyReport {
 const UNREDACTED =
   "the bundle will hold the record's turns, with any key or password in them. Before you publish it, read them, or redact secrets at import.";
 
-function inputsOf({ file, exams, checkers }: StudyDesign): (string | undefined)[] {
+function inputsOf({ file, exams, checkers }: StudySpec): (string | undefined)[] {
   return [
     file,
     ...exams.flatMap(({ from, build, exclude = [] }) => [
@@ -50,8 +50,8 @@ function inputsOf({ file, exams, checkers }: StudyDesign): (string | undefined)[
 }
 
 /** The study that `out` holds, or an empty one if it holds none or is to be replaced. */
-export async function studySoFar(design: StudyDesign, { out, force }: StudyOptions): Promise<StoredStudy> {
-  checkSparesInputs(out, inputsOf(design));
+export async function studySoFar(spec: StudySpec, { out, force }: StudyOptions): Promise<StoredStudy> {
+  checkSparesInputs(out, inputsOf(spec));
   if (!force && isStudyFolder(out)) return readStudy(out);
   await checkFolderIsFree(out, { force, marker: STUDY_MARKER });
   return emptyStudy();
@@ -82,7 +82,7 @@ async function scoreAll(study: StoredStudy, { out, onProgress, onWarning }: Stud
   }
 }
 
-async function publish(design: StudyDesign, options: StudyOptions): Promise<Omit<FinishedStudy, "ran">> {
+async function publish(spec: StudySpec, options: StudyOptions): Promise<Omit<FinishedStudy, "ran">> {
   const { out, onProgress } = options;
   const study = await openStudyFolder(out, options);
   const report = await writeStudyReport(study, { out: join(out, "report"), force: true, onProgress });
@@ -92,31 +92,31 @@ async function publish(design: StudyDesign, options: StudyOptions): Promise<Omit
     join(out, STUDY_BUNDLE),
   ];
   // The other form, from an earlier call, would now be out of date.
-  await rm(design.redact ? bundle : redacted, { recursive: true, force: true });
-  if (!design.redact) return writeBundle(study, bundle).then(() => ({ ...report, results, bundle }));
+  await rm(spec.redact ? bundle : redacted, { recursive: true, force: true });
+  if (!spec.redact) return writeBundle(study, bundle).then(() => ({ ...report, results, bundle }));
   await writeStudyReport(study, { out: redacted, force: true, redact: true, onProgress });
   return { ...report, results, redacted, bundle: join(redacted, STUDY_BUNDLE) };
 }
 
 /** The whole of a study: build, plan, answer, score, publish. The same call resumes it, or adds what is new. */
-export async function runStudy(design: StudyDesign, options: StudyOptions): Promise<FinishedStudy> {
+export async function runStudy(spec: StudySpec, options: StudyOptions): Promise<FinishedStudy> {
   const { out, force, signal, onStep } = options;
   const folder = realPath(out);
   await mkdir(dirname(folder), { recursive: true });
   return withLock(join(dirname(folder), `.${basename(folder)}.lock`), async () => {
-    const earlier = await studySoFar(design, options);
-    const checkers = await readyCheckers(design, earlier, options);
+    const earlier = await studySoFar(spec, options);
+    const checkers = await readyCheckers(spec, earlier, options);
     if (force || !isStudyFolder(out)) {
       await writeFolder(out, { force, marker: STUDY_MARKER }, (aside) => writeStudy(aside, earlier));
     }
-    const exams = await readyExams(design, earlier, { ...options, into: out });
+    const exams = await readyExams(spec, earlier, { ...options, into: out });
     await keepTurns(out, exams);
-    if (!design.redact && exams.some(({ source }) => !source.summary.redacted)) options.onWarning?.(UNREDACTED);
+    if (!spec.redact && exams.some(({ source }) => !source.summary.redacted)) options.onWarning?.(UNREDACTED);
     const { study, seal } = await sealPlan(out, earlier, exams, checkers);
     onStep?.(`Plan sealed: ${seal}`);
     const ran = await answerAll(exams, checkers, options);
     stopIfAborted(signal);
     await scoreAll(study, options);
-    return { ...(await publish(design, options)), ran };
+    return { ...(await publish(spec, options)), ran };
   });
 }

@@ -3,7 +3,7 @@ import { isFolder } from "../../io/files.js";
 import { printable, shellWord } from "../../io/text.js";
 import { Bar, Profile } from "../../formats/manifest.js";
 import { isRecord } from "../../record/open.js";
-import type { StudyDesign } from "../../study/design.js";
+import type { StudySpec } from "../../study/spec.js";
 import { estimateStudy } from "../../study/dry-run.js";
 import { MAX_SEEDS } from "../../study/file-schema.js";
 import { readStudyFile } from "../../study/file.js";
@@ -76,7 +76,7 @@ export default defineCommand({
     const refuse = (problem: string): never => {
       throw new BenchError("usage", problem, { next: NEXT });
     };
-    const fromFlags = (): StudyDesign => {
+    const fromFlags = (): StudySpec => {
       if (/\.ya?ml$/i.test(path)) refuse("a study file names its own checkers");
       if (seeds > MAX_SEEDS) refuse(`a study has at most ${MAX_SEEDS} seeds`);
       if (bank === undefined && profile !== "field") refuse(`a ${profile} exam needs --bank`);
@@ -89,19 +89,19 @@ export default defineCommand({
         checkers: [{ spec: checkerSpec(args) }],
       };
     };
-    const fromFile = (): Promise<StudyDesign> => {
+    const fromFile = (): Promise<StudySpec> => {
       if (paths.length > 1 || isFolder(path) || /\.(jsonl|gz)$/i.test(path)) refuse("logs need a checker to examine");
       const stray = Object.keys({ ...CHECKER_FLAGS, ...EXAM_FLAGS }).find((flag) => args[flag] !== undefined);
       return stray === undefined ? readStudyFile(path) : refuse(`with a study file, --${stray} belongs in the file`);
     };
     const given = namesChecker(args) ? fromFlags() : await fromFile();
-    const design = { ...given, redact: args.redact ?? given.redact };
+    const spec = { ...given, redact: args.redact ?? given.redact };
     const options = { out, force, queue, concurrency, onProgress, onWarning, onStep: note, signal: interruptible() };
     if (args.dryRun) {
-      const estimate = await estimateStudy(design, options);
+      const estimate = await estimateStudy(spec, options);
       return { json: estimate, text: estimateText(estimate) };
     }
-    const study = await runStudy(design, options);
+    const study = await runStudy(spec, options);
     return { json: study, text: `${studyText(study)}\n\n${whereThingsAre(study)}` };
   },
 });

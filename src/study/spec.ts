@@ -7,7 +7,7 @@ import type { ImportOptions } from "../import/import.js";
 export type RecordOrigin =
   { record: string } | ({ logs: string[] } & Pick<ImportOptions, "format" | "map" | "dateOrder" | "redactSecrets">);
 
-export interface ExamDesign {
+export interface ExamSpec {
   name: string;
   /** Where the study file names it, for errors. */
   place?: string;
@@ -17,20 +17,20 @@ export interface ExamDesign {
   exclude?: ({ key: string } | { exam: string })[];
 }
 
-export interface CheckerDesign {
+export interface StudyChecker {
   place?: string;
   spec: CheckerSpec;
   concurrency?: number;
 }
 
 /** What a study file says, with its lists multiplied out and its paths resolved. */
-export interface StudyDesign {
+export interface StudySpec {
   /** The study file, if there is one. */
   file?: string;
   /** `undefined` stands for a random, secret seed. */
   seeds: (string | undefined)[];
-  exams: ExamDesign[];
-  checkers: CheckerDesign[];
+  exams: ExamSpec[];
+  checkers: StudyChecker[];
   /** Publish counts and hashes only. */
   redact?: boolean;
 }
