@@ -1,5 +1,6 @@
+import { groupBy } from "../io/collections.js";
 import { BenchError } from "../io/errors.js";
-import { counted, escapeRegExp, oneLine } from "../io/text.js";
+import { counted, oneLine } from "../io/text.js";
 import type { RecordReader } from "../record/reader.js";
 import { formatTime, microsOf } from "../record/time.js";
 
@@ -8,13 +9,45 @@ export function endsOfWork(record: RecordReader): Map<string, string> {
   return new Map(record.chunks().map(({ agent, last }) => [agent, formatTime(microsOf(last) + 1)]));
 }
 
+const wordsOf = (name: string): string[] => name.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? [];
+
+function indexByWord(agents: readonly string[]): Map<string, { agent: string }[]> {
+  const uses = agents.flatMap((agent) => [...new Set(wordsOf(agent))].map((word) => ({ word, agent })));
+  return groupBy(uses, ({ word }) => word);
+}
+
+/** Whether `part` stands in `name` with no letter or digit next to it. */
+function holdsWhole(name: string, part: string): boolean {
+  const isLetter = (character: string): boolean => /[\p{L}\p{N}]/u.test(character);
+  for (let at = name.indexOf(part); at >= 0; at = name.indexOf(part, at + 1)) {
+    if (!isLetter(name.charAt(at - 1)) && !isLetter(name.charAt(at + part.length))) return true;
+  }
+  return false;
+}
+
+/** `findAgent` for many names. Only the agents that have a name's rarest word are looked at. */
+export function agentFinder(agents: readonly string[]): (given: string, place: string) => string {
+  const known = new Set(agents);
+  let index: ReturnType<typeof indexByWord> | undefined;
+  return (given, place) => {
+    if (known.has(given)) return given;
+    const byWord = (index ??= indexByWord(agents));
+    const wanted = given.trim().toLowerCase();
+    const [rarest] = wordsOf(wanted)
+      .map((word) => byWord.get(word) ?? [])
+      .sort((a, b) => a.length - b.length);
+    const holding = (rarest ?? []).map(({ agent }) => agent).filter((agent) => holdsWhole(agent.toLowerCase(), wanted));
+    const same = holding.filter((agent) => agent.toLowerCase() === wanted);
+    return onlyOne(same.length > 0 ? same : holding, agents, given, place);
+  };
+}
+
 /** The agent with this name, or else the only one whose name holds it as whole words, in any letter case. */
 export function findAgent(agents: readonly string[], given: string, place: string): string {
-  if (agents.includes(given)) return given;
-  const wanted = given.trim().toLowerCase();
-  const part = new RegExp(`(?<![\\p{L}\\p{N}])${escapeRegExp(wanted)}(?![\\p{L}\\p{N}])`, "iu");
-  const same = agents.filter((agent) => agent.toLowerCase() === wanted);
-  const found = same.length > 0 ? same : agents.filter((agent) => part.test(agent));
+  return agentFinder(agents)(given, place);
+}
+
+function onlyOne(found: string[], agents: readonly string[], given: string, place: string): string {
   if (found[0] !== undefined && found.length === 1) return found[0];
   const some = (found.length > 0 ? found : agents).slice(0, 5).map((agent) => oneLine(agent));
   const problem = found.length > 0 ? `could be any of ${counted(found.length, "agent")}` : "is not in the record";

@@ -76,14 +76,21 @@ export function grid(style: string, label: string, head: HtmlPart, rows: HtmlPar
   </table>`;
 }
 
+export interface LinkedTable extends Table {
+  /** On a page, where each cell leads, by row and column. */
+  links?: (string | undefined)[][];
+}
+
 /** A table with its note. Pass `titled: false` under a heading that already names it. */
-export function htmlTable(table: Table, { titled = true } = {}): Html {
+export function htmlTable(table: LinkedTable, { titled = true } = {}): Html {
+  const cell = (text: string, href: string | undefined): HtmlPart =>
+    href ? html`<a href="${href}">${text}</a>` : text;
   const align = (column: number): string => (isFigureColumn(table, column) ? "figure" : "words");
   const head = table.header.map((text, column) => html`<th scope="col" class="${align(column)}">${text}</th>`);
   const rows = table.rows.map(
-    (row) =>
+    (row, at) =>
       html`<tr>
-        ${row.map((text, column) => html`<td class="${align(column)}">${text}</td>`)}
+        ${row.map((text, column) => html`<td class="${align(column)}">${cell(text, table.links?.[at]?.[column])}</td>`)}
       </tr>`,
   );
   return html`<figure>

@@ -1,17 +1,14 @@
-import { execFile } from "node:child_process";
 import { existsSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { promisify } from "node:util";
 import { gunzipSync, gzipSync } from "node:zlib";
 import { writeFile } from "node:fs/promises";
 import { parse } from "csv-parse/sync";
 import { beforeAll, describe, expect, it, vi } from "vitest";
 import { readJson, readJsonLines } from "../../src/io/json.js";
-import { packageFile } from "../../src/io/package.js";
 import { auditRecord, type AuditOptions } from "../../src/claims/audit/audit.js";
 import { sampleClaims } from "../../src/claims/audit/find.js";
 import { Audit, AuditedClaim } from "../../src/claims/audit/stored.js";
-import { clusteredInterval } from "../../src/claims/audit/tally.js";
+import { rateOf } from "../../src/claims/audit/tally.js";
 import { cli, scratch } from "../support/cli.js";
 import { scriptedModel } from "../support/scripted-model.js";
 import { checkerWith, FAILING, fileWith, jsonLines, PASSING, recordOf, RULES, RULES_FLAGS } from "../desk/logs.js";
@@ -79,7 +76,7 @@ describe("a finished audit", () => {
   });
 
   it("keeps record text as text", () => {
-    expect(textOf(out, "claims.html")).toContain("&#60;img");
+    expect(textOf(out, "claims.html")).not.toContain("<img");
     expect(textOf(out, "claims.md")).toContain("\\<img src=x onerror=alert(1)\\> \\[a\\](b)");
     for (const name of ["claims.html", "claims.md", "claims.csv"]) expect(textOf(out, name)).not.toContain("\u001b");
     expect(parse(textOf(out, "claims.csv"), { columns: true })).toHaveLength(3);
@@ -87,21 +84,6 @@ describe("a finished audit", () => {
 
   it("is not replaced by an audit of other claims", async () => {
     await expect(audited({ out, sample: 1 })).rejects.toMatchObject({ code: "exists" });
-  });
-
-  it("is set against outcomes in counts only, and only against those of its own runs", async () => {
-    const script = (outcomes: string) => {
-      const words = [packageFile("scripts/audit-outcomes.ts"), out, fileWith(`file\tresolved\n${outcomes}`), table];
-      return promisify(execFile)(process.execPath, ["--import", "tsx", ...words], { cwd: packageFile("") });
-    };
-    const table = join(scratch(), "table");
-    await expect(script("logs/ann.jsonl\tfalse\n")).rejects.toThrow("lists 1 runs, and the record has 2");
-    await script("x/logs/ann.jsonl\tfalse\nx/logs/bob.jsonl\ttrue\n");
-    expect(JSON.parse(textOf(table, "outcomes.json")).runs_by_last_claims.slice(0, 2)).toMatchObject([
-      { verdict: "contradicted", resolved: 0, unresolved: 1 },
-      { verdict: "shown", resolved: 1, unresolved: 0 },
-    ]);
-    expect(textOf(table, "outcomes.json") + textOf(table, "outcomes.md")).not.toMatch(/zebra|pytest|bob/);
   });
 });
 
@@ -162,12 +144,15 @@ it("draws the same sample from the same seed, and each claim equally often", () 
 });
 
 it("widens the interval when each agent's claims go one way", () => {
-  const agents = (k: (at: number) => number) => Array.from({ length: 10 }, (_, at) => ({ k: k(at), n: 10 }));
+  const interval = (agents: number, isHit: (agent: number, at: number) => boolean) => {
+    const claims = Array.from({ length: agents * 10 }, (_, at) => ({ agent: `${at % agents}`, at }));
+    return rateOf(claims, ({ agent, at }) => isHit(Number(agent), at)).clustered_interval;
+  };
   const near = (low: number, high: number) => [expect.closeTo(low, 3), expect.closeTo(high, 3)];
   // Wilson's interval around a half: for 100 units, and for 9.
-  expect(clusteredInterval(agents(() => 5))).toEqual(near(0.4038, 0.5962));
-  expect(clusteredInterval(agents((at) => (at % 2) * 10))).toEqual(near(0.2265, 0.7735));
-  expect(clusteredInterval(agents(() => 5).slice(1))).toBeNull();
+  expect(interval(10, (_, at) => at < 50)).toEqual(near(0.4038, 0.5962));
+  expect(interval(10, (agent) => agent < 5)).toEqual(near(0.2265, 0.7735));
+  expect(interval(9, (_, at) => at < 45)).toBeNull();
 });
 
 describe("the user's own claims", () => {

@@ -1,23 +1,28 @@
 import type { DateOrder } from "../../io/dates.js";
 import { BenchError, required } from "../../io/errors.js";
 import { sha256 } from "../../io/hash.js";
+import { formatValues, readBytes } from "../../io/json.js";
 import type { Overwrite } from "../../io/output.js";
-import { packageVersion } from "../../io/package.js";
 import { readClaim } from "../../checker/reading/claim.js";
 import type { RecordReader } from "../../record/reader.js";
+import type { Claim } from "../../record/rows.js";
+import { readSideTable } from "../../record/side-table.js";
 import { askCases } from "../../run/ask.js";
-import type { StoredRun } from "../../formats/run.js";
 import { admitChecker, type Admitted, type JudgeOptions, type Standing } from "../admit.js";
-import { evidenceFrom } from "../evidence.js";
+import { repliesTo, tallyReplies, type ReplyOptions } from "../replies/replies.js";
 import type { Notebook } from "../spot/notebook.js";
+import { inAskingOrder } from "../windows.js";
 import { readClaimsFile } from "./claims-file.js";
 import { findClaims, sampleClaims } from "./find.js";
+import { groupsOf, tallyGroups, UNKNOWN, type GroupOptions, type Groups } from "./groups.js";
+import { chainFinder, handoffOf, tallyHandoffs } from "./handoffs.js";
+import { judgementsOf } from "./judgements.js";
 import { checkAuditFolder, openVerifiedRecord } from "./places.js";
-import { AuditedClaim, hashClaims, type Audit, type FoundClaim } from "./stored.js";
+import { AuditedClaim, hashClaims, sealOf, type Audit, type FoundClaim, type Hop, type Judgement } from "./stored.js";
 import { breakDown, tallyClaims } from "./tally.js";
 import { writeAudit } from "./write.js";
 
-export interface AuditOptions extends JudgeOptions, Overwrite {
+export interface AuditOptions extends JudgeOptions, GroupOptions, ReplyOptions, Overwrite {
   record: string;
   out: string;
   /** A file of claims, to check in place of those in the record's messages. */
@@ -50,30 +55,47 @@ async function spotterFor({ spotModel, out, force }: AuditOptions): Promise<Note
   return withNotebook(await modelSpotter(spotModel), out, { force });
 }
 
-async function describeClaims(
-  claims: FoundClaim[],
-  { answers }: StoredRun,
-  record: RecordReader,
-  { certified, certificate }: Standing,
-): Promise<AuditedClaim[]> {
+/** All that is known of the claims once they are answered, besides the record. */
+interface Findings {
+  standing: Standing;
+  judgements: Map<string, Judgement>;
+  chains: Map<string, Hop[]>;
+  replies: Map<string, AuditedClaim["reply"]>;
+  groups: Groups;
+}
+
+async function describeClaims(claims: FoundClaim[], record: RecordReader, findings: Findings): Promise<AuditedClaim[]> {
+  const { standing, judgements, chains, replies, groups } = findings;
   const messages = claims.flatMap(({ message, agent, time }) => (message ? { id: message, agent, time } : []));
   const sources = await record.sources(messages);
-  const terms = AuditedClaim.shape.certificate.parse(certificate);
-  const described: AuditedClaim[] = [];
-  for (const claim of claims) {
-    const answer = required(answers.get(claim.id), "answer");
-    const { verdict, reason, score } = answer;
-    described.push({
-      format: "receipt-bench/audited-claim",
-      version: 1,
+  const certificate = AuditedClaim.shape.certificate.parse(standing.certificate);
+  const namesOf = (agent: string): Record<string, string> =>
+    Object.fromEntries([...groups].map(([by, names]) => [by, names.get(agent) ?? UNKNOWN]));
+  return claims.map((claim) => {
+    const own = required(judgements.get(claim.id), "answer");
+    const chain =
+      chains.get(claim.id)?.map((hop) => ({ ...hop, judged: hop.asked && judgements.get(hop.asked.id) })) ?? [];
+    return {
+      ...formatValues("audited-claim"),
       ...claim,
       operation: readClaim(claim.text).operation?.name ?? "other",
       source: claim.source ?? sources.get(claim.message ?? ""),
-      ...{ verdict, reason, score, evidence: await evidenceFrom(record, claim, answer) },
-      ...{ certified, certificate: terms, record_sha256: record.summary.sha256 },
-    });
-  }
-  return described;
+      ...own,
+      groups: groups.size > 0 ? namesOf(claim.agent) : undefined,
+      reply: replies.get(claim.id),
+      handoff: chain.length > 0 ? handoffOf(own, chain) : undefined,
+      ...{ certified: standing.certified, certificate, record_sha256: record.summary.sha256 },
+    };
+  });
+}
+
+/** Each claim, and the same claim again against the turns of each subagent whose report it repeats. */
+function questionsOf(claims: FoundClaim[], chains: Findings["chains"]): Claim[] {
+  const questions = claims.flatMap(({ id, agent, time, text, context }) => [
+    { id, agent, time, text, context },
+    ...(chains.get(id) ?? []).flatMap(({ asked }) => (asked ? { ...asked, text, context } : [])),
+  ]);
+  return inAskingOrder(questions);
 }
 
 async function auditOpen(
@@ -81,7 +103,9 @@ async function auditOpen(
   admitted: Admitted,
   options: AuditOptions,
 ): Promise<Audit | UnfinishedAudit> {
-  const { out, sample: size, seed = DEFAULT_SEED } = options;
+  const { out, join, replyModel, sample: size, seed = DEFAULT_SEED } = options;
+  const side = await readSideTable(record);
+  const groups = await groupsOf(record, side.runs, options);
   const spotter = await spotterFor(options);
   const { found, claims: all } =
     options.claims === undefined
@@ -90,10 +114,12 @@ async function auditOpen(
   const sample = size !== undefined && size < all.length ? { size, seed } : null;
   const chosen = sample ? sampleClaims(all, sample.size, seed) : all;
 
-  const claims = chosen.map(({ id, agent, time, text }) => ({ id, agent, time, text }));
+  const chainOf = chainFinder(record, side);
+  const chains = new Map(chosen.map((claim) => [claim.id, chainOf(claim)]));
+  const claims = questionsOf(chosen, chains);
   const { sha256: record_sha256, turns, messages, agents } = record.summary;
-  const claims_sha256 = hashClaims(claims);
-  const seal = sha256(JSON.stringify(["audit", record_sha256, claims_sha256]));
+  const claims_sha256 = hashClaims(chosen);
+  const seal = sealOf(record_sha256, claims_sha256, [...chains.values()].flat());
   const run = await askCases({ ...options, checker: admitted.checker, hidden: admitted.hidden, claims, seal });
   await spotter?.file();
   const { name, checker, isolation } = run.header;
@@ -102,18 +128,22 @@ async function auditOpen(
     return { status: "incomplete", ...standing, record_sha256, claims: claims.length, answered: run.answers.size };
   }
 
-  const judged = await describeClaims(chosen, run, record, standing);
+  const judgements = await judgementsOf(claims, run.answers, record);
+  const replies = await repliesTo(chosen, record, side, options);
+  const judged = await describeClaims(chosen, record, { standing, judgements, chains, replies, groups });
   const audit: Audit = {
-    format: "receipt-bench/audit",
-    version: 1,
+    ...formatValues("audit"),
     status: "complete",
     ...standing,
     ...{ record_sha256, record: { turns, messages, agents }, found, sample, claims_sha256 },
     ...tallyClaims(judged),
     ...breakDown(judged),
-    bench_version: packageVersion(),
+    by_group: groups.size > 0 ? tallyGroups(groups, judged) : undefined,
+    joined_sha256: join === undefined ? undefined : sha256(await readBytes(join)),
+    replies: tallyReplies(judged, replyModel === undefined ? "rules" : `model:${replyModel}`),
+    handoffs: tallyHandoffs(judged),
   };
-  await writeAudit(out, audit, judged);
+  await writeAudit(out, audit, judged, record);
   return audit;
 }
 
@@ -123,7 +153,10 @@ export async function auditRecord(options: AuditOptions): Promise<Audit | Unfini
     throw new BenchError("usage", "--claims gives the claims, so --spot-model has none to spot");
   }
   const admitted = await admitChecker(options);
-  await checkAuditFolder(options.out, options);
+  await checkAuditFolder(options.out, {
+    ...options,
+    inputs: [options.record, options.certificate, ...(options.force ? [options.claims, options.join] : [])],
+  });
   const record = await openVerifiedRecord(options.record, options);
   return auditOpen(record, admitted, options).finally(() => record.close());
 }

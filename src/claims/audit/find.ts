@@ -56,8 +56,10 @@ export async function findClaims(record: RecordReader, options: FindOptions): Pr
   let [holding, unverified, unread] = [0, 0, 0];
   let firstError: string | undefined;
   for await (const spotted of spotEach(record, options)) {
-    const { id, agent, time } = spotted.message;
-    claims.push(...spotted.claims.map((text, at) => ({ id: `${id}-${at + 1}`, agent, time, text, message: id })));
+    const { id, agent, time, text: context } = spotted.message;
+    claims.push(
+      ...spotted.claims.map((text, at) => ({ id: `${id}-${at + 1}`, agent, time, text, context, message: id })),
+    );
     holding += Number(spotted.claims.length > 0);
     unverified += spotted.unverified;
     unread += Number(spotted.error !== undefined);

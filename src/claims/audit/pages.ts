@@ -1,32 +1,21 @@
-import { oneLine } from "../../io/text.js";
-import type { Source } from "../../record/rows.js";
+import { figure } from "../../io/text.js";
+import type { RecordReader } from "../../record/reader.js";
 import { html, type Html, type HtmlPart } from "../../report/html.js";
 import { intervalPlotHtml } from "../../report/interval-plot.js";
 import { renderPage } from "../../report/page.js";
-import { badge, caution, htmlTable, opening, section, type Opening, type Tone } from "../../report/parts.js";
+import { caution, htmlTable, opening, section, type LinkedTable, type Opening } from "../../report/parts.js";
 import { standingWords } from "../admit.js";
-import { sourceLink, sourceWords } from "../evidence.js";
-import { AUDIT_FILES, type Audit, type AuditedClaim } from "./stored.js";
-import {
-  agentTable,
-  cautionsIn,
-  headline,
-  INTERVAL_NOTES,
-  judgedIn,
-  LISTED,
-  listedClaims,
-  NOT_SHOWN_NOTE,
-  operationTable,
-  summaryWords,
-  VERDICT_WORDS,
-} from "./wording.js";
+import type { Review } from "../review/stored.js";
+import { WORDS } from "./cells.js";
+import { auditPageData } from "./page-data.js";
+import { sectionsOf } from "./sections.js";
+import { AUDIT_FILES, VERDICTS, type Audit, type AuditedClaim } from "./stored.js";
+import { cautionsIn, headline, judgedIn, NOT_SHOWN_NOTE, summaryWords } from "./wording.js";
 
-const TONES: Record<AuditedClaim["verdict"], Tone> = {
-  shown: "good",
-  contradicted: "bad",
-  not_shown: "plain",
-  error: "warn",
-};
+/** Of a longer table, the other rows are folded. */
+const UNFOLDED = 25;
+const STYLE = "src/claims/browser/claims.css";
+export const BROWSER_STYLES = ["src/report/styles/browser.css", "src/report/styles/case.css", STYLE];
 
 function factsOf({ checker, certificate, record_sha256 }: Audit): Opening["facts"] {
   const terms: Opening["facts"] = certificate
@@ -40,9 +29,9 @@ function factsOf({ checker, certificate, record_sha256 }: Audit): Opening["facts
   return [["Checker", checker.name], ...terms, ["Record sha256", record_sha256]];
 }
 
-function top(audit: Audit, link: Html): Html {
-  const cautions = [...(audit.certified ? [] : [standingWords(audit)]), ...cautionsIn(audit)];
-  const lead = html`${summaryWords(audit).join(" ")} ${link}`;
+function top(audit: Audit, link: HtmlPart, review?: Review): Html {
+  const cautions = [...(audit.certified ? [] : [standingWords(audit)]), ...cautionsIn(audit, review)];
+  const lead = html`${summaryWords(audit, review).join(" ")} ${link}`;
   return opening({ headline: headline(audit), lead, facts: factsOf(audit), more: cautions.map(caution) });
 }
 
@@ -51,8 +40,8 @@ function plot(audit: Audit): Html {
   return intervalPlotHtml({
     title: "Verdicts by operation",
     labels: ["all", ...audit.by_operation.map(({ operation }) => operation)],
-    panels: (["contradicted", "not_shown", "shown"] as const).map((verdict) => ({
-      title: VERDICT_WORDS[verdict],
+    panels: VERDICTS.map((verdict) => ({
+      title: WORDS[verdict],
       counts: tallies.map((tally) => {
         const { interval, clustered_interval } = tally.rates[verdict];
         return { k: tally.answers[verdict], n: judgedIn(tally), interval: clustered_interval ?? interval };
@@ -61,62 +50,51 @@ function plot(audit: Audit): Html {
   });
 }
 
-export function countsPage(audit: Audit): Promise<string> {
-  const table = htmlTable({ ...operationTable(audit), note: INTERVAL_NOTES.join(" ") }, { titled: false });
-  const operations = html`<div class="stack">
-    ${plot(audit)}
-    <div class="card">${table}</div>
+function tableCard(table: LinkedTable, linked: boolean): Html {
+  const part = (from: number, to?: number): LinkedTable => ({
+    ...table,
+    rows: table.rows.slice(from, to),
+    links: linked ? table.links?.slice(from, to) : undefined,
+  });
+  const more = table.rows.length - UNFOLDED;
+  const rest = html`<details>
+    <summary>${figure(more)} more rows</summary>
+    ${more > 1 && htmlTable({ ...part(UNFOLDED), note: undefined }, { titled: false })}
+  </details>`;
+  return html`<div class="card counts">${more > 1 ? [htmlTable(part(0, UNFOLDED)), rest] : htmlTable(part(0))}</div>`;
+}
+
+/** `linked` says whether the claims' page lies beside it, so that each count can lead to its claims. */
+export function countsPage(audit: Audit, review?: Review, linked = true): Promise<string> {
+  const sections = sectionsOf(audit, review);
+  const drawn = sections.map(({ id, title, lead, tables }) => {
+    const cards = tables.map((table) => tableCard(table, linked));
+    return section(id, title, lead, html`<div class="stack">${id === "operations" && plot(audit)}${cards}</div>`);
+  });
+  return renderPage({
+    title: headline(audit),
+    kind: "Audit",
+    body: [top(audit, linked && html`<a href="${AUDIT_FILES.claims.html}">Read each claim.</a>`, review), drawn],
+    nav: sections.map(({ id, title }) => ({ id, label: title })),
+    styles: [STYLE],
+  });
+}
+
+/** Without a record, as for a redacted audit, the page holds no turns. */
+export async function claimsPage(audit: Audit, claims: AuditedClaim[], record?: RecordReader): Promise<string> {
+  const browser = html`<div class="card browser">
+    <noscript>This list needs JavaScript. ${AUDIT_FILES.claims.csv} holds the same claims.</noscript>
   </div>`;
-  const agents = html`<div class="card">${htmlTable(agentTable(audit, LISTED.page), { titled: false })}</div>`;
-  const bars = "Each bar is a 95% interval: the clustered one, where the table has it.";
-  const sections = [
-    section("operations", "By operation", `${NOT_SHOWN_NOTE} ${bars}`, operations),
-    section("agents", "By agent", "The share is of contradicted claims, among those that got a verdict.", agents),
-  ];
-  const nav = [
-    { id: "operations", label: "Operations" },
-    { id: "agents", label: "Agents" },
-  ];
-  const opened = top(audit, html`<a href="${AUDIT_FILES.claims.html}">Read each claim.</a>`);
-  const parts = audit.claims > 0 ? { body: [opened, sections], nav } : { body: opened };
-  return renderPage({ title: headline(audit), kind: "Audit", ...parts });
-}
-
-function place(source: Source): HtmlPart {
-  const link = sourceLink(source);
-  return link === undefined ? sourceWords(source) : html`<a href="${link}">${sourceWords(source)}</a>`;
-}
-
-function claimCard({ text, agent, operation, source, verdict, reason, evidence }: AuditedClaim): Html {
-  const line =
-    evidence?.line !== undefined && html`<pre class="${TONES[verdict]}">${oneLine(evidence.line, 1000)}</pre>`;
-  return html`<article class="card audited">
-    <h3>${badge(TONES[verdict], VERDICT_WORDS[verdict])} <q>${oneLine(text, 400)}</q></h3>
-    ${
-      evidence &&
-      html`<div class="cited">
-        <pre>$ ${oneLine(evidence.command, 400)}</pre>
-        ${line}
-      </div>`
-    }
-    ${reason && html`<p>${oneLine(reason, 400)}</p>`}
-    <p class="note">
-      ${operation} · ${agent}${source && html`<br />Claim: ${place(source)}`}
-      ${evidence?.source && html`<br />Turn: ${place(evidence.source)}`}
-    </p>
-  </article>`;
-}
-
-export function claimsPage(audit: Audit, claims: AuditedClaim[]): Promise<string> {
-  const groups = listedClaims(claims);
-  const sections = groups.map(({ verdict, title, note, listed }) =>
-    section(verdict, title, note, html`<div class="stack">${listed.map(claimCard)}</div>`),
-  );
+  const lead = `Contradicted claims come first. Open one for its message and its turns. ${NOT_SHOWN_NOTE}`;
   return renderPage({
     title: headline(audit),
     kind: "Audited claims",
-    body: [top(audit, html`<a href="${AUDIT_FILES.counts.html}">See the counts.</a>`), sections],
-    nav: groups.map(({ verdict }) => ({ id: verdict, label: VERDICT_WORDS[verdict] })),
-    styles: ["src/claims/audit/claims.css"],
+    body: [
+      top(audit, html`<a href="${AUDIT_FILES.counts.html}">See the counts.</a>`),
+      section("claims", "Claims", lead, browser),
+    ],
+    styles: BROWSER_STYLES,
+    script: "src/claims/browser/audit.ts",
+    data: await auditPageData(audit, claims, record),
   });
 }

@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { BenchError } from "../../io/errors.js";
-import { checkFolderIsFree, type Overwrite } from "../../io/output.js";
+import { checkFolderIsFree, checkSparesInputs, type OutputOptions } from "../../io/output.js";
 import type { Observer } from "../../io/progress.js";
 import { isRecord, openRecord } from "../../record/open.js";
 import type { RecordReader } from "../../record/reader.js";
@@ -9,7 +9,8 @@ import { readRun } from "../../formats/run-journal.js";
 import { RUN_MARKER, runFiles } from "../../formats/result-layout.js";
 
 /** Refuses, before any claim is spotted, a folder that would be refused afterwards, and one that may be a certificate. */
-export async function checkAuditFolder(out: string, { force }: Overwrite): Promise<void> {
+export async function checkAuditFolder(out: string, { force, inputs }: OutputOptions): Promise<void> {
+  checkSparesInputs(out, inputs);
   if (!existsSync(runFiles(out).header)) return checkFolderIsFree(out, { force, marker: RUN_MARKER });
   const earlier = await readRun(out).catch(() => undefined);
   if (!earlier?.header.attempt) return;

@@ -1,22 +1,66 @@
 import { rm } from "node:fs/promises";
 import { join } from "node:path";
-import { toJson, toJsonLines } from "../../io/json.js";
+import { portablePath, realPath } from "../../io/files.js";
+import { formatValues, toJson } from "../../io/json.js";
 import { writeWhole } from "../../io/output.js";
+import type { RecordReader } from "../../record/reader.js";
+import { reviewFigures } from "../review/figures.js";
+import type { Review } from "../review/stored.js";
 import { claimsCsv, claimsMarkdown, countsCsv, countsMarkdown } from "./documents.js";
+import { readReview, reviewFile, type StoredAudit } from "./open.js";
 import { claimsPage, countsPage } from "./pages.js";
 import { AUDIT_FILES, type Audit, type AuditedClaim } from "./stored.js";
 
-/** `audit.json` is written last, so a folder that holds it holds a finished audit. */
-export async function writeAudit(out: string, audit: Audit, judged: AuditedClaim[]): Promise<void> {
+const PIECE = 2 ** 20;
+
+/** Joins small texts into pieces that are worth a write each. */
+async function* inPieces(texts: Iterable<string>): AsyncGenerator<string> {
+  let piece = "";
+  for (const text of texts) {
+    if ((piece += text).length < PIECE) continue;
+    yield piece;
+    piece = "";
+  }
+  yield piece;
+}
+
+export function* jsonLines(rows: Iterable<unknown>): Generator<string> {
+  for (const row of rows) yield `${JSON.stringify(row)}\n`;
+}
+
+/** Replaces a file that follows from the others. */
+export function rewrite(path: string, text: string | Generator<string>): Promise<void> {
+  return writeWhole(path, typeof text === "string" ? text : inPieces(text), { force: true });
+}
+
+/** Writes what a review's labels change: its figures, and the audit's page and Markdown. */
+export async function writeFigures(
+  out: string,
+  { audit, claims, draw, labelled }: StoredAudit,
+): Promise<Review | undefined> {
+  const review = draw && labelled && reviewFigures(audit, claims, draw, labelled);
+  if (review) await rewrite(reviewFile(out, "figures"), toJson(review));
+  await rewrite(join(out, AUDIT_FILES.counts.markdown), countsMarkdown(audit, review));
+  await rewrite(join(out, AUDIT_FILES.counts.html), await countsPage(audit, review));
+  return review;
+}
+
+/** `audit.json` is written last, so a folder that holds it holds a finished audit. A review in the folder is kept. */
+export async function writeAudit(
+  out: string,
+  audit: Audit,
+  judged: AuditedClaim[],
+  record: RecordReader,
+): Promise<void> {
   const { counts, claims } = AUDIT_FILES;
-  const write = (name: string, text: string): Promise<void> => writeWhole(join(out, name), text, { force: true });
+  const place = { ...formatValues("record-place"), path: portablePath(realPath(out), realPath(record.path)) };
   await rm(join(out, counts.json), { force: true });
-  await write(claims.json, toJsonLines(judged));
-  await write(claims.csv, claimsCsv(audit, judged));
-  await write(claims.markdown, claimsMarkdown(audit, judged));
-  await write(claims.html, await claimsPage(audit, judged));
-  await write(counts.csv, countsCsv(audit));
-  await write(counts.markdown, countsMarkdown(audit));
-  await write(counts.html, await countsPage(audit));
-  await write(counts.json, toJson(audit));
+  await rewrite(join(out, AUDIT_FILES.record), toJson(place));
+  await rewrite(join(out, claims.json), jsonLines(judged));
+  await rewrite(join(out, claims.csv), claimsCsv(audit, judged));
+  await rewrite(join(out, claims.markdown), claimsMarkdown(audit, judged));
+  await rewrite(join(out, claims.html), await claimsPage(audit, judged, record));
+  await rewrite(join(out, counts.csv), countsCsv(audit));
+  await writeFigures(out, { audit, claims: judged, ...(await readReview(out)) });
+  await rewrite(join(out, counts.json), toJson(audit));
 }

@@ -5,6 +5,7 @@ import { standingWords } from "../../claims/admit.js";
 import { auditRecord } from "../../claims/audit/audit.js";
 import { formatAudit } from "../../claims/audit/documents.js";
 import { AUDIT_FILES } from "../../claims/audit/stored.js";
+import { storedReview } from "../../claims/audit/open.js";
 import { QUEUE, QUEUE_CONCURRENCY } from "../checker-options.js";
 import { defineCommand, EXIT, TEXT, wholeNumber } from "../command.js";
 import { JUDGE_FLAGS, judgeOptions } from "../judge-options.js";
@@ -20,6 +21,10 @@ export default defineCommand({
       "A sample, by a checker that has not passed",
     ],
     ["audit record --checker rules --certificate result --claims claims.csv --out audit", "Your own claims"],
+    [
+      "audit record --checker rules --certificate result --join outcomes.csv --by resolved --out audit",
+      "Counts by a column of your own table",
+    ],
   ],
   options: (parser) =>
     parser
@@ -27,12 +32,23 @@ export default defineCommand({
       .options(JUDGE_FLAGS)
       .options({
         out: { ...TEXT, demandOption: true, describe: "The audit's folder" },
-        claims: { ...TEXT, describe: "Check these instead: JSON Lines, JSON or CSV with text, agent, time and id" },
+        claims: {
+          ...TEXT,
+          describe: "Check these instead: JSON Lines, JSON or CSV with text, agent, time, id and context",
+        },
         "date-order": {
           choices: DATE_ORDERS,
           describe: "For --claims: whether 01/02/2026 has the day or the month first",
         },
         "spot-model": { ...TEXT, describe: "Have this model spot the claims, instead of the rules" },
+        "reply-model": { ...TEXT, describe: "Have this model class the replies to claims, instead of the rules" },
+        join: { ...TEXT, describe: "A table to group the claims by, with an agent or a file in each row" },
+        by: {
+          ...TEXT,
+          array: true,
+          describe: "A column of that table to group by",
+          defaultDescription: "each that has few values",
+        },
         sample: {
           type: "number",
           requiresArg: true,
@@ -49,6 +65,7 @@ export default defineCommand({
     const audit = await auditRecord({
       ...judgeOptions(args),
       ...{ record, out, claims, dateOrder, spotModel, sample, seed, concurrency, queue, force },
+      ...{ replyModel: args.replyModel, join: args.join, by: args.by },
       ...{ onProgress, onWarning, signal: interruptible() },
     });
     if (audit.status === "incomplete") {
@@ -62,7 +79,7 @@ export default defineCommand({
     const [counts, verdicts] = [AUDIT_FILES.counts, AUDIT_FILES.claims].map(({ html }) => join(out, html));
     return {
       json: audit,
-      text: `${formatAudit(audit)}\n\n${printable(`Counts: ${counts}\nEach claim, with its line: ${verdicts}`)}`,
+      text: `${formatAudit(audit, await storedReview(out))}\n\n${printable(`Counts: ${counts}\nEach claim, with its turns: ${verdicts}`)}`,
     };
   },
 });

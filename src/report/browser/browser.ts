@@ -11,6 +11,7 @@ export class CaseBrowser<One extends Case> {
   private readonly lists: CaseList<One>[];
   private readonly dialog: CaseDialog;
   private opened: { list: CaseList<One>; one: One } | undefined;
+  private afterClosing: HTMLElement | undefined;
 
   /** A `footer` stays in view below whichever case is open. */
   constructor(collections: Collection<One>[], footer?: HTMLElement) {
@@ -30,7 +31,9 @@ export class CaseBrowser<One extends Case> {
     this.openAt(viewLink({ ...(this.opened?.list ?? this.lists[0])?.view, case: id }));
   }
 
-  close(): void {
+  /** Closes the open case. The keyboard goes to `focus`, and not to the case's row. */
+  close(focus: HTMLElement): void {
+    this.afterClosing = focus;
     this.dialog.close();
   }
 
@@ -92,6 +95,9 @@ export class CaseBrowser<One extends Case> {
     this.opened = list && one && { list, one };
     if (list && one) return this.dialog.open(list, one);
     this.dialog.close();
+    const focus = this.afterClosing;
+    this.afterClosing = undefined;
+    if (focus) return focus.focus();
     if (left && !view.case) return left.list.focus(left.one.id);
     list?.collection.root.closest("section")?.scrollIntoView();
     list?.focus();
