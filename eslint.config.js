@@ -20,7 +20,7 @@ const MAY_IMPORT = {
   report: ["record", "formats", "terminal", "checker", "exam", "run", "score", "verify"],
   publish: ["record", "formats", "checker", "exam", "run", "score", "verify", "report"],
   study: ["record", "formats", "import", "bank", "checker", "exam", "run", "score", "verify", "report", "publish"],
-  claims: ["record", "formats", "terminal", "checker", "model", "bank", "run", "score", "verify", "report", "publish"],
+  claims: ["record", "formats", "terminal", "checker", "model", "bank", "run", "score", "verify", "report"],
   desk: ["record", "formats", "terminal", "import", "checker", "model", "run", "verify", "report", "claims"],
   triplets: ["record", "formats", "terminal", "checker", "model", "bank", "run", "score", "verify", "report"],
   standard: [],

@@ -26,4 +26,5 @@ export * from "./run/index.js";
 export * from "./score/index.js";
 export * from "./verify/index.js";
 export * from "./standard/index.js";
+export * from "./study/index.js";
 export * from "./triplets/index.js";

@@ -74,6 +74,7 @@ export const TASKS: Task[] = [
     title: "Judge real claims, with a checker that passed",
     commands: {
       audit: entry("Find the claims in a record, and check each one", () => import("./commands/audit.js")),
+      review: entry("Label a sample of an audit blind, and correct its rates", () => import("./commands/review.js")),
       ask: entry("Answer one question from a log or a record", () => import("./commands/ask.js")),
       hook: entry("Be a Stop hook for Claude Code or Codex", () => import("./commands/hook.js")),
     },
