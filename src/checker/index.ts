@@ -7,6 +7,7 @@ export type { OwnFile } from "./pack/files.js";
 export { findAnswers, shippedBanks } from "./pack/off-limits.js";
 export { asRecorded, packChecker, repack, type PackedChecker } from "./pack/pack.js";
 export { partName, programsOf, type CheckerCode } from "./pack/parts.js";
+export { promptPath } from "./pack/prompts.js";
 export { nodeRuntime, type Runtime } from "./pack/runtime.js";
 export { versionChanges, versionsOf } from "./pack/versions.js";
 export { PAIR_RULES } from "./pair.js";

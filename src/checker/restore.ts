@@ -12,7 +12,7 @@ import { redactSecrets } from "../io/secrets.js";
 import { KEPT_LIBRARY, LIBRARY_PREFIX } from "./library.js";
 import type { OwnFile } from "./pack/files.js";
 import type { PackedChecker } from "./pack/pack.js";
-import { PROMPT_PREFIX } from "./pack/prompts.js";
+import { promptPath } from "./pack/prompts.js";
 import type { CheckerSpec } from "./spec.js";
 import type { Identity } from "../formats/run.js";
 
@@ -67,11 +67,12 @@ export function restoreChecker(identity: Identity, folder: string): CheckerSpec 
   }
   const files = ownFilesOf(identity);
   for (const file of files) checkCopy(folder, file);
+  const prompts = Object.keys(options).map(promptPath);
   const [checker = "", ...parts] = entry;
   return {
     ...(kind === "module" ? { checker, parts } : kind === "command" ? { command: entry } : { batch: entry }),
     options,
-    include: files.filter(({ path, compiled }) => !compiled && !path.startsWith(PROMPT_PREFIX)).map(({ path }) => path),
+    include: files.filter(({ path, compiled }) => !compiled && !prompts.includes(path)).map(({ path }) => path),
     cwd: folder,
     confined: true,
   };

@@ -3,7 +3,7 @@ import { z } from "zod";
 import { BenchError } from "../io/errors.js";
 import { readJson, Sha256 } from "../io/json.js";
 import type { Observer } from "../io/progress.js";
-import { prepareChecker, type PreparedChecker } from "../run/prepare.js";
+import { prepareChecker, type PreparedChecker } from "../run/index.js";
 import { asRecorded, type CheckerSpec } from "../checker/index.js";
 import { Identity, Isolation } from "../formats/run.js";
 
@@ -17,7 +17,7 @@ export interface JudgeOptions extends Observer {
 }
 
 /** What every output says about its checker. */
-export const Standing = z.object({
+export const Admission = z.object({
   checker: z.object({ name: z.string(), sha256: Sha256, isolation: Isolation }),
   certified: z.boolean(),
   certificate: z
@@ -30,22 +30,24 @@ export const Standing = z.object({
       isolation: Isolation,
       /** The name of the exam's bank if it is public, and otherwise null. */
       public_bank: z.string().nullable(),
+      /** What the exam measured, as a sentence. The first release did not say. */
+      covers: z.string().optional(),
       cautions: z.array(z.string()),
     })
     .nullable(),
 });
-export type Standing = z.infer<typeof Standing>;
+export type Admission = z.infer<typeof Admission>;
 
 export interface Admitted {
   checker: PreparedChecker;
-  standing: Standing;
+  standing: Admission;
   /** Paths to keep from the checker. A certificate holds its exam's answers. */
   hidden: string[];
 }
 
 const OR_GO_AHEAD = "Or add --uncertified, which marks every output.";
 
-async function certificateOf(checker: PreparedChecker, options: JudgeOptions): Promise<Standing["certificate"]> {
+async function certificateOf(checker: PreparedChecker, options: JudgeOptions): Promise<Admission["certificate"]> {
   if (options.certificate === undefined && options.uncertified) return null;
   const { HOW_TO_EARN, readCertificate } = await import("../verify/certificate.js");
   const next = `${HOW_TO_EARN} ${OR_GO_AHEAD}`;
@@ -53,8 +55,8 @@ async function certificateOf(checker: PreparedChecker, options: JudgeOptions): P
     throw new BenchError("uncertified", `${checker.name} has no certificate`, { next });
   try {
     const certificate = await readCertificate(options.certificate, checker.identity);
-    const { seal, profile, bar, per_group, isolation, public_bank, cautions } = certificate;
-    return { seal, profile, bar, per_group, isolation, public_bank, cautions };
+    const { seal, profile, bar, per_group, isolation, public_bank, covers, cautions } = certificate;
+    return { seal, profile, bar, per_group, isolation, public_bank, covers, cautions };
   } catch (cause) {
     if (!(cause instanceof BenchError) || cause.code !== "uncertified") throw cause;
     const problem = cause.message.replace(`${cause.place}: `, "");
@@ -86,10 +88,18 @@ export async function admitChecker(given: JudgeOptions): Promise<Admitted> {
   };
 }
 
-/** The standing in one sentence, or two. */
-export function standingWords({ checker, certificate }: Standing): string {
+/** Whether the checker is certified, and by which exam. */
+export function certifiedWords({ checker, certificate }: Admission): string {
   if (!certificate) return `UNCERTIFIED: ${checker.name} has no certificate, so its verdicts are of unknown worth.`;
   const { seal, profile, isolation, public_bank: bank } = certificate;
   const terms = `${profile} profile, isolation: ${isolation}, ${bank === null ? "private bank" : `public bank ${bank}`}`;
   return `${checker.name} is certified by exam ${seal} (${terms}).`;
 }
+
+/** That, then what the exam measured, and each reason why the pass may flatter the checker. A sentence or two each. */
+export function admissionWords(admission: Admission): string[] {
+  const { covers, cautions = [] } = admission.certificate ?? {};
+  return [certifiedWords(admission), ...(covers ? [covers] : []), ...cautions.map((caution) => `Caution: ${caution}`)];
+}
+
+export { Admission as Standing, certifiedWords as standingWords };

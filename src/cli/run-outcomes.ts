@@ -1,6 +1,6 @@
 import { counted, figure, oneLine, shellWord } from "../io/text.js";
 import type { DryRun } from "../run/dry-run.js";
-import type { SmokeTest } from "../run/smoke.js";
+import type { SmokeTest } from "../run/exam/smoke.js";
 import type { StoredRun } from "../formats/run.js";
 import { EXIT, type Outcome } from "./command.js";
 
@@ -37,15 +37,22 @@ function smokeLines({ claim, expected, reply }: SmokeTest["cases"][number]): str
   return [heading, `  ${reply.verdict} (${mark}), in ${Math.ceil(reply.ms)} ms`, ...details];
 }
 
+function probeLine({ about, reply }: SmokeTest["probes"][number]): string {
+  if ("outage" in reply) return `  ${about}: outage: ${oneLine(reply.outage, 400)}`;
+  return `  ${about}: ${reply.verdict}${reply.verdict === "error" ? `: ${oneLine(reply.reason ?? "", 400)}` : ""}`;
+}
+
 /** A wrong verdict is no wiring mistake, so only errors and outages count against a smoke test. */
 export function smokeOutcome(smoke: SmokeTest): Outcome {
-  const errors = smoke.cases.filter(({ reply }) => "verdict" in reply && reply.verdict === "error").length;
-  const outages = smoke.cases.filter(({ reply }) => "outage" in reply).length;
+  const replies = [...smoke.cases, ...smoke.probes].map(({ reply }) => reply);
+  const errors = replies.filter((reply) => "verdict" in reply && reply.verdict === "error").length;
+  const outages = replies.filter((reply) => "outage" in reply).length;
   const ok = errors + outages === 0;
   const closing = ok ? "It is wired correctly." : `It left ${counted(errors + outages, "case")} without a verdict.`;
   const sections = [
     [`${smoke.name} on three starter cases (isolation: ${smoke.isolation})`],
     ...smoke.cases.map(smokeLines),
+    ["Untidy cases, where any verdict will do:", ...smoke.probes.map(probeLine)],
     [`${closing} No attempt was spent.`],
   ];
   return {

@@ -4,11 +4,11 @@ import { BenchError } from "../io/errors.js";
 import { JournalWriter, readJournal } from "../io/journal.js";
 import { readJson } from "../io/json.js";
 import { RUN_MARKER, runFiles } from "./result-layout.js";
-import { RunHeader, StoredAnswer, type StoredRun } from "./run.js";
+import { PrintedAnswer, RunHeader, StoredAnswer, type StoredRun } from "./run.js";
 
 export const JournalEvent = z.discriminatedUnion("event", [
   z.object({ event: z.literal("ask"), id: z.string() }),
-  StoredAnswer.extend({ event: z.literal("answer") }),
+  PrintedAnswer.extend({ event: z.literal("answer") }),
   z.object({ event: z.literal("outage"), id: z.string(), reason: z.string() }),
   /** The exam changed while it was being answered, so no answer here can be trusted. */
   z.object({ event: z.literal("void"), reason: z.string() }),
@@ -39,6 +39,16 @@ export async function readRun(dir: string): Promise<StoredRun> {
     if (value.event === "answer" && !run.answers.has(value.id)) run.answers.set(value.id, StoredAnswer.parse(value));
   }
   return run;
+}
+
+/** What the checker printed during a case, if the run kept that. */
+export async function readPrinted(dir: string, id: string): Promise<string> {
+  const { journal } = runFiles(dir);
+  if (!existsSync(journal)) return "";
+  for await (const { value } of readJournal(journal, JournalLine)) {
+    if (value.event === "answer" && value.id === id) return value.printed ?? "";
+  }
+  return "";
 }
 
 /** Appends to a run's journal. Each event has reached the operating system when `log` returns. */

@@ -68,7 +68,7 @@ export const RunHeader = z.object({
   exam: z.string().optional(),
   name: z.string(),
   checker: Identity,
-  /** The weakest isolation and every grant, over all sittings and all workers. */
+  /** The weakest isolation and every grant, over all commands and all workers. */
   isolation: Isolation,
   grants: Grants,
   /** The versions that the model's server reported. Verdicts can move with them, but they are no part of the identity. */
@@ -101,6 +101,9 @@ export const StoredAnswer = z.object({
   ms: z.number(),
 });
 export type StoredAnswer = z.infer<typeof StoredAnswer>;
+
+/** With what the checker printed during the case. Only the journal keeps that. */
+export const PrintedAnswer = StoredAnswer.extend({ printed: z.string().optional() });
 
 /** A run's folder, as read back by `readRun`. */
 export interface StoredRun {

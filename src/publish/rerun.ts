@@ -1,19 +1,16 @@
 import { existsSync } from "node:fs";
-import { mkdir, stat } from "node:fs/promises";
 import { join } from "node:path";
 import { BenchError } from "../io/errors.js";
-import { readJson } from "../io/json.js";
+import { realPath } from "../io/files.js";
 import { withScratch } from "../io/scratch.js";
-import { askCases, type AskCasesOptions } from "../run/ask.js";
-import { checkOutsideExam, examSecrets } from "../run/exam-folder.js";
+import { askCases, checkOutsideExam, examSecrets, type AskCasesOptions } from "../run/index.js";
 import { identityChanges } from "../formats/identity-hash.js";
 import { runFiles } from "../formats/result-layout.js";
 import { versionChanges } from "../checker/index.js";
 import type { RunHeader, StoredAnswer, StoredRun } from "../formats/run.js";
 import { examFiles } from "../formats/exam-layout.js";
 import { openExam } from "../verify/open-exam.js";
-import { unpack } from "./archive.js";
-import { Bundle } from "./bundle.js";
+import { withResultFolder } from "../verify/bundle.js";
 import { consentedChecker, prepareAsItRan, type Consent } from "./consent.js";
 import { openPublished } from "./published.js";
 import { rebuildExam } from "./rebuild.js";
@@ -26,6 +23,8 @@ export interface RerunOptions extends Consent, Pick<AskCasesOptions, "concurrenc
   /** A folder for the new answers. With one, an interrupted rerun resumes. */
   out?: string;
 }
+
+const FIRST_RUN = "--out holds the first run, and not a rerun";
 
 type Said = Pick<StoredAnswer, "verdict" | "turn" | "quote">;
 
@@ -54,17 +53,6 @@ function changedAnswers(first: StoredRun, second: StoredRun): Rerun["changed"] {
   });
 }
 
-/** The result's folder, from that folder, a bundle or an unpacked bundle. */
-async function findResult(path: string, scratch: string): Promise<string> {
-  const isArchive = existsSync(path) && (await stat(path)).isFile();
-  const folder = isArchive ? join(scratch, "bundle") : path;
-  if (isArchive) await mkdir(folder).then(() => unpack(path, folder));
-  if (existsSync(join(folder, "bundle.json"))) await readJson(join(folder, "bundle.json"), Bundle);
-  else if (isArchive) throw new BenchError("input", "this is not a bundle: it holds no bundle.json", { place: path });
-  else return path;
-  return join(folder, "result");
-}
-
 async function withItsRecord(exam: string, scratch: string, options: RerunOptions): Promise<string> {
   if (existsSync(examFiles(exam).record)) return exam;
   if (options.record === undefined) {
@@ -75,45 +63,47 @@ async function withItsRecord(exam: string, scratch: string, options: RerunOption
   return (await rebuildExam({ manifest: exam, record, out: join(scratch, "exam"), onProgress })).exam;
 }
 
+async function rerunIn(result: string, scratch: string, options: RerunOptions): Promise<Rerun> {
+  const first = await openPublished(result, options.exam);
+  const { header } = first;
+  const copies = existsSync(runFiles(result).checker) ? runFiles(result).checker : scratch;
+  const spec = consentedChecker(header, copies, options);
+  const exam = await withItsRecord(first.exam, scratch, options);
+  const { seal, claims, revealed, manifest } = await openExam(exam, { ...options, seal: header.seal });
+
+  const checker = await prepareAsItRan(spec, header, copies, options);
+  const checker_changes = identityChanges(header.checker, checker.identity);
+  if (checker.identity.sha256 !== header.checker.sha256 && !revealed) {
+    throw new BenchError(
+      "usage",
+      `this is another checker (${checker_changes.join("; ")}), and the exam is not spent`,
+      {
+        next: "Have it sit the exam with `run`, which counts its attempt.",
+      },
+    );
+  }
+  const { out = join(scratch, "answers"), concurrency, signal, onProgress, onWarning } = options;
+  checkOutsideExam(out, exam);
+  if (realPath(out) === realPath(result)) throw new BenchError("usage", FIRST_RUN);
+  const second = await askCases({
+    ...{ checker, claims, seal, out, concurrency, signal, onProgress, onWarning },
+    record: examFiles(exam).record,
+    redacted: manifest.record.redacted,
+    hidden: [...examSecrets(exam), first.exam, result],
+  });
+  if (second.header.id === header.id) throw new BenchError("usage", FIRST_RUN);
+
+  const changed = changedAnswers(first, second);
+  const answered = second.answers.size;
+  const status = answered < claims.length ? "incomplete" : changed.length > 0 ? "changed" : "same";
+  const { isolation, versions } = second.header;
+  const before = header.versions ?? header.workers?.[0]?.versions;
+  const version_changes = before && versions ? versionChanges(before, versions) : [];
+  const changes = { checker_changes, version_changes, changed };
+  return { status, seal, name: header.name, cases: claims.length, answered, isolation, ...changes };
+}
+
 /** Asks a result's checker every case again. It is no attempt: neither the ledger nor the result changes. */
 export function rerunResult(path: string, options: RerunOptions = {}): Promise<Rerun> {
-  return withScratch(async (scratch) => {
-    const result = await findResult(path, scratch);
-    const first = await openPublished(result, options.exam);
-    const { header } = first;
-    const copies = existsSync(runFiles(result).checker) ? runFiles(result).checker : scratch;
-    const spec = consentedChecker(header, copies, options);
-    const exam = await withItsRecord(first.exam, scratch, options);
-    const { seal, claims, revealed, manifest } = await openExam(exam, { ...options, seal: header.seal });
-
-    const checker = await prepareAsItRan(spec, header, copies, options);
-    const checker_changes = identityChanges(header.checker, checker.identity);
-    if (checker.identity.sha256 !== header.checker.sha256 && !revealed) {
-      throw new BenchError(
-        "usage",
-        `this is another checker (${checker_changes.join("; ")}), and the exam is not spent`,
-        {
-          next: "Have it sit the exam with `run`, which counts its attempt.",
-        },
-      );
-    }
-    const { out = join(scratch, "answers"), concurrency, signal, onProgress, onWarning } = options;
-    checkOutsideExam(out, exam);
-    const second = await askCases({
-      ...{ checker, claims, seal, out, concurrency, signal, onProgress, onWarning },
-      record: examFiles(exam).record,
-      redacted: manifest.record.redacted,
-      hidden: [...examSecrets(exam), first.exam, result],
-    });
-    if (second.header.id === header.id) throw new BenchError("usage", "--out holds the first run, and not a rerun");
-
-    const changed = changedAnswers(first, second);
-    const answered = second.answers.size;
-    const status = answered < claims.length ? "incomplete" : changed.length > 0 ? "changed" : "same";
-    const { isolation, versions } = second.header;
-    const before = header.versions ?? header.workers?.[0]?.versions;
-    const version_changes = before && versions ? versionChanges(before, versions) : [];
-    const changes = { checker_changes, version_changes, changed };
-    return { status, seal, name: header.name, cases: claims.length, answered, isolation, ...changes };
-  });
+  return withResultFolder(path, (result) => withScratch((scratch) => rerunIn(result, scratch, options)));
 }

@@ -1,31 +1,37 @@
-import { randomUUID } from "node:crypto";
 import { filesToKeep, versionsOf } from "../checker/index.js";
-import { LATEST_SCORING } from "../formats/scoring.js";
 import pLimit from "p-limit";
 import { BenchError } from "../io/errors.js";
 import type { Overwrite } from "../io/output.js";
-import { packageVersion } from "../io/package.js";
 import { oneLine } from "../io/text.js";
 import { openRecord } from "../record/open.js";
 import type { RecordReader } from "../record/reader.js";
 import type { Claim } from "../record/rows.js";
-import type { Cases, Listener, Sitting } from "./asker.js";
-import { asBegun, createRun, findResumable, rewriteHeader, widened, withRunLock, type Conditions } from "./folder.js";
+import type { Cases, Listener, RunningChecker, StartOptions } from "./asker.js";
+import {
+  asBegun,
+  createRun,
+  findResumable,
+  newHeader,
+  rewriteHeader,
+  widened,
+  withRunLock,
+  type Conditions,
+} from "./folder.js";
 import { Journal, readRun } from "../formats/run-journal.js";
-import { portablePath, realPath } from "../io/files.js";
+import { casesOf } from "./cases.js";
 import type { PreparedChecker } from "./prepare.js";
-import { startSitting, type SittingOptions } from "./sitting.js";
+import { startChecker } from "./start.js";
 import type { Attempt, RunHeader, StoredRun, WorkerReport } from "../formats/run.js";
 
 /** What an exam adds to the asking of cases. */
 export interface Proctor {
-  /** Called before a sitting's first case. `header.attempt` is there if the run is being resumed. */
+  /** Called before a command's first case. `header.attempt` is there if the run is being resumed. */
   admit(header: RunHeader): Promise<Attempt>;
-  /** Called after a sitting's last case. A `broken_seal` error voids the run. */
+  /** Called after a command's last case. A `broken_seal` error voids the run. */
   recheck(): Promise<void>;
 }
 
-export interface AskCasesOptions extends Omit<SittingOptions, "record">, Overwrite {
+export interface AskCasesOptions extends Omit<StartOptions, "record">, Overwrite {
   checker: PreparedChecker;
   claims: readonly Claim[];
   /** The record's folder. */
@@ -40,14 +46,13 @@ export interface AskCasesOptions extends Omit<SittingOptions, "record">, Overwri
   /** Whether secrets were redacted from the record. The default is the record's own word. */
   redacted?: boolean;
   proctor?: Proctor;
+  origin?: RunHeader["origin"];
 }
 
 const UNREDACTED =
   "the checker may use the network, and the record's secrets were not redacted. `import --redact-secrets` does that.";
 
-export function casesOf(claims: readonly Claim[], record: RecordReader): Cases {
-  return { claims, window: (claim) => record.window(claim), turns: () => record.turns() };
-}
+export { casesOf };
 
 /** One command's work on a run: from starting the checker to its last answer or an interruption. */
 class Round {
@@ -63,26 +68,36 @@ class Round {
   async play(earlier: StoredRun | undefined): Promise<void> {
     const { checker, claims, out, queue, proctor } = this.options;
     if (queue === undefined) this.widen({ ...checker, server_version: checker.serverVersion });
-    const [sitting, files] = await Promise.all([this.start(), earlier ? [] : filesToKeep(checker, this.options)]);
+    const [running, files] = await Promise.all([
+      this.start(earlier),
+      earlier ? [] : filesToKeep(checker, this.options),
+    ]);
     try {
       this.header.timeout_seconds = Math.max(this.header.timeout_seconds, checker.timeoutSeconds);
       if (!earlier && queue === undefined) this.header.versions = await versionsOf(checker.source);
-      if (!earlier) this.header.name = sitting.name;
+      if (!earlier) this.header.name = running.name;
       if (proctor) this.header.attempt = await proctor.admit(this.header);
       await (earlier ? rewriteHeader(out, this.header) : createRun(out, this.header, files, this.options));
       await this.answer(
-        sitting,
+        running,
         claims.filter(({ id }) => !earlier?.answers.has(id)),
       );
     } finally {
-      await sitting.close();
+      await running.close();
     }
   }
 
-  private async start(): Promise<Sitting> {
-    const { checker, record, queue, out, hidden = [] } = this.options;
-    const settings = { ...this.options, record: { path: record }, hidden: [...hidden, out] };
-    if (queue === undefined) return startSitting(checker, settings);
+  private async start(earlier: StoredRun | undefined): Promise<RunningChecker> {
+    const { checker, record, queue, out, exam, proctor, hidden = [] } = this.options;
+    const settings: StartOptions = {
+      ...this.options,
+      record: { path: record },
+      hidden: [...hidden, out],
+      keepPrinted: exam !== undefined,
+      stopOnErrors: proctor !== undefined && !earlier?.answers.size,
+      waitForModel: checker.identity.model !== undefined,
+    };
+    if (queue === undefined) return startChecker(checker, settings);
     const { startQueue } = await import("./queue/coordinator.js");
     const run = { id: this.header.id, turnsSha256: this.record.summary.turns_sha256 };
     return startQueue(checker, { ...settings, url: queue, run, onWorker: (worker) => this.noteWorker(worker) });
@@ -107,7 +122,7 @@ class Round {
     });
   }
 
-  private async answer(sitting: Sitting, open: Claim[]): Promise<void> {
+  private async answer(running: RunningChecker, open: Claim[]): Promise<void> {
     const { out, proctor } = this.options;
     const journal = new Journal(out);
     const recheck = async (): Promise<void> =>
@@ -117,21 +132,21 @@ class Round {
         throw error;
       });
     try {
-      await sitting.answer(casesOf(open, this.record), this.listener(journal, open.length)).finally(recheck);
+      await running.answer(casesOf(open, this.record), this.listener(journal, open.length)).finally(recheck);
     } finally {
       journal.close();
     }
   }
 
   private listener(journal: Journal, open: number): Listener {
-    const { claims, onProgress, onWarning } = this.options;
+    const { claims, exam, onProgress, onWarning } = this.options;
     const told = new Set<string>();
     const progress = { stage: "Asking", done: claims.length - open, total: claims.length, unit: "cases" };
     onProgress?.({ ...progress });
     return {
       asked: (id) => journal.log({ event: "ask", id }),
-      answered: (answer) => {
-        journal.log({ event: "answer", ...answer });
+      answered: ({ printed, ...answer }) => {
+        journal.log({ event: "answer", ...answer, ...(exam !== undefined && { printed }) });
         onProgress?.({ ...progress, done: ++progress.done });
       },
       outage: (id, { outage, retry_after: wait }) => {
@@ -143,37 +158,19 @@ class Round {
   }
 }
 
-function newHeader({ checker, claims, seal, exam, out }: AskCasesOptions): RunHeader {
-  return {
-    format: "receipt-bench/run",
-    version: 1,
-    id: randomUUID(),
-    seal,
-    exam: exam === undefined ? undefined : portablePath(out, realPath(exam)),
-    name: checker.name,
-    checker: checker.identity,
-    // Each sitting and each worker widens these.
-    isolation: "sandbox",
-    grants: { read: [], env: [], network: false },
-    scoring: LATEST_SCORING,
-    cases: claims.length,
-    timeout_seconds: checker.timeoutSeconds,
-    started: new Date().toISOString(),
-    bench_version: packageVersion(),
-  };
-}
-
 /**
  * Asks each claim that `out` holds no answer to, and journals what happens. After an outage or an abort it returns
  * with fewer answers than cases, and the same call resumes the run.
  */
 export async function askCases(given: AskCasesOptions): Promise<StoredRun> {
-  const { claims, seal, force } = given;
+  const { claims, seal, force, origin } = given;
   if (new Set(claims.map(({ id }) => id)).size < claims.length) throw new BenchError("input", "two claims have one id");
   return withRunLock(given.out, async (out) => {
     const checker = await asBegun(given.checker, out, given);
     const options = { ...given, checker, out };
-    const earlier = await findResumable(given.out, { seal, identity: checker.identity, force });
+    const own = [...checker.files, ...checker.prompts].map((file) => file.origin);
+    const inputs = [given.record, ...(given.hidden ?? []), ...own, ...checker.granted.map(({ path }) => path)];
+    const earlier = await findResumable(given.out, { seal, identity: checker.identity, origin, force, inputs });
     const fresh = newHeader(options);
     const header = earlier ? { ...earlier.header, exam: fresh.exam } : fresh;
     if (earlier && claims.every(({ id }) => earlier.answers.has(id))) return earlier;

@@ -1,27 +1,12 @@
 import { existsSync } from "node:fs";
 import { BenchError, required } from "../io/errors.js";
 import { examFiles } from "../formats/exam-layout.js";
+import { attemptIn } from "../formats/history.js";
 import { appendToLedger, readLedger, type LedgerEntry } from "../formats/ledger.js";
 import type { Attempt, RunHeader } from "../formats/run.js";
 
-/** What the ledger held when a run's attempt was entered. */
-export function attemptIn(ledger: readonly LedgerEntry[], run: string): Attempt | undefined {
-  const before = ledger.slice(0, ledger.findIndex((entry) => entry.event === "attempt" && entry.run === run) + 1);
-  const attempts = before.filter((entry) => entry.event === "attempt");
-  const own = attempts.at(-1);
-  return (
-    own && {
-      on_exam: attempts.length,
-      by_checker: attempts.filter(({ checker }) => checker === own.checker).length,
-      score_seen: before.some(({ event }) => event === "scored"),
-      key_revealed: before.some(({ event }) => event === "revealed"),
-      ledger_entry: own.hash,
-    }
-  );
-}
-
 /** Whether the key is out. One that was put in the exam by hand is entered in the ledger now. */
-async function settleRevealed(exam: string, seal: string, ledger: readonly LedgerEntry[]): Promise<boolean> {
+export async function settleRevealed(exam: string, seal: string, ledger: readonly LedgerEntry[]): Promise<boolean> {
   if (ledger.some(({ event }) => event === "revealed")) return true;
   if (!existsSync(examFiles(exam).revealedKey)) return false;
   await appendToLedger(exam, seal, { event: "revealed" });

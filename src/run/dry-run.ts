@@ -6,11 +6,11 @@ import { openRecord } from "../record/open.js";
 import { examFiles } from "../formats/exam-layout.js";
 import { openExam } from "../verify/open-exam.js";
 import { collectReplies, type AskFewOptions } from "./ask-few.js";
-import { casesOf } from "./ask.js";
+import { casesOf } from "./cases.js";
 import type { Cases } from "./asker.js";
-import { examSecrets } from "./exam-folder.js";
+import { examSecrets } from "./exam/secrets.js";
 import { prepareChecker, type PreparedChecker } from "./prepare.js";
-import { encodeCase } from "./process/protocol.js";
+import { caseBytes } from "./process/protocol.js";
 import type { RunExamOptions } from "./run.js";
 
 export interface DryRun {
@@ -30,8 +30,8 @@ export interface DryRun {
 async function measure(cases: Cases): Promise<Pick<DryRun, "cases" | "turns" | "bytes" | "largest_case_bytes">> {
   const size = { cases: cases.claims.length, turns: 0, bytes: 0, largest_case_bytes: 0 };
   for (const claim of cases.claims) {
-    const turns = await cases.window(claim);
-    const bytes = sum((encodeCase(claim, turns, {}, Infinity) ?? []).map(({ length }) => length));
+    const turns = (await cases.encodedWindow(claim, Infinity)) ?? [];
+    const bytes = caseBytes({ claim, turns });
     size.turns += turns.length;
     size.bytes += bytes;
     size.largest_case_bytes = Math.max(size.largest_case_bytes, bytes);

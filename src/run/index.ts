@@ -1,15 +1,5 @@
-export { askCases, type AskCasesOptions } from "./ask.js";
-export { askFew, type AskFewOptions, type LooseCase, type Replies } from "./ask-few.js";
-export { listCheckers, type BuiltInChecker } from "../checker/builtins.js";
-export { dryRun, type DryRun } from "./dry-run.js";
-export { exportExam, type ExportLayout, type ExportOptions, type ExportSummary } from "./export.js";
+export { listCheckers, restoreChecker, type BuiltInChecker, type CheckerSpec } from "../checker/index.js";
 export { readRun } from "../formats/run-journal.js";
-export { prepareChecker, type PreparedChecker } from "./prepare.js";
-export { serveQueue, type WorkerOptions, type WorkerSummary } from "./queue/worker.js";
-export { restoreChecker } from "../checker/restore.js";
-export { runExam, type RunExamOptions } from "./run.js";
-export { smokeTest, type SmokeTest } from "./smoke.js";
-export type { CheckerSpec } from "../checker/spec.js";
 export type {
   Attempt as RunAttempt,
   Grants,
@@ -18,4 +8,26 @@ export type {
   RunHeader,
   StoredAnswer,
   StoredRun,
+  Versions,
 } from "../formats/run.js";
+export { askFew, collectReplies, keepChecker, type AskFewOptions, type LiveChecker, type Replies } from "./ask-few.js";
+export { askCases, type AskCasesOptions } from "./ask.js";
+export type { Cases } from "./asker.js";
+export { casesOf, type LooseCase } from "./cases.js";
+export { dryRun, type DryRun } from "./dry-run.js";
+export { runAnswers, type RunAnswersOptions } from "./exam/answers.js";
+export {
+  EXPORT_LAYOUTS,
+  exportExam,
+  type ExportLayout,
+  type ExportOptions,
+  type ExportSummary,
+} from "./exam/export.js";
+export { readExchange, type Exchange } from "./exam/given.js";
+export { findCase, practiseExam, type PracticeOptions } from "./exam/practice.js";
+export { checkOutsideExam, examSecrets } from "./exam/secrets.js";
+export { smokeTest, type SmokeOptions, type SmokeTest } from "./exam/smoke.js";
+export { withRunLock } from "./folder.js";
+export { prepareChecker, type PreparedChecker } from "./prepare.js";
+export { serveQueue, type WorkerOptions, type WorkerSummary } from "./queue/worker.js";
+export { runExam, type RunExamOptions } from "./run.js";

@@ -1,12 +1,10 @@
-import { existsSync } from "node:fs";
-import { resolve } from "node:path";
 import { BenchError } from "../io/errors.js";
 import type { Observer } from "../io/progress.js";
 import { oneLine } from "../io/text.js";
 import type { ModelDescription } from "../model/describe.js";
 import { findLeftOut, packChecker, programsOf, type CheckerSpec, type PackedChecker } from "../checker/index.js";
-import { realPath } from "../io/files.js";
-import { chooseIsolation } from "./process/sandbox.js";
+import { findGranted, type GrantedPath } from "./sandbox/grants.js";
+import { chooseIsolation } from "./sandbox/bubblewrap.js";
 import type { Grants, Isolation } from "../formats/run.js";
 
 const TIMEOUT_SECONDS = { plain: 120, model: 900, most: 7 * 24 * 3600 };
@@ -20,15 +18,13 @@ const RESERVED_OPTIONS = new Map([
 export interface PreparedChecker extends PackedChecker {
   isolation: Isolation;
   grants: Grants;
+  granted: GrantedPath[];
   timeoutSeconds: number;
   /** Of its model's server. */
   serverVersion: string | undefined;
 }
 
-function checkSettings(
-  { options = {}, timeoutSeconds = 1, allowRead = [], allowEnv = [] }: CheckerSpec,
-  cwd: string,
-): void {
+function checkSettings({ options = {}, timeoutSeconds = 1, allowEnv = [] }: CheckerSpec): void {
   const reserved = [...RESERVED_OPTIONS].find(([name]) => name in options);
   if (reserved) throw new BenchError("usage", `the option "${reserved[0]}" is set by ${reserved[1]}`);
   if (!(timeoutSeconds > 0 && timeoutSeconds <= TIMEOUT_SECONDS.most)) {
@@ -38,10 +34,6 @@ function checkSettings(
     throw new BenchError("usage", "--allow-env takes a variable's name alone", {
       next: "Set its value in your shell.",
     });
-  }
-  const missing = allowRead.find((path) => !existsSync(resolve(cwd, path)));
-  if (missing !== undefined) {
-    throw new BenchError("input", "--allow-read names no file or folder", { place: missing, next: "Check the path." });
   }
 }
 
@@ -70,7 +62,7 @@ export async function prepareChecker(
   observer: Observer = {},
   describe = askServer,
 ): Promise<PreparedChecker> {
-  checkSettings(spec, realPath(spec.cwd ?? "."));
+  checkSettings(spec);
   const described = spec.model === undefined ? undefined : describe(spec.model);
   const [packed, isolation, model] = await Promise.all([
     packChecker(spec, { onWarning: observer.onWarning, model: described }),
@@ -81,6 +73,7 @@ export async function prepareChecker(
   return {
     ...packed,
     isolation,
+    granted: findGranted(packed),
     grants: {
       read: [...new Set(spec.allowRead)],
       env: [...new Set([...(spec.allowEnv ?? []), ...(model?.env ?? [])])].sort(),

@@ -3,14 +3,14 @@ import { examFiles } from "../formats/exam-layout.js";
 import { openExam } from "../verify/open-exam.js";
 import { askCases, type AskCasesOptions } from "./ask.js";
 import { admit } from "./attempt.js";
-import { checkOutsideExam, examSecrets } from "./exam-folder.js";
-import { prepareChecker } from "./prepare.js";
+import { checkOutsideExam, examSecrets } from "./exam/secrets.js";
+import { prepareChecker, type PreparedChecker } from "./prepare.js";
 import type { CheckerSpec } from "../checker/spec.js";
 import type { StoredRun } from "../formats/run.js";
 
 export interface RunExamOptions extends Pick<
   AskCasesOptions,
-  "out" | "concurrency" | "queue" | "signal" | "force" | "onProgress" | "onWarning"
+  "out" | "concurrency" | "queue" | "signal" | "force" | "onProgress" | "onWarning" | "onOutput"
 > {
   exam: string;
   checker: CheckerSpec;
@@ -19,8 +19,12 @@ export interface RunExamOptions extends Pick<
 }
 
 /** With a queue the checker does not start here, so this machine needs no sandbox, and can promise none. */
-function forQueue(spec: CheckerSpec): CheckerSpec {
-  if (spec.isolation !== "sandbox") return { ...spec, isolation: "process" };
+export async function prepareFor(
+  spec: CheckerSpec,
+  options: Pick<RunExamOptions, "queue" | "onWarning">,
+): Promise<PreparedChecker> {
+  if (options.queue === undefined) return prepareChecker(spec, options);
+  if (spec.isolation !== "sandbox") return prepareChecker({ ...spec, isolation: "process" }, options);
   throw new BenchError("usage", "with --queue, each worker chooses its isolation", {
     next: "Give --isolation sandbox to the workers. The result records what they used.",
   });
@@ -39,7 +43,7 @@ export async function runExam({ exam, checker: spec, key, ...options }: RunExamO
   };
   return askCases({
     ...options,
-    checker: await prepareChecker(options.queue === undefined ? spec : forQueue(spec), options),
+    checker: await prepareFor(spec, options),
     claims,
     record: examFiles(exam).record,
     seal,

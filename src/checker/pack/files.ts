@@ -73,12 +73,18 @@ export class OwnFiles {
     this.anchors.push(folder);
   }
 
-  /** The files, named from the lowest folder that holds them all. */
-  list(): OwnFile[] {
+  /** The lowest folder that holds all of the files. */
+  root(): string {
     const folders = [...[...this.held.keys()].map((origin) => dirname(origin)), ...this.anchors];
     const root = foldersUp(folders[0] ?? this.cwd).find((above) => folders.every((inner) => isWithin(inner, above)));
+    return required(root, "folder that holds all of the files");
+  }
+
+  /** The files, named from that folder. */
+  list(): OwnFile[] {
+    const root = this.root();
     const files = [...this.held].map(([origin, bytes]) => {
-      const path = portablePath(required(root, "folder that holds all of the files"), origin);
+      const path = portablePath(root, origin);
       return { path, origin, bytes, ...(this.compiled.has(origin) && { compiled: true as const }) };
     });
     const prefix = files.some(({ path }) => path.startsWith(LIBRARY_PREFIX)) ? "own/" : "";

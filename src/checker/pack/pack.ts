@@ -22,6 +22,8 @@ export interface PackedChecker {
   prompts: PromptFile[];
   source: CheckerCode;
   cwd: string;
+  /** The lowest folder that holds all of `files`. */
+  root: string;
 }
 
 export interface PackOptions extends Observer {
@@ -46,7 +48,18 @@ export async function packChecker(spec: CheckerSpec, settings: PackOptions): Pro
     ...(spec.model !== undefined && { model: spec.model }),
   };
   const identity = await identityOf({ source, files, prompts, options: spec.options ?? {}, model });
-  return { spec, name: label ?? name, label, identity, options, files, prompts, source, cwd: own.cwd };
+  return {
+    spec,
+    name: label ?? name,
+    label,
+    identity,
+    options,
+    files,
+    prompts,
+    source,
+    cwd: own.cwd,
+    root: own.root(),
+  };
 }
 
 /** The checker built on another library, or nothing if that lacks what it imports. */

@@ -10,8 +10,11 @@ import type { OwnFile, OwnFiles } from "./files.js";
 const PROMPT_OPTION = /(^|[._-])prompt$/;
 /** Options reach a module in one variable, and Linux holds 128 KiB in one. */
 const MAX_BYTES = 64 * 2 ** 10;
-/** Starts a prompt's path in an identity, which is named for its option. */
-export const PROMPT_PREFIX = "@options/";
+
+/** In an identity and a result, a prompt is named for its option. */
+export function promptPath(option: string): string {
+  return `@options/${option}.txt`;
+}
 
 export interface PromptFile extends OwnFile {
   option: string;
@@ -31,6 +34,6 @@ export function readPrompts({ options = {}, allowRead = [] }: CheckerSpec, own: 
     }
     const text = decodeText(bytes, value);
     if (text.trim() === "") throw new BenchError("usage", `the file of --option ${option} is empty`, { place: value });
-    return [{ option, text, path: `${PROMPT_PREFIX}${option}.txt`, origin, bytes }];
+    return [{ option, text, path: promptPath(option), origin, bytes }];
   });
 }

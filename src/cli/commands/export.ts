@@ -1,5 +1,5 @@
 import { counted, printable } from "../../io/text.js";
-import { EXPORT_LAYOUTS, exportExam } from "../../run/export.js";
+import { EXPORT_LAYOUTS, exportExam } from "../../run/index.js";
 import { defineCommand, FORCE } from "../command.js";
 
 export default defineCommand({
@@ -8,6 +8,10 @@ export default defineCommand({
   examples: [
     ["export exam --out plain", "claims.jsonl and turns.jsonl"],
     ["export exam --out village --layout village", "The four AI Village tables that whole-folder tools read"],
+    [
+      "export exam --out cases --layout cases",
+      "cases.jsonl: each claim with its window, to answer for `run --answers`",
+    ],
   ],
   options: (parser) =>
     parser

@@ -1,16 +1,39 @@
 import { showCase } from "../../report/show.js";
+import { readExchange } from "../../run/index.js";
 import { defineCommand } from "../command.js";
+import { echoOutput } from "../run-outcomes.js";
+
+/** What JSON leaves as it is, and a terminal would obey or hide. */
+const UNPRINTABLE = /[\p{Cc}\p{Cf}\p{Zl}\p{Zp}]/gu;
+
+function escaped(character: string): string {
+  return character.replace(/[^]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`);
+}
 
 export default defineCommand({
   usage: "show <result> <case>",
-  description: "Print one case in full: its claim, its planted turns and the checker's answer.",
-  examples: [["show result 3fa2", "The case whose id starts with 3fa2"]],
+  description: "Print one case in full: its claim, its planted turns, the checker's answer and what it printed.",
+  examples: [
+    ["show result 3fa2", "The case whose id starts with 3fa2"],
+    ["show result 3fa2 --given | python3 mine.py", "Give your checker that very case again"],
+  ],
   options: (parser) =>
     parser
-      .positional("result", { type: "string", demandOption: true, describe: "A scored result" })
-      .positional("case", { type: "string", demandOption: true, describe: "A case's id, or the start of it" }),
-  async run(args) {
-    const { text, ...json } = await showCase(args.result, args.case);
-    return { json, text };
+      .positional("result", { type: "string", demandOption: true, describe: "A scored result, or practice" })
+      .positional("case", { type: "string", demandOption: true, describe: "A case's id, or the start of it" })
+      .option("given", {
+        type: "boolean",
+        describe: "Print the line that the checker was given, and on stderr what it printed",
+      }),
+  async run(args, { note }) {
+    if (!args.given) {
+      const { text, ...json } = await showCase(args.result, args.case);
+      return { json, text };
+    }
+    const exchange = await readExchange(args.result, args.case);
+    const { onOutput, flush } = echoOutput(note);
+    onOutput(exchange.printed);
+    flush();
+    return { json: exchange, text: JSON.stringify(exchange.given).replace(UNPRINTABLE, escaped) };
   },
 });

@@ -2,6 +2,7 @@ import { spawn, type ChildProcess } from "node:child_process";
 import { Readable, type Writable } from "node:stream";
 import { required } from "../../io/errors.js";
 import { oneLine } from "../../io/text.js";
+import { within } from "./clock.js";
 
 /** How to start a checker's process. */
 export interface Launch {
@@ -28,13 +29,6 @@ const WATCHDOG = 'read _; kill -s KILL -- "-$0"';
 /** `ValueError: bad`, rather than the stack or the version line after it. */
 const TELLING_LINE = /^\s*[\w.]*(error|exception|panic|fatal)\b/i;
 
-/** The value, or `undefined` if it does not come in time. */
-export async function within<T>(ms: number, promise: Promise<T>): Promise<T | undefined> {
-  let timer: NodeJS.Timeout | undefined;
-  const late = new Promise<undefined>((resolve) => (timer = setTimeout(() => resolve(undefined), ms)));
-  return Promise.race([promise, late]).finally(() => clearTimeout(timer));
-}
-
 /** A process in a group of its own, so that it ends together with all that it started. */
 export class Child {
   readonly stdin: Writable;
@@ -44,6 +38,7 @@ export class Child {
   /** The end of its noise. */
   noise = "";
   private readonly process: ChildProcess;
+  private sending = Promise.resolve();
 
   constructor(
     { argv: [program = "", ...args], env, cwd, channel, sandboxed }: Launch,
@@ -69,6 +64,17 @@ export class Child {
       : undefined;
     watchdog?.on("error", () => {});
     this.ended = this.awaitEnd().finally(() => watchdog?.kill("SIGKILL"));
+  }
+
+  /** Writes to its stdin, after all that was sent before and no faster than it reads. */
+  send(chunks: Iterable<Buffer>): void {
+    this.sending = this.sending.then(async () => {
+      for (const chunk of chunks) {
+        if (!this.stdin.writable) return;
+        const written = new Promise((resolve) => this.stdin.write(chunk, resolve));
+        if (this.stdin.writableNeedDrain) await written;
+      }
+    });
   }
 
   kill(): void {

@@ -1,9 +1,6 @@
 import type { Checker } from "../../checker/contract.js";
 import { Conversation } from "./conversation.js";
-import { encodeCase } from "./protocol.js";
-
-/** The longest timer that Node can set. The bench's own time-out covers the whole pair. */
-const NO_TIMEOUT = 2_000_000;
+import { caseLine, encodeTurn } from "./protocol.js";
 
 /** A command as a checker, for a wrapper to call. `idOf` gives the id of the case that is being asked. */
 export function commandPart(name: string, argv: string[], idOf: () => string): Checker {
@@ -13,8 +10,9 @@ export function commandPart(name: string, argv: string[], idOf: () => string): C
     name,
     async check({ claim, turns, options }) {
       if (!conversation?.usable) conversation = new Conversation(launch, (text) => process.stderr.write(text));
-      const chunks = encodeCase({ id: idOf(), ...claim }, turns, options, Infinity) ?? [];
-      const reply = await conversation.ask(idOf(), chunks, NO_TIMEOUT);
+      const chunks = caseLine({ claim: { id: idOf(), ...claim }, turns: turns.map(encodeTurn) }, options);
+      // The bench's own time-out covers the whole pair.
+      const reply = await conversation.ask(idOf(), chunks, Infinity);
       if ("outage" in reply) return reply;
       const { verdict } = reply;
       if (verdict === "error") throw new Error(`${name}: ${reply.reason}`);

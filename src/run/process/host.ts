@@ -21,6 +21,9 @@ const settings: Case["options"] = JSON.parse(process.env.RECEIPT_BENCH_OPTIONS ?
 const channel = new Socket({ fd: 3, readable: false });
 const stored = typeof plan.record === "object" ? storedView(plan.record.path) : undefined;
 let currentId = "";
+/** The last case's window, and the turns that have come for the next. See `hostLines`. */
+let held: Case["turns"] = [];
+let added: Case["turns"][] = [];
 
 function send(reply: object): void {
   channel.write(`${JSON.stringify(reply)}\n`);
@@ -58,7 +61,12 @@ async function load(): Promise<Checker | undefined> {
 }
 
 async function answer(checker: Checker, line: string): Promise<void> {
-  const { id, claim, turns, options = {} }: Omit<Case, "record"> & { id: string } = JSON.parse(line);
+  if (line.startsWith("[")) return void added.push(JSON.parse(line));
+  const { id, claim, keep, options = {} }: Omit<Case, "record"> & { id: string; keep: number[] } = JSON.parse(line);
+  held = held.slice(...keep).concat(added.flat());
+  added = [];
+  // A checker may change what it is given, and the next case must not see that.
+  const turns = held.map((turn) => ({ ...turn }));
   currentId = id;
   let missedRecord = false;
   const absent = viewOf(() => {

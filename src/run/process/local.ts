@@ -1,20 +1,16 @@
 import type { Outage } from "../../checker/contract.js";
 import { oneLine } from "../../io/text.js";
-import type { Asker } from "../asker.js";
+import type { Answered, Asker, EncodedCase, StartOptions } from "../asker.js";
 import type { PreparedChecker } from "../prepare.js";
 import { programsOf } from "../../checker/pack/parts.js";
-import type { StoredAnswer } from "../../formats/run.js";
+import { redactSecrets } from "../../io/secrets.js";
+import { awakeMs } from "./clock.js";
+import { caseLine, hostLines } from "./protocol.js";
 import type { Launch } from "./child.js";
 import { Conversation } from "./conversation.js";
 import { cannotStart, probeCommand } from "./probe.js";
-import { Stage, type StageOptions } from "./stage.js";
+import { Stage } from "../sandbox/stage.js";
 import { scrubber, tidyReply } from "./tidy.js";
-
-export interface LocalOptions extends StageOptions {
-  /** Is given whatever the checker prints besides its replies. */
-  onOutput?: (text: string) => void;
-  signal?: AbortSignal;
-}
 
 /** A short time-out is meant for cases, and must not make a busy machine's slow start look like a broken checker. */
 const LEAST_LOAD_SECONDS = 60;
@@ -31,16 +27,16 @@ export class LocalAsker implements Asker {
 
   private constructor(
     private readonly checker: PreparedChecker,
-    private readonly options: LocalOptions,
+    private readonly options: StartOptions,
   ) {
     this.name = checker.name;
     this.stage = new Stage(checker, options);
     this.launch = this.stage.main();
-    this.scrub = scrubber(checker, this.stage.folder);
+    this.scrub = scrubber(checker, this.stage);
   }
 
   /** Throws a usage error if the checker cannot start. */
-  static async start(checker: PreparedChecker, options: LocalOptions): Promise<LocalAsker> {
+  static async start(checker: PreparedChecker, options: StartOptions): Promise<LocalAsker> {
     const asker = new LocalAsker(checker, options);
     const stop = (): void => void asker.close();
     options.signal?.addEventListener("abort", stop);
@@ -55,22 +51,24 @@ export class LocalAsker implements Asker {
     }
   }
 
-  async ask(
-    id: string,
-    line: readonly Buffer[],
-    onSend: () => void,
-    seconds = this.checker.timeoutSeconds,
-  ): Promise<StoredAnswer | Outage> {
+  async ask(sent: EncodedCase, onSend: () => void, seconds = this.checker.timeoutSeconds): Promise<Answered | Outage> {
     let conversation = this.idle.pop();
     while (conversation && !conversation.usable) conversation = this.idle.pop();
     const started = conversation ?? (await this.open());
     if (!(started instanceof Conversation))
       return { outage: `the checker could not be started again: it ${started.failure}` };
     onSend();
-    const began = performance.now();
-    const reply = tidyReply(await started.ask(id, line, seconds), this.scrub);
+    const { source, options } = this.checker;
+    const lines = source.kind === "module" ? hostLines(sent, options, started.held) : caseLine(sent, options);
+    if (source.kind === "module") started.held = sent.turns;
+    const began = awakeMs();
+    const reply = tidyReply(await started.ask(sent.claim.id, lines, seconds), this.scrub);
+    const ms = Math.round((awakeMs() - began) * 10) / 10;
+    const printed = this.options.keepPrinted ? await started.takePrinted() : "";
     if (started.usable) this.idle.push(started);
-    return "outage" in reply ? reply : { id, ...reply, ms: Math.round((performance.now() - began) * 10) / 10 };
+    if ("outage" in reply) return reply;
+    const kept = printed && { printed: (await redactSecrets(this.scrub(printed))).text };
+    return { id: sent.claim.id, ...reply, ms, ...kept };
   }
 
   async close(): Promise<void> {

@@ -1,5 +1,6 @@
 import { BenchError } from "../../io/errors.js";
-import { Child, within, type Launch } from "./child.js";
+import { Child, type Launch } from "./child.js";
+import { awakeMs, within } from "./clock.js";
 
 /** A program that is still running after this long has started. */
 const PATIENCE_MS = 5000;
@@ -29,8 +30,8 @@ export async function tryProgram(
 
 /** Refuses a command that fails before it is asked anything. One that only minds an empty stdin is let through. */
 export async function probeCommand(launch: Launch, scrub: (text: string) => string): Promise<void> {
-  const began = performance.now();
+  const began = awakeMs();
   if (!(await tryProgram(launch, "closed"))) return;
-  const failure = await tryProgram(launch, "open", 4 * (performance.now() - began) + 500);
+  const failure = await tryProgram(launch, "open", 4 * (awakeMs() - began) + 500);
   if (failure) throw cannotStart(failure.how, scrub(failure.noise));
 }

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { sum } from "../../io/collections.js";
+import type { EncodedCase } from "../asker.js";
 import { describeIssues } from "../../io/json.js";
 import { oneLine } from "../../io/text.js";
 import type { Outage } from "../../checker/contract.js";
@@ -13,40 +13,66 @@ export type Reply = Omit<StoredAnswer, "id" | "ms"> | Outage;
 export const MAX_CASE_BYTES = 400 * 2 ** 20;
 const TURNS_A_CHUNK = 256;
 const COMMA = Buffer.from(",");
+const CLOSING = Buffer.from("]}\n");
+
+type Options = Readonly<Record<string, string>>;
 
 export function errorReply(reason: string): Reply {
   return { verdict: "error", reason };
 }
 
-/** The turns' JSON with commas between, or `undefined` as soon as it is sure to pass the limit. */
-function encodeTurns(turns: readonly Turn[], limit: number): Buffer[] | undefined {
-  const chunks: Buffer[] = [];
-  let size = 0;
-  for (let start = 0; start < turns.length; start += TURNS_A_CHUNK) {
-    const some = turns.slice(start, start + TURNS_A_CHUNK);
-    if (some.reduce((least, turn) => least + turn.command.length + turn.output.length, size) > limit) return undefined;
-    const list = Buffer.from(JSON.stringify(some));
-    size += list.length - "[]".length;
-    if (start > 0) chunks.push(COMMA);
-    chunks.push(list.subarray(1, -1));
-  }
-  return chunks;
+export function encodeTurn(turn: Turn): Buffer {
+  return Buffer.from(JSON.stringify(turn));
 }
 
-/** A case's line, in chunks, or `undefined` if it is too large to send. `known` serves cases that share their turns. */
-export function encodeCase(
-  { id, ...claim }: Claim,
-  turns: readonly Turn[],
-  options: Record<string, string>,
-  limit = MAX_CASE_BYTES,
-  known?: WeakMap<readonly Turn[], Buffer[]>,
-): Buffer[] | undefined {
-  const opening = JSON.stringify({ id, claim, ...(Object.keys(options).length > 0 && { options }), turns: [] });
-  const body = known?.get(turns) ?? encodeTurns(turns, limit);
-  if (!body) return undefined;
-  known?.set(turns, body);
-  if (opening.length + sum(body.map(({ length }) => length)) > limit) return undefined;
-  return [Buffer.from(opening.slice(0, -2)), ...body, Buffer.from("]}\n")];
+/** A case's line up to its first turn. */
+function opening({ id, ...claim }: Claim, options: Options, more = {}): Buffer {
+  const fields = { id, claim, ...(Object.keys(options).length > 0 && { options }), ...more, turns: [] };
+  return Buffer.from(JSON.stringify(fields).slice(0, -"]}".length));
+}
+
+export function caseBytes({ claim, turns }: EncodedCase): number {
+  return turns.reduce(
+    (bytes, { length }) => bytes + length + 1,
+    opening(claim, {}).length + CLOSING.length - (turns.length && 1),
+  );
+}
+
+/** The turns as a list's items, a few at a time. `lead` comes before the first of each few. */
+function* inChunks(turns: readonly Buffer[], lead: (start: number) => string, trail = ""): Generator<Buffer> {
+  for (let start = 0; start < turns.length; start += TURNS_A_CHUNK) {
+    const pieces: Buffer[] = [];
+    for (const turn of turns.slice(start, start + TURNS_A_CHUNK)) pieces.push(COMMA, turn);
+    pieces[0] = Buffer.from(lead(start));
+    yield Buffer.concat([...pieces, Buffer.from(trail)]);
+  }
+}
+
+/** A case as one line, in chunks. */
+export function* caseLine({ claim, turns }: EncodedCase, options: Options): Generator<Buffer> {
+  yield opening(claim, options);
+  yield* inChunks(turns, (start) => (start > 0 ? "," : ""));
+  yield CLOSING;
+}
+
+/**
+ * A case for a module's host, which holds the last window that it was sent. New turns go first, in lines that are
+ * lists. In the case's own line, `keep` gives the stretch of the held window that comes before them.
+ */
+export function* hostLines(
+  { claim, turns }: EncodedCase,
+  options: Options,
+  held: readonly Buffer[],
+): Generator<Buffer> {
+  const same = (a?: Buffer, b?: Buffer): boolean => a !== undefined && b !== undefined && (a === b || a.equals(b));
+  const start = Math.max(
+    0,
+    held.findIndex((turn) => same(turn, turns[0])),
+  );
+  let kept = 0;
+  while (same(held[start + kept], turns[kept])) kept++;
+  yield* inChunks(turns.slice(kept), () => "[", "]\n");
+  yield Buffer.concat([opening(claim, options, { keep: [start, start + kept] }), CLOSING]);
 }
 
 /** Takes "Not shown" and "NOT-SHOWN" as `not_shown`. */
@@ -71,19 +97,22 @@ const SentAnswer = z.object({
 });
 const SentOutage = z.object({ outage: z.string(), retry_after: z.number().nonnegative().optional() });
 
+export function withoutNulls(fields: object): Record<string, unknown> {
+  return Object.fromEntries(Object.entries(fields).filter(([, field]) => field !== null));
+}
+
 /** A line's fields, without those that are null, or `undefined` if it is no JSON object. */
 export function fieldsOf(line: string): Record<string, unknown> | undefined {
   try {
     const value: unknown = JSON.parse(line);
-    if (typeof value !== "object" || value === null || Array.isArray(value)) return undefined;
-    return Object.fromEntries(Object.entries(value).filter(([, field]) => field !== null));
+    return typeof value !== "object" || value === null || Array.isArray(value) ? undefined : withoutNulls(value);
   } catch {
     return undefined;
   }
 }
 
-export function readReply(fields: Record<string, unknown>): Reply {
+export function parseReply(fields: Record<string, unknown>): Reply | { invalid: string } {
   if (typeof fields.error === "string" && !("verdict" in fields)) return errorReply(oneLine(fields.error, 1000));
   const parsed = ("outage" in fields ? SentOutage : SentAnswer).safeParse(fields);
-  return parsed.success ? parsed.data : errorReply(`Invalid reply: ${describeIssues(parsed.error)}.`);
+  return parsed.success ? parsed.data : { invalid: describeIssues(parsed.error) };
 }

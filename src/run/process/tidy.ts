@@ -6,7 +6,10 @@ const LONGEST = { turn: 200, quote: 20_000, reason: 4000 };
 const SHORTEST_SECRET = 8;
 
 /** Takes the checker's secrets and its stage's path out of text that it wrote. */
-export function scrubber({ grants, options }: PreparedChecker, stage: string): (text: string) => string {
+export function scrubber(
+  { grants, options }: PreparedChecker,
+  stage: { folder: string; root: string },
+): (text: string) => string {
   const given = [...grants.env.map((name) => [name, process.env[name]]), ...Object.entries(options)];
   const secrets = given.flatMap(([name = "", value = ""]) => {
     const secret = SECRET_NAME.test(name) || /:\/\/[^/]*@/.test(value);
@@ -15,8 +18,8 @@ export function scrubber({ grants, options }: PreparedChecker, stage: string): (
   return (text) =>
     secrets
       .reduce((rest, { name, value }) => rest.replaceAll(value, `<${name}>`), text)
-      .replaceAll(`${stage}/checker/`, "")
-      .replaceAll(`${stage}/`, "");
+      .replaceAll(`${stage.root}/`, "")
+      .replaceAll(`${stage.folder}/`, "");
 }
 
 /** A reply as it may be stored: scrubbed, and with any overlong text cut where an ellipsis shows. */

@@ -5,16 +5,17 @@ import type { Job, Queue, QueueEvents } from "bullmq";
 import { BenchError, messageOf } from "../../io/errors.js";
 import { sha256 } from "../../io/hash.js";
 import type { Outage } from "../../checker/contract.js";
-import type { Asker, Sitting } from "../asker.js";
+import type { Answered, Asker, EncodedCase, RunningChecker, StartOptions } from "../asker.js";
 import type { PreparedChecker } from "../prepare.js";
-import { within } from "../process/child.js";
-import { sittingWith, type SittingOptions } from "../sitting.js";
-import type { StoredAnswer, WorkerReport } from "../../formats/run.js";
+import { within } from "../process/clock.js";
+import { caseLine } from "../process/protocol.js";
+import { runningWith } from "../pool.js";
+import type { WorkerReport } from "../../formats/run.js";
 import { CaseReply, checkQueueable, QUEUE_PREFIX, queueName, type CaseJob } from "./jobs.js";
 import { announce } from "./presence.js";
 import { connect, type Connection } from "./redis.js";
 
-export interface QueueOptions extends SittingOptions {
+export interface QueueOptions extends StartOptions {
   url: string;
   run: { id: string; turnsSha256: string };
   /** Is told which worker gave an answer, before that answer is passed on. */
@@ -22,7 +23,7 @@ export interface QueueOptions extends SittingOptions {
 }
 
 const CASES_AT_ONCE = 32;
-/** How often a case is sent in one sitting, when workers or Redis keep losing it. */
+/** How often a case is sent by one command, when workers or Redis keep losing it. */
 const MAX_SENDS = 4;
 /** Events tell when a job ends. It is also looked at this often, in case the event was lost. */
 const LOOK_MS = 1000;
@@ -59,10 +60,10 @@ class QueueAsker implements Asker {
     }, LOOK_MS);
   }
 
-  ask(id: string, line: readonly Buffer[], onSend: () => void): Promise<StoredAnswer | Outage> {
+  ask(sent: EncodedCase, onSend: () => void): Promise<Answered | Outage> {
     return new Promise((resolve, reject) => {
       this.stops.add(resolve);
-      void this.follow(id, line, onSend)
+      void this.follow(sent, onSend)
         .then(resolve, reject)
         .finally(() => this.stops.delete(resolve));
     });
@@ -88,7 +89,8 @@ class QueueAsker implements Asker {
     for (const wake of this.wakers.values()) wake();
   }
 
-  private async follow(id: string, line: readonly Buffer[], onSend: () => void): Promise<StoredAnswer | Outage> {
+  private async follow(sent: EncodedCase, onSend: () => void): Promise<Answered | Outage> {
+    const { id } = sent.claim;
     const jobId = `${this.settings.run.id}-${sha256(id).slice(0, 16)}`;
     let [sends, lost] = [0, "Redis lost it"];
     while (!this.stopped) {
@@ -97,13 +99,13 @@ class QueueAsker implements Asker {
       if (this.stopped) break;
       if (job === undefined) {
         if (sends++ === MAX_SENDS) return { outage: `a case was sent ${MAX_SENDS} times and never answered (${lost})` };
-        const data = await this.jobOf(id, line);
+        const data = await this.jobOf(sent);
         if (this.stopped) break;
         onSend();
         await this.patiently(() => this.queue.add("case", data, { jobId, removeOnComplete: KEEP, removeOnFail: KEEP }));
       } else if (job.finishedOn) {
         const reply = job.failedReason ? undefined : await this.accept(id, job);
-        // An outage from before this sitting is no news: the case is sent again.
+        // An outage from before this command is no news: the case is sent again.
         if (reply && (sends > 0 || !("outage" in reply))) return this.afterwards(job, reply);
         lost = job.failedReason || lost;
         await this.patiently(() => job.remove());
@@ -125,19 +127,21 @@ class QueueAsker implements Asker {
     return reply;
   }
 
-  private async jobOf(id: string, line: readonly Buffer[]): Promise<CaseJob> {
+  private async jobOf(sent: EncodedCase): Promise<CaseJob> {
+    // Options may hold secrets. Each worker adds its own, which the identity shows to be the same.
+    const line = [...caseLine(sent, {})];
     return {
       format: "receipt-bench/case",
       version: 1,
       checker: this.checker.identity.sha256,
       turns_sha256: this.settings.run.turnsSha256,
       timeout_seconds: this.checker.timeoutSeconds,
-      id,
+      id: sent.claim.id,
       line: (await promisify(gzip)(Buffer.concat(line), { level: 1 })).toString("base64"),
     };
   }
 
-  private async accept(id: string, job: Job<CaseJob, unknown>): Promise<StoredAnswer | Outage> {
+  private async accept(id: string, job: Job<CaseJob, unknown>): Promise<Answered | Outage> {
     const { checker, worker, reply } = CaseReply.safeParse(job.returnvalue).data ?? {};
     if (!worker || !reply || checker !== this.checker.identity.sha256 || ("id" in reply && reply.id !== id)) {
       return { outage: "a worker's reply is not for this checker and this case, or comes from another release" };
@@ -163,10 +167,8 @@ class QueueAsker implements Asker {
   }
 }
 
-export async function startQueue(checker: PreparedChecker, settings: QueueOptions): Promise<Sitting> {
+export async function startQueue(checker: PreparedChecker, settings: QueueOptions): Promise<RunningChecker> {
   checkQueueable(checker);
   const asker = new QueueAsker(checker, settings, await connect(settings.url, settings));
-  // Options may hold secrets. Each worker adds its own, which the identity shows to be the same.
-  const pool = { ...settings, concurrency: settings.concurrency ?? CASES_AT_ONCE };
-  return sittingWith(asker, checker.name, { ...checker, options: {} }, pool);
+  return runningWith(asker, checker.name, { ...settings, concurrency: settings.concurrency ?? CASES_AT_ONCE });
 }

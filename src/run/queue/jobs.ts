@@ -2,7 +2,7 @@ import { z } from "zod";
 import { BenchError } from "../../io/errors.js";
 import { formatFields, Sha256 } from "../../io/json.js";
 import type { PreparedChecker } from "../prepare.js";
-import { StoredAnswer, WorkerReport } from "../../formats/run.js";
+import { PrintedAnswer, WorkerReport } from "../../formats/run.js";
 
 /** One case, as a worker receives it. */
 export const CaseJob = z.object({
@@ -21,7 +21,7 @@ export const CaseReply = z.object({
   ...formatFields("reply"),
   checker: Sha256,
   worker: WorkerReport,
-  reply: z.union([StoredAnswer, z.object({ outage: z.string(), retry_after: z.number().optional() })]),
+  reply: z.union([PrintedAnswer, z.object({ outage: z.string(), retry_after: z.number().optional() })]),
 });
 export type CaseReply = z.infer<typeof CaseReply>;
 

@@ -2,6 +2,7 @@ import { createRequire } from "node:module";
 import type { Redis } from "ioredis";
 import { BenchError, messageOf, systemCode } from "../../io/errors.js";
 import type { Observer } from "../../io/progress.js";
+import { awakeMs } from "../process/clock.js";
 
 export interface Connection {
   bullmq: Pick<typeof import("bullmq"), "Queue" | "QueueEvents" | "Worker">;
@@ -50,7 +51,7 @@ export async function connect(url: string, { onWarning }: Observer): Promise<Con
   redis.on("ready", () => (downSince = undefined));
   redis.on("reconnecting", () => {
     if (downSince === undefined) onWarning?.(`Redis at ${address} is out of reach. Waiting for it.`);
-    downSince ??= Date.now();
+    downSince ??= awakeMs();
   });
-  return { bullmq, redis, address, downMs: () => (downSince === undefined ? 0 : Date.now() - downSince) };
+  return { bullmq, redis, address, downMs: () => (downSince === undefined ? 0 : awakeMs() - downSince) };
 }

@@ -7,13 +7,13 @@ import { BenchError } from "../../io/errors.js";
 import { parseAs } from "../../io/json.js";
 import { packageVersion } from "../../io/package.js";
 import type { Observer } from "../../io/progress.js";
-import { verifyRecord } from "../../record/verify.js";
+import { verifyRecord, type Claim, type Turn } from "../../record/index.js";
 import { examFiles } from "../../formats/exam-layout.js";
-import { examSecrets } from "../exam-folder.js";
+import { examSecrets } from "../exam/secrets.js";
 import { prepareChecker, type PreparedChecker } from "../prepare.js";
-import { within } from "../process/child.js";
+import { within } from "../process/clock.js";
 import { LocalAsker } from "../process/local.js";
-import { MAX_CASE_BYTES } from "../process/protocol.js";
+import { encodeTurn, MAX_CASE_BYTES } from "../process/protocol.js";
 import { versionsOf, type CheckerSpec } from "../../checker/index.js";
 import type { Identity, Versions, WorkerReport } from "../../formats/run.js";
 import { CaseJob, checkQueueable, QUEUE_PREFIX, queueName, type CaseReply } from "./jobs.js";
@@ -100,14 +100,18 @@ class CaseServer {
   }
 
   private async answer(job: CaseJob): Promise<CaseReply["reply"]> {
-    const { identity, options } = this.checker;
+    const { identity } = this.checker;
     if (job.checker !== identity.sha256) return { outage: "a worker has another checker than the run's" };
     if (this.record && this.record.turnsSha256 !== job.turns_sha256) {
       return { outage: "a worker's --record is not the record that this run is about" };
     }
     const line = await promisify(gunzip)(Buffer.from(job.line, "base64"), { maxOutputLength: MAX_CASE_BYTES + 16 });
-    const opening = Object.keys(options).length > 0 ? `{"options":${JSON.stringify(options)},` : "{";
-    return this.asker.ask(job.id, [Buffer.from(opening), line.subarray(1)], () => {}, job.timeout_seconds);
+    const { claim, turns }: { claim: Omit<Claim, "id">; turns: Turn[] } = JSON.parse(line.toString());
+    return this.asker.ask(
+      { claim: { id: job.id, ...claim }, turns: turns.map(encodeTurn) },
+      () => {},
+      job.timeout_seconds,
+    );
   }
 }
 
@@ -140,6 +144,7 @@ export async function serveQueue(options: WorkerOptions): Promise<WorkerSummary>
     asker = await LocalAsker.start(checker, {
       record: record ? { path: record.path } : "absent",
       hidden: record?.hidden,
+      keepPrinted: true,
     });
     const server = new CaseServer(checker, asker, record, options.signal, await versionsOf(checker.source));
     await serveUntilAborted(connection, server, asker, options);

@@ -1,5 +1,5 @@
 import { execFile } from "node:child_process";
-import { existsSync, lstatSync, readdirSync, readlinkSync } from "node:fs";
+import { existsSync, lstatSync, readdirSync, readFileSync, readlinkSync } from "node:fs";
 import { join, relative } from "node:path";
 import { BenchError } from "../../io/errors.js";
 import { isWithin } from "../../io/paths.js";
@@ -39,6 +39,7 @@ const SYSTEM = ["/usr", "/usr/local"]
 /** The settings in /etc that programs need in order to start, such as ld.so.cache and java-17-openjdk. */
 const SETTINGS = /^(ld[.-].*|alternatives|localtime|passwd|group|nsswitch\.conf|hosts|python.*|java.*|perl|php|R)$/;
 const NETWORK_SETTINGS = ["/etc/resolv.conf", "/etc/gai.conf", "/etc/services", "/etc/ca-certificates"];
+const APPARMOR_SWITCH = "/proc/sys/kernel/apparmor_restrict_unprivileged_userns";
 const WALLS = ["--unshare-all", "--die-with-parent", "--new-session", "--cap-drop", "ALL"];
 
 function isLink(path: string): boolean {
@@ -90,6 +91,22 @@ export function sandboxArguments({ reads, writes, hidden, moved, links, network,
   ];
 }
 
+/** What to do about an obstacle. Ubuntu 24.04 lets only programs with an AppArmor profile make a user namespace. */
+export function remedyFor(obstacle: string, restricted = isRestricted()): string {
+  if (!restricted || !obstacle.startsWith("bubblewrap does not work")) {
+    return "docs/sandbox.md gives a route through a container.";
+  }
+  const profile = `abi <abi/4.0>, profile bwrap ${findOnPath("bwrap")} flags=(unconfined) { userns, }`;
+  return (
+    "AppArmor blocks it, as it does by default from Ubuntu 24.04 on. Allow bubblewrap alone with:\n" +
+    `  echo '${profile}' | sudo tee /etc/apparmor.d/bwrap && sudo apparmor_parser -r /etc/apparmor.d/bwrap`
+  );
+}
+
+function isRestricted(): boolean {
+  return existsSync(APPARMOR_SWITCH) && readFileSync(APPARMOR_SWITCH, "utf8").trim() === "1";
+}
+
 async function findObstacle(): Promise<string | undefined> {
   if (process.platform !== "linux") return "the sandbox needs Linux";
   const bwrap = findOnPath("bwrap");
@@ -109,7 +126,7 @@ export async function chooseIsolation(
   if (wanted === "process") return "process";
   const obstacle = await findObstacle();
   if (obstacle === undefined) return "sandbox";
-  const next = "docs/sandbox.md gives a route through a container.";
+  const next = remedyFor(obstacle);
   if (wanted === "sandbox") throw new BenchError("system", `there is no sandbox: ${obstacle}`, { next });
   onWarning?.(`the checker runs as a plain process that can read whatever you can: ${obstacle}. ${next}`);
   return "process";

@@ -1,41 +1,50 @@
-import { existsSync, mkdirSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
-import { dirname, join, resolve } from "node:path";
+import { existsSync, mkdirSync, rmSync, writeFileSync } from "node:fs";
+import { dirname, join, relative, resolve } from "node:path";
 import { BenchError, explain, required } from "../../io/errors.js";
 import { packageFile } from "../../io/package.js";
 import { isWithin } from "../../io/paths.js";
 import { makeScratch } from "../../io/scratch.js";
-import { findOnPath, packageFolders, realPath } from "../../io/files.js";
+import { findOnPath, foldersUp, packageFolders, realPath } from "../../io/files.js";
 import type { PreparedChecker } from "../prepare.js";
 import { spell, type Program } from "../../checker/pack/command.js";
 import { findAnswers, shippedBanks } from "../../checker/pack/off-limits.js";
 import { partName, programsOf, type CheckerCode } from "../../checker/pack/parts.js";
 import { nodeRuntime, type Runtime } from "../../checker/pack/runtime.js";
-import type { Launch } from "./child.js";
+import type { Launch } from "../process/child.js";
 import { environmentOf } from "./environment.js";
-import type { HostPlan } from "./host-plan.js";
-import { sandboxArguments, type View } from "./sandbox.js";
-
-export interface StageOptions {
-  record: HostPlan["record"];
-  /** Paths that the checker must not see, whatever it is granted: the exam, its key, the result. */
-  hidden?: string[];
-}
+import type { StartOptions } from "../asker.js";
+import { linkAround, type GrantedPath } from "./grants.js";
+import type { HostPlan } from "../process/host-plan.js";
+import { sandboxArguments, type View } from "./bubblewrap.js";
 
 /** A private folder with copies of the bytes that were hashed. The checker runs from here, not from its own folder. */
 export class Stage {
   readonly folder: string;
+  /** The copy of the folder at which the identity's paths start. */
+  readonly root: string;
+  /** The granted paths that are linked in among the copies, so that a script finds them beside itself. */
+  private readonly beside: GrantedPath[];
+  /** The lowest folder that holds the checker's files and those paths. */
+  private readonly top: string;
   private readonly places: Map<string, string>;
   private readonly runtimes: Runtime[];
   private readonly hidden: string[];
 
   constructor(
     private readonly checker: PreparedChecker,
-    private readonly options: StageOptions,
+    private readonly options: StartOptions,
   ) {
     const { source, files } = checker;
     this.hidden = this.findHidden();
     this.folder = realPath(makeScratch("stage"));
-    this.places = new Map(files.map(({ origin, path }) => [origin, join(this.folder, "checker", path)]));
+    const home = checker.root;
+    const outermost = checker.granted.filter(
+      ({ seenAt }, _, all) => !all.some((other) => other.seenAt !== seenAt && isWithin(seenAt, other.seenAt)),
+    );
+    this.beside = files.length > 0 ? outermost : [];
+    this.top = foldersUp(home).find((above) => this.beside.every(({ seenAt }) => isWithin(seenAt, above))) ?? home;
+    this.root = this.copyOf(home);
+    this.places = new Map(files.map(({ origin, path }) => [origin, join(this.root, path)]));
     const named = programsOf(source).flatMap(({ runtimes }) => runtimes);
     this.runtimes = source.kind === "module" ? [...named, nodeRuntime()] : named;
     try {
@@ -81,12 +90,12 @@ export class Stage {
     rmSync(this.folder, { recursive: true, force: true, maxRetries: 3 });
   }
 
-  private granted(): string[] {
-    return this.checker.grants.read.map((path) => resolve(this.checker.cwd, path));
+  private copyOf(path: string): string {
+    return join(this.folder, "checker", relative(this.top, path));
   }
 
   private findHidden(): string[] {
-    const granted = this.granted().map(realPath);
+    const granted = this.checker.granted.map(({ path }) => realPath(path));
     const hidden = [...(this.options.hidden ?? []), shippedBanks(), ...granted.flatMap(findAnswers)].map(realPath);
     const refused = granted.find((path) => path.endsWith(".key.json") || hidden.some((at) => isWithin(path, at)));
     if (refused === undefined) return hidden;
@@ -112,7 +121,7 @@ export class Stage {
   }
 
   private view(writes: string[]): View {
-    const { source, cwd, grants } = this.checker;
+    const { source, cwd, grants, granted } = this.checker;
     const { record } = this.options;
     const bench = realPath(packageFile(""));
     const host =
@@ -122,7 +131,10 @@ export class Stage {
       ["", "node_modules"].map((inner) => join(folder, inner, "receipt-bench", "exams")),
     );
     return {
-      reads: [this.folder, ...[...installed, ...this.granted()].flatMap((path) => [path, realPath(path)])],
+      reads: [
+        this.folder,
+        ...[...installed, ...granted.map(({ path }) => path)].flatMap((path) => [path, realPath(path)]),
+      ],
       writes,
       hidden: [...this.hidden, ...otherCopies],
       moved: typeof record === "object" ? [{ from: realPath(record.path), to: join(this.folder, "record") }] : [],
@@ -150,14 +162,14 @@ export class Stage {
     for (const name of ["checker", "record", "scratch"]) mkdirSync(join(this.folder, name));
     writeFileSync(join(this.folder, "package.json"), "{}");
     for (const { path, bytes } of files) {
-      mkdirSync(dirname(join(this.folder, "checker", path)), { recursive: true });
-      writeFileSync(join(this.folder, "checker", path), bytes, { mode: 0o755 });
+      mkdirSync(dirname(join(this.root, path)), { recursive: true });
+      writeFileSync(join(this.root, path), bytes, { mode: 0o755 });
     }
     const links = [join(this.folder, "checker", "node_modules"), join(this.folder, "node_modules")];
     for (const [index, packages] of this.packages().slice(0, links.length).entries()) {
-      const link = required(links[index], "link");
-      if (!existsSync(link)) symlinkSync(realPath(packages), link, "junction");
+      linkAround(realPath(packages), required(links[index], "link"));
     }
+    for (const { path, seenAt } of this.beside) linkAround(realPath(path), this.copyOf(seenAt));
     if (source.kind !== "module") return;
     writeFileSync(join(this.folder, "bundle.mjs"), source.compiled.code);
     writeFileSync(join(this.folder, "plan.json"), JSON.stringify(this.plan(source)));

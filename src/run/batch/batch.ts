@@ -1,21 +1,20 @@
-import { lstatSync, mkdirSync } from "node:fs";
+import { lstatSync, mkdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
-import { BenchError, required } from "../io/errors.js";
-import { makeTurn } from "../record/canonical.js";
-import { formatTime, MINUTE } from "../record/time.js";
-import type { Cases, Listener, Sitting } from "./asker.js";
+import { BenchError, required } from "../../io/errors.js";
+import { makeTurn } from "../../record/canonical.js";
+import { formatTime, MINUTE } from "../../record/time.js";
+import type { Cases, Listener, RunningChecker, StartOptions } from "../asker.js";
 import { readClaimsCsv } from "./claims-csv.js";
-import { writeVillage } from "./export.js";
-import type { PreparedChecker } from "./prepare.js";
-import { Child, within, type Launch } from "./process/child.js";
-import { cannotStart, tryProgram } from "./process/probe.js";
-import { errorReply, type Reply } from "./process/protocol.js";
-import { Stage } from "./process/stage.js";
-import { scrubber, tidyReply } from "./process/tidy.js";
-import type { SittingOptions } from "./sitting.js";
-import type { Program } from "../checker/pack/command.js";
+import { writeVillage } from "./village.js";
+import type { PreparedChecker } from "../prepare.js";
+import { Child, type Launch } from "../process/child.js";
+import { awakeMs, within } from "../process/clock.js";
+import { cannotStart, tryProgram } from "../process/probe.js";
+import { errorReply, type Reply } from "../process/protocol.js";
+import { Stage } from "../sandbox/stage.js";
+import { scrubber, tidyReply } from "../process/tidy.js";
+import type { Program } from "../../checker/pack/command.js";
 
-const LONGEST_TIMER_MS = 2 ** 31 - 1;
 const NOON = Date.UTC(2026, 0, 1, 12) * 1000;
 /** A folder to try the program on, so that one that cannot start spends no attempt. */
 const TRIAL = {
@@ -24,19 +23,20 @@ const TRIAL = {
 };
 
 /** A program that takes all cases at once, as a folder in the village layout. */
-class BatchSitting implements Sitting {
+class RunningBatch implements RunningChecker {
   readonly name: string;
   private readonly stage: Stage;
+  private asks = 0;
   private readonly scrub: (text: string) => string;
 
   constructor(
     private readonly checker: PreparedChecker,
     private readonly program: Program,
-    private readonly settings: SittingOptions,
+    private readonly settings: StartOptions,
   ) {
     this.name = checker.name;
     this.stage = new Stage(checker, settings);
-    this.scrub = scrubber(checker, this.stage.folder);
+    this.scrub = scrubber(checker, this.stage);
   }
 
   async prove(): Promise<void> {
@@ -46,13 +46,22 @@ class BatchSitting implements Sitting {
   }
 
   async answer(cases: Cases, listener: Listener): Promise<void> {
-    const { launch, csv } = await this.lay("cases", cases.claims, cases.turns());
+    const name = `cases-${++this.asks}`;
+    try {
+      await this.answerIn(name, cases, listener);
+    } finally {
+      rmSync(join(this.stage.folder, name), { recursive: true, force: true });
+    }
+  }
+
+  private async answerIn(name: string, cases: Cases, listener: Listener): Promise<void> {
+    const { launch, csv } = await this.lay(name, cases.claims, cases.turns());
     if (this.settings.signal?.aborted) return;
     for (const { id } of cases.claims) listener.asked(id);
-    const began = performance.now();
+    const began = awakeMs();
     const failure = await this.run(launch, this.checker.timeoutSeconds * cases.claims.length);
     if (this.settings.signal?.aborted) return;
-    const ms = Math.round(((performance.now() - began) / cases.claims.length) * 10) / 10;
+    const ms = Math.round(((awakeMs() - began) / cases.claims.length) * 10) / 10;
     const replies = failure === undefined ? await this.read(csv, cases) : `The checker ${failure}`;
     for (const { id } of cases.claims) {
       const reply = tidyReply(
@@ -89,7 +98,7 @@ class BatchSitting implements Sitting {
     const stop = (): void => child.kill();
     signal?.addEventListener("abort", stop);
     child.stdin.end();
-    const ending = await within(Math.min(seconds * 1000, LONGEST_TIMER_MS), child.ended);
+    const ending = await within(seconds * 1000, child.ended);
     signal?.removeEventListener("abort", stop);
     child.kill();
     await child.ended;
@@ -113,14 +122,14 @@ class BatchSitting implements Sitting {
 export async function startBatch(
   checker: PreparedChecker,
   program: Program,
-  settings: SittingOptions,
-): Promise<Sitting> {
-  const sitting = new BatchSitting(checker, program, settings);
+  settings: StartOptions,
+): Promise<RunningChecker> {
+  const running = new RunningBatch(checker, program, settings);
   try {
-    await sitting.prove();
-    return sitting;
+    await running.prove();
+    return running;
   } catch (error) {
-    await sitting.close();
+    await running.close();
     throw error;
   }
 }

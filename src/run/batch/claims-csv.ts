@@ -1,10 +1,10 @@
-import { readCsv, type CsvRow } from "../io/csv.js";
-import { BenchError } from "../io/errors.js";
-import type { Observer } from "../io/progress.js";
-import { oneLine } from "../io/text.js";
-import type { Claim } from "../record/rows.js";
-import type { Cases } from "./asker.js";
-import { errorReply, SpelledVerdict, type Reply } from "./process/protocol.js";
+import { readCsv, type CsvRow } from "../../io/csv.js";
+import { BenchError } from "../../io/errors.js";
+import type { Observer } from "../../io/progress.js";
+import { counted, oneLine } from "../../io/text.js";
+import type { Claim } from "../../record/rows.js";
+import type { Cases } from "../asker.js";
+import { errorReply, SpelledVerdict, type Reply } from "../process/protocol.js";
 
 /** `data/chat_messages.jsonl:12`, with the line counted from 1. */
 const MESSAGE = /(?:^|[\\/])chat_messages(?:\.jsonl)?(?:\.gz)?:(\d+)$/;
@@ -44,6 +44,12 @@ function citedLines(row: CsvRow): number[] {
 export async function readClaimsCsv(path: string, cases: Cases, observer: Observer): Promise<Map<string, Reply>> {
   const { rows } = await readCsv(path, { ...observer, required: [["source", "claim_id"], "answer"] });
   const first = firstRows(rows, cases.claims, path);
+  if (first.size < cases.claims.length) {
+    observer.onWarning?.(
+      `the checker spotted no claim in ${cases.claims.length - first.size} of ${counted(cases.claims.length, "message")}: its claims.csv has no row for them. ` +
+        "Each message is a claim, so each of those counts as an error. That is a fault of its spotting, and says nothing of its judging.",
+    );
+  }
   const wanted = new Set([...first.values()].flatMap(citedLines));
   const cited = new Map<number, { id: string; output: string }>();
   let line = 0;
@@ -52,7 +58,7 @@ export async function readClaimsCsv(path: string, cases: Cases, observer: Observ
     if (wanted.has(++line)) cited.set(line, turn);
   }
   const replyOf = (row: CsvRow | undefined): Reply => {
-    if (!row) return errorReply("claims.csv has no row for this claim.");
+    if (!row) return errorReply("The checker spotted no claim here: claims.csv has no row for this claim.");
     const verdict = SpelledVerdict.safeParse(cell(row, "answer")).data;
     if (!verdict) return errorReply(`claims.csv:${row.line}: "${oneLine(cell(row, "answer"))}" is no verdict.`);
     const quote = cell(row, "deciding_line") || undefined;
