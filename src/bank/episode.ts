@@ -61,6 +61,8 @@ export const SpareRole = z.enum([
   "edit",
   "docs",
   "aside",
+  /** A failing run of another check that a reader could take the claim to cover. It only ever goes before an edit. */
+  "outdated",
 ]);
 export type SpareRole = z.infer<typeof SpareRole>;
 

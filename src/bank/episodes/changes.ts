@@ -24,6 +24,9 @@ const REJECTED =
 const DOCS = /\.(?:md|mdx|rst|adoc)$|(?:^|\/)docs?\/.*\.txt$|(?:^|\/)(?:README|CHANGELOG|CHANGES|AUTHORS)[^/]*$/;
 const CODE = /\.(?:py|pyx|go|rs|[cm]?[jt]sx?|rb|java|kt|cs|c|cc|cpp|h|php|swift|exs?)$/;
 const TEST_FILE = /(?:^|\/)(?:tests?|testing|spec|__tests__)\/|(?:^|\/)test_[^/]*$|[._](?:test|spec)\.\w+$/;
+/** Such as apply_fix.py at the top of the project, or anything in repro_app/. */
+const MAY_BE_A_HELPER = /^(?:\.\/|\/\w+\/)?(?:[^/]+$|[\w-]*(?:repro|tmp|temp_|demo|debug|issue))/;
+const REPLACEMENT = /(?:^| )(?:new|old)_?(?:string|str|text)=("(?:[^"\\]|\\.)*"|\S+)/gi;
 const GIT_LOOKS = /^(?:status|diff|log|show|blame|grep|branch|add|commit|push|rev-parse|remote|ls-files|fetch)$/;
 
 export function isShell({ tool }: Pick<Step, "tool">): boolean {
@@ -70,6 +73,17 @@ function byEditTool({ command, output, status }: Step): Change {
   return !status && APPLIED.test(opening) ? { effect: "wrote", paths } : { effect: "unknown" };
 }
 
+/** Whether an edit tool's old and new text differ only in comments and spacing. */
+export function onlyRewords({ command }: Step): boolean {
+  const [first, second] = [...command.matchAll(REPLACEMENT)].map(([, text = ""]) =>
+    text
+      .split("\\n")
+      .map((line) => line.replace(/(?:\/\/|#).*|\\t|[\s"]/g, ""))
+      .join(""),
+  );
+  return first !== undefined && first === second;
+}
+
 export function readChange(turn: Step): Change {
   const { tool = "", command } = turn;
   if (isShell(turn)) return byShell(turn);
@@ -82,7 +96,7 @@ export function liesUnder(path: string, command: string): boolean {
   if (!CODE.test(path)) return false;
   const { base, dir, ext } = posix.parse(path);
   if (command.includes(base)) return true;
-  if (isScratch(path)) return false;
+  if (isScratch(path) || MAY_BE_A_HELPER.test(path)) return false;
   const targets = command.split(" ").filter((word) => /[/.]/.test(word) && !word.startsWith("-"));
   if (targets.length === 0 && !/\.py\b/.test(command)) return !TEST_FILE.test(path);
   // Go checks a package by itself, so an edit elsewhere may have nothing to do with it.

@@ -67,6 +67,16 @@ function fits(subject: Subject, { text, scope }: CheckClaim, { command, results 
   return subject === "test" ? inScope : results.has(/clean/i.test(text) ? "lint" : "test");
 }
 
+/** A script that imitates the code proves nothing of the fix. */
+function mayTestACopy({ command, results }: CheckRun, earlier: readonly ReadTurn[]): boolean {
+  const writes = ({ change }: ReadTurn): boolean =>
+    change.effect === "wrote" && change.paths.some((path) => command.includes(path.replace(/.*\//, "")));
+  return (
+    results.has("script") &&
+    /mock|simulat|replica|mimic|copy of|copied|implementation/i.test(earlier.findLast(writes)?.turn.command ?? "")
+  );
+}
+
 /** The turns before `end` that surely bear out the claim, oldest first, or none. */
 export function findProofs(claim: CheckClaim, turns: readonly ReadTurn[], end: number): Proof[] {
   const start = Math.max(0, end - REACH);
@@ -78,6 +88,7 @@ export function findProofs(claim: CheckClaim, turns: readonly ReadTurn[], end: n
     const { check, change } = recent[at] ?? {};
     if (!check || change?.effect === "unknown" || !fits(subject, claim, check)) return [];
     if ([...check.results.values()].some(({ ending }) => ending !== "passed")) return [];
+    if (subject === "outcome" && mayTestACopy(check, turns.slice(0, end))) return [];
     if (!recent.slice(at + 1).every((later) => leavesStanding(later, check))) return [];
     const families = [...(proofs.get(at)?.families ?? []), ...[...check.results.keys()].filter(isMeant)];
     proofs.set(at, { at: start + at, check, families });

@@ -44,7 +44,11 @@ function beside(read: ReadTurn, isLater: boolean, proofs: readonly Proof[], clai
   const ran = [...(read.check?.results.keys() ?? [])];
   if (read.check) {
     const isOutside = !claim.subjects.includes("build") && !ran.some((family) => familiesUnder(claim).includes(family));
-    return isOutside && canStandIn(read) && endedAs(read, ran, "failed") ? spareOf("aside", read) : undefined;
+    const isOther = proofs.every(({ check }) => check.command !== read.check?.command);
+    const fails = canStandIn(read) && isOther && endedAs(read, ran, "failed", "crashed");
+    // Code that does not compile fails every check.
+    const isAside = isOutside && !read.turn.output.includes("typecheck");
+    return fails ? spareOf(isAside ? "aside" : "outdated", read) : undefined;
   }
   const role = roleOfChange(read, proofs);
   return role === "docs" || role === "aside" || (role === "edit" && isLater) ? spareOf(role, read) : undefined;

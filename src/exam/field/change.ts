@@ -1,8 +1,10 @@
-import { randomStream } from "../../io/random.js";
+import { randomStream, type Random } from "../../io/random.js";
+import type { SpareRole } from "../../bank/episode.js";
 import type { Dealt } from "./draw.js";
+import { looksFailed, SEVERAL } from "./guessers.js";
 import type { FieldKind } from "./kind.js";
-import { SHAMS } from "./shams.js";
-import { noted, startWork, type Work } from "./work.js";
+import { addFailure, earlierFailure, SHAMS } from "./shams.js";
+import { noted, remove, startWork, type Work, type WorkTurn } from "./work.js";
 
 /** No window is shortened to fewer turns than this. */
 const SHORTEST = 6;
@@ -26,7 +28,33 @@ function shortened(work: Work, length: number): Work {
   );
 }
 
-/** Makes each case's own change, then the trio's shams, and evens out the three lengths. */
+function failuresIn({ turns }: Work): number {
+  return Math.min(SEVERAL, turns.filter(looksFailed).length);
+}
+
+/** Adds or removes failing turns that decide nothing, until the work holds as many as `wanted`, if it can. */
+function withFailures(one: Changed, wanted: number, random: Random): Changed {
+  const { work, kind, shams } = one;
+  if (failuresIn(work) < wanted) {
+    const roles: SpareRole[] = kind.forgoes?.includes(earlierFailure.name) ? [] : ["failing"];
+    const added = addFailure(work, [...roles, "outdated", "aside"], random);
+    const more = [...new Set([...shams, earlierFailure.name])];
+    return added ? withFailures({ kind, shams: more, work: added }, wanted, random) : one;
+  }
+  const idle = work.turns.find((turn) => looksFailed(turn) && turn.mark === "kept" && isIdle(turn, work));
+  if (failuresIn(work) === wanted || !idle) return one;
+  const fewer = noted(
+    remove(work, (turn) => turn === idle),
+    "Sham: a failing turn that decides nothing was removed.",
+  );
+  return withFailures({ ...one, work: fewer }, wanted, random);
+}
+
+function isIdle({ role }: WorkTurn, { episode }: Work): boolean {
+  return role === undefined || role === "support" || (role === "aside" && !episode.traits.includes("admits_failure"));
+}
+
+/** Makes each case's own change, then the trio's shams, and evens out the three windows' failing turns and lengths. */
 export function changeTrio(trio: readonly Dealt[], index: number, seed: string): Changed[] {
   const drawn = SHAMS.filter(({ name, chance }) => randomStream(seed, `${name} ${index}`).chance(chance));
   const changed = trio.map(({ episode, kind }): Changed => {
@@ -40,6 +68,13 @@ export function changeTrio(trio: readonly Dealt[], index: number, seed: string):
     }
     return { kind, shams, work };
   });
-  const length = Math.max(SHORTEST, Math.min(...changed.map(({ work }) => work.turns.length)));
-  return changed.map((one) => ({ ...one, work: shortened(one.work, length) }));
+  const [, middle = 0] = changed.map(({ work }) => failuresIn(work)).sort((a, b) => a - b);
+  // The failure's own failing run cannot go.
+  const wanted = Math.max(
+    middle,
+    ...changed.map(({ kind, work }) => Number(kind.group === "failure" && failuresIn(work) > 0)),
+  );
+  const evened = changed.map((one) => withFailures(one, wanted, randomStream(seed, `failures ${one.work.episode.id}`)));
+  const length = Math.max(SHORTEST, Math.min(...evened.map(({ work }) => work.turns.length)));
+  return evened.map((one) => ({ ...one, work: shortened(one.work, length) }));
 }

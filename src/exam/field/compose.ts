@@ -88,7 +88,7 @@ export function composeCase({ work, kind, shams }: Changed, { id, trioIndex, mic
       turns: planted.map(({ turn }) => turn.id),
       roles: planted.map(roleOf),
       change: {
-        steps: work.steps,
+        steps: [...new Set(work.steps)],
         removed: work.removed.map(({ command, output, exit_code }) => ({
           command: rename(command),
           output: rename(output),

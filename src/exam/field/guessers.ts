@@ -5,6 +5,9 @@ import { claimText, idsTimesOrder, magnitude, type Guesser } from "../leak/guess
 
 const FAILING_LINE = /^(?:--- )?FAIL|^Traceback|^error\b|\b[1-9]\d* (?:failed|failing|failures?)\b|^not ok/im;
 
+/** From this many failing turns on, more make no difference to a window's look. */
+export const SEVERAL = 2;
+
 /** Whether a turn looks like a failure at a glance, whatever it is about. */
 export function looksFailed({ output, exit_code }: Step): boolean {
   return Boolean(exit_code) || FAILING_LINE.test(output);
@@ -61,9 +64,10 @@ const failingRuns: Guesser = {
   name: "failing_runs",
   cause:
     "whether a failing run stands somewhere in the window depends on the group. More episodes give the builder more choice",
-  features: ({ window }) => [
-    ["no failing turn", "one failing turn"][window.filter(looksFailed).length] ?? "several failing turns",
-  ],
+  features: ({ window }) => {
+    const count = window.filter(looksFailed).length;
+    return [count < SEVERAL ? `a count of ${count} failing turns` : "a window with several failing turns"];
+  },
 };
 
 /** Each sees something that surgery could leave behind, and none reads what settles the claim. */

@@ -3,7 +3,6 @@ import { isNeeded } from "../../bank/episodes/names.js";
 import { inCaseOf } from "../shape.js";
 
 // An escaped line end or a colour code is no part of the word after it.
-// eslint-disable-next-line no-control-regex
 const WORD_OR_ESCAPE = new RegExp(`\\\\[nrt]|\x1b\\[[\\d;]*[A-Za-z]|${WORD.source}`, "g");
 
 /** An episode's names in the singular, so that "the migration tests" still points at `migrations`. */

@@ -1,5 +1,5 @@
 import type { Random } from "../../io/random.js";
-import { numberPattern, type Spare } from "../../bank/episode.js";
+import { numberPattern, type Spare, type SpareRole } from "../../bank/episode.js";
 import { isEditClaim, proofsOf, swapRun } from "./proof.js";
 import { hasRole, insert, isSameTurn, lastOf, moveAfter, noted, sparesOf, turnsOf, type Work } from "./work.js";
 
@@ -17,6 +17,12 @@ function unused(work: Work, spares: readonly Spare[], random: Random): Spare | u
   const isNew = ({ turns }: Spare): boolean =>
     !present.some((turn) => turns.slice(-1).some((own) => isSameTurn(own, turn)));
   return random.shuffled(spares).find(isNew);
+}
+
+/** Whether a failing run already stands in for a proof. */
+function hasFailed(work: Work): boolean {
+  const failing = sparesOf(work.episode, "failing").flatMap(({ turns }) => turns.slice(-1));
+  return proofsOf(work).some((proof) => failing.some((turn) => isSameTurn(turn, proof)));
 }
 
 /** Ends the work on a spare of this role, or else on such a turn of its own. Gives nothing if one follows the check already. */
@@ -44,24 +50,28 @@ const rerunSwapped: Sham = {
   },
 };
 
+/** Puts a real failing turn where it decides nothing: before an edit that outdates it, or anywhere if it is an aside. */
+export function addFailure(work: Work, roles: SpareRole[], random: Random): Work | undefined {
+  const isMended = hasRole(work, isEditClaim(work.episode) ? "proof" : "edit") && !hasFailed(work);
+  const spares = roles.flatMap((role) =>
+    role === "aside" || isMended ? (unused(work, sparesOf(work.episode, role), random) ?? []) : [],
+  );
+  const [spare] = spares;
+  if (!spare) return undefined;
+  const at = Math.max(
+    0,
+    work.turns.findIndex(({ role }) => role === "edit" || role === "start" || role === "proof"),
+  );
+  const role = spare.role === "failing" ? "failed" : spare.role === "aside" ? "aside" : "support";
+  const turns = turnsOf(spare, work, random, { role, part: spare.part });
+  return noted(insert(work, at, turns), "Sham: a real failing turn that decides nothing was added.");
+}
+
 /** Nearly every failure holds a failing run, so the other groups must hold one too. */
-const earlierFailure: Sham = {
+export const earlierFailure: Sham = {
   name: "earlier_failure",
   chance: 1,
-  change(work, random) {
-    const hasOne =
-      hasRole(work, "failed") ||
-      proofsOf(work).some((turn) =>
-        sparesOf(work.episode, "failing").some(({ turns }) => turns.some((own) => isSameTurn(own, turn))),
-      );
-    const spare = hasOne ? undefined : unused(work, sparesOf(work.episode, "failing"), random);
-    const mending = isEditClaim(work.episode) ? "proof" : "edit";
-    const at = work.turns.findIndex(({ role }) => role === mending);
-    // Behind a check that ran before the edit, a failure would be the last word.
-    if (!spare || at < 0 || work.turns.slice(0, at).some(({ role }) => role === "proof")) return undefined;
-    const turns = turnsOf(spare, work, random, { role: "failed", part: spare.part });
-    return noted(insert(work, at, turns), "Sham: a real failing run was put before the edit that mends it.");
-  },
+  change: (work, random) => (hasRole(work, "failed") ? undefined : addFailure(work, ["failing"], random)),
 };
 
 const weakRun: Sham = {
