@@ -32,7 +32,7 @@ export function unpack(archive: string, folder: string): void {
     // Synchronous, so that nothing is still being written once a refusal is thrown.
     extract({ file: archive, cwd: folder, sync: true, strict: true, preserveOwner: false, filter });
   } catch (cause) {
-    const next = "Give a result's folder, or the file that `bundle` wrote.";
+    const next = "Give a folder that receipt-bench wrote, or the file that `bundle` wrote.";
     const problem = `this is not a whole bundle (${oneLine(messageOf(cause))})`;
     throw explain(cause) ?? new BenchError("input", problem, { place: archive, next, cause });
   }

@@ -10,6 +10,7 @@ import { withUnpacked } from "./bundle.js";
 import { isExam, verifyExam, type VerifyExamOptions } from "./exam.js";
 import { merged, type Findings } from "./findings.js";
 import { checkTimestamps, type Timestamp } from "./timestamp/check.js";
+import { findSubject } from "./timestamp/subject.js";
 
 export interface VerifyOptions extends VerifyExamOptions {
   /** The root certificates that timestamps are checked against. */
@@ -89,8 +90,12 @@ async function recordFindings(path: string, options: VerifyOptions): Promise<Fou
 async function bundleFindings(path: string, options: VerifyOptions): Promise<Found> {
   const files = bundleFiles(path);
   const { seal, checker, record } = await readJson(files.header, Bundle);
-  const exam = await examFindings(files.exam, { ...options, withoutRecord: options.withoutRecord || !record });
-  const result = await resultFindings(files.result, { ...options, exam: files.exam });
+  // A CA needs a timestamp on the exam or on the result, and not on both.
+  const stamped = [files.exam, files.result].filter((dir) => existsSync(dir) && existsSync(findSubject(dir).folder));
+  const caOf = (dir: string): string | undefined => (stamped.length === 0 || stamped.includes(dir) ? options.ca : undefined);
+  const withoutRecord = options.withoutRecord || !record;
+  const exam = await examFindings(files.exam, { ...options, withoutRecord, ca: caOf(files.exam) });
+  const result = await resultFindings(files.result, { ...options, exam: files.exam, ca: caOf(files.result) });
   const strange = exam.seal !== seal || result.checker !== checker;
   const problems = strange ? ["bundle.json names another exam or checker than the bundle holds"] : [];
   return {
@@ -116,7 +121,7 @@ export function verify(path: string, options: VerifyOptions = {}, others: Verifi
   return withUnpacked(path, async (folder) => {
     const verifier = [...others, ...VERIFIERS].find(({ accepts }) => accepts(folder));
     if (!verifier) {
-      const problem = existsSync(path) ? "this is not an exam, a result or a record" : "no such folder";
+      const problem = existsSync(path) ? "this is not an exam, a result or a record, nor a bundle, an audit or a study" : "no such folder";
       const next = "Give what `import`, `build`, `run`, `audit`, `study` or `bundle` wrote.";
       throw new BenchError("input", problem, { place: path, next });
     }

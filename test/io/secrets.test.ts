@@ -76,3 +76,12 @@ describe("redactSecrets", () => {
     await fc.assert(property, { seed: 1, numRuns: 200 });
   });
 });
+
+it("finds each secret of a long output once, wherever its stretches end", async () => {
+  const lines = Array.from({ length: 600 }, (_, at) => `${"x".repeat(at % 37)} ghp_${`${at}`.padStart(36, "a")} ok`);
+  for (const gap of ["\n", " "]) {
+    const { text, found } = await redactSecrets(lines.join(gap));
+    expect(text).toBe(lines.map((line) => line.replace(/ghp_\w+/, "[REDACTED]")).join(gap));
+    expect(found).toHaveLength(600);
+  }
+});
