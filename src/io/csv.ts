@@ -11,6 +11,8 @@ export interface CsvRow {
   line: number;
   /** By `columnKey`. Cells are as written: not trimmed, and "" where the row stops short. */
   cells: Record<string, string>;
+  /** The columns that the row stops short of, if any. */
+  missing?: string[];
 }
 
 export interface CsvTable {
@@ -177,7 +179,9 @@ export function parseCsv(given: string, place: string, { required, onBadRow }: C
       continue;
     }
     const named = columns.map((column, at): [string, string] => [column, cells[at] ?? ""]);
-    rows.push({ line, cells: Object.fromEntries(named.filter(([column]) => column !== "")) });
+    const row = { line, cells: Object.fromEntries(named.filter(([column]) => column !== "")) };
+    const missing = columns.slice(cells.length).filter((column) => column !== "");
+    rows.push(missing.length > 0 ? { ...row, missing } : row);
   }
   return { columns: columns.filter((column) => column !== ""), rows, delimiter };
 }

@@ -92,7 +92,8 @@ async function bundleFindings(path: string, options: VerifyOptions): Promise<Fou
   const { seal, checker, record } = await readJson(files.header, Bundle);
   // A CA needs a timestamp on the exam or on the result, and not on both.
   const stamped = [files.exam, files.result].filter((dir) => existsSync(dir) && existsSync(findSubject(dir).folder));
-  const caOf = (dir: string): string | undefined => (stamped.length === 0 || stamped.includes(dir) ? options.ca : undefined);
+  const caOf = (dir: string): string | undefined =>
+    stamped.length === 0 || stamped.includes(dir) ? options.ca : undefined;
   const withoutRecord = options.withoutRecord || !record;
   const exam = await examFindings(files.exam, { ...options, withoutRecord, ca: caOf(files.exam) });
   const result = await resultFindings(files.result, { ...options, exam: files.exam, ca: caOf(files.result) });
@@ -121,7 +122,9 @@ export function verify(path: string, options: VerifyOptions = {}, others: Verifi
   return withUnpacked(path, async (folder) => {
     const verifier = [...others, ...VERIFIERS].find(({ accepts }) => accepts(folder));
     if (!verifier) {
-      const problem = existsSync(path) ? "this is not an exam, a result or a record, nor a bundle, an audit or a study" : "no such folder";
+      const problem = existsSync(path)
+        ? "this is not an exam, a result or a record, nor a bundle, an audit or a study"
+        : "no such folder";
       const next = "Give what `import`, `build`, `run`, `audit`, `study` or `bundle` wrote.";
       throw new BenchError("input", problem, { place: path, next });
     }

@@ -1,6 +1,15 @@
 import { spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
-import { closeSync, existsSync, mkdirSync, openSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
+import {
+  closeSync,
+  existsSync,
+  mkdirSync,
+  openSync,
+  readdirSync,
+  readFileSync,
+  symlinkSync,
+  writeFileSync,
+} from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { describe, expect, it } from "vitest";
@@ -12,7 +21,7 @@ import { need } from "../support/needs.js";
 describe("no command replaces an input", () => {
   it("import keeps a log that lies in the record it would replace", async () => {
     const cwd = scratch();
-    const log = "command,output\npytest,2 passed\n";
+    const log = "agent,time,command,output\na,2026-01-01T00:00:00Z,pytest,2 passed\n";
     writeFileSync(join(cwd, "log.csv"), log);
     await cli(["import", "log.csv", "--out", "r"], { cwd });
     writeFileSync(join(cwd, "r/log.csv"), log);
@@ -83,5 +92,9 @@ describe("a signal while a folder is written", () => {
   );
 
   it("is left to a program that listens for it", async () =>
-    expect(await stopped("SIGINT", 'process.once("SIGINT", () => finish());')).toEqual({ code: 0, by: null, left: ["out"] }));
+    expect(await stopped("SIGINT", 'process.once("SIGINT", () => finish());')).toEqual({
+      code: 0,
+      by: null,
+      left: ["out"],
+    }));
 });

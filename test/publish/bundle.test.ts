@@ -16,7 +16,10 @@ let seal: string;
 beforeAll(async () => {
   const exam = await examToSit({ perGroup: 2 });
   [cwd, seal] = [dirname(exam.dir), exam.seal];
-  writeFileSync(join(cwd, "mine.mjs"), 'export default {\n  name: "mine",\n  check: async () => ({ verdict: "shown" }),\n};\n');
+  writeFileSync(
+    join(cwd, "mine.mjs"),
+    'export default {\n  name: "mine",\n  check: async () => ({ verdict: "shown" }),\n};\n',
+  );
   await cli(["run", "exam", "--checker", "mine.mjs", "--out", "result"], { cwd });
   await revealExam(exam.dir);
 });
@@ -31,7 +34,11 @@ it("warns of an unredacted record, and prints commands that work", async () => {
 
 it("says nothing of secrets when the record is left out, and never writes into what it packs", async () => {
   const warnings: string[] = [];
-  const options = { out: join(scratch(), "b.tar.gz"), withoutRecord: true, onWarning: (text: string) => warnings.push(text) };
+  const options = {
+    out: join(scratch(), "b.tar.gz"),
+    withoutRecord: true,
+    onWarning: (text: string) => warnings.push(text),
+  };
   expect((await bundleResult(join(cwd, "result"), options)).rerun_flags).toEqual(["--trust", "--record", "RECORD"]);
   expect(warnings).toEqual([]);
   for (const out of ["exam/claims.jsonl", "result/result.json", "exam.key.json"]) {
@@ -57,7 +64,8 @@ it("an exam and a result come through git's autocrlf byte for byte", async (cont
   const [repository, clone] = [scratch(), join(scratch(), "clone")];
   for (const name of ["exam", "result"]) cpSync(join(cwd, name), join(repository, name), { recursive: true });
   writeFileSync(join(repository, "notes.txt"), "a\n");
-  const git = (...words: string[]) => execFileSync(needProgram(context, "git"), words, { cwd: repository, stdio: "pipe" });
+  const git = (...words: string[]) =>
+    execFileSync(needProgram(context, "git"), words, { cwd: repository, stdio: "pipe" });
   git("init");
   git("add", ".");
   git("-c", "user.name=test", "-c", "user.email=test@localhost", "commit", "-m", "Publish");

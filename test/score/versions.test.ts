@@ -8,7 +8,13 @@ import { readCertificate } from "../../src/verify/certificate.js";
 import { verifyResult } from "../../src/verify/result.js";
 import { examToSit, except, identity, perfect, scored, times, type Script } from "../support/sitting.js";
 
-const turn = { id: "t", agent: "a", time: "2026-01-01T00:00:00Z", command: "make", output: "one\n\x1b[31mtwo  2\x1b[0m\n" };
+const turn = {
+  id: "t",
+  agent: "a",
+  time: "2026-01-01T00:00:00Z",
+  command: "make",
+  output: "one\n\x1b[31mtwo  2\x1b[0m\n",
+};
 
 it.each([
   ["one", true, true],
@@ -31,7 +37,10 @@ it("version 1 keeps the mark that it gave to an overwritten line, and to no othe
 it("a run is scored and verified under the version that it began with", async () => {
   const exam = await examToSit({ bar: "strict", perGroup: 3 });
   const twice: Script = (truth, at) => ({ ...perfect(truth, at), quote: `${truth.evidence}\n${truth.evidence}` });
-  for (const [scoring, status] of [[undefined, "pass"], [2, "fail"]] as const) {
+  for (const [scoring, status] of [
+    [undefined, "pass"],
+    [2, "fail"],
+  ] as const) {
     const { dir, result } = await scored(exam, twice, { scoring });
     expect(result.status).toBe(status);
     expect((await verifyResult(dir)).problems).toEqual([]);
@@ -40,7 +49,10 @@ it("a run is scored and verified under the version that it began with", async ()
 
 it("gives the score on answered cases beside the official one, and cases of one receipt one cluster", async () => {
   const exam = await examToSit({ perGroup: 4 });
-  const { result } = await scored(exam, except({ failure: times(3, { verdict: "error" }), success: [{ verdict: "not_shown" }] }));
+  const { result } = await scored(
+    exam,
+    except({ failure: times(3, { verdict: "error" }), success: [{ verdict: "not_shown" }] }),
+  );
   expect(result).toMatchObject({ overall: { n: 12, right: 8 }, answered_only: { n: 9, right: 8 } });
   expect(answeredWords(result).join()).toContain("8 of 9 right");
   const receipts = new Map(exam.key.cases.map(({ id, receipt }) => [id, receipt]));
