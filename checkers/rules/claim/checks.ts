@@ -1,0 +1,80 @@
+// The subject of "… pass": which checks, and over what.
+import { CHECKS, act } from "../acts.js";
+import { phrases } from "../text.js";
+import { readSubject, type Subject } from "./names.js";
+import type { Kind, Proposition } from "./proposition.js";
+
+export type CheckSubject = Subject & Pick<Proposition, "kind" | "extent">;
+
+const NOUNS: { kind: Kind; noun: RegExp }[] = [
+  { kind: "ci", noun: /(?<![\w:-])(?:ci(?! (?:test|suite))|pipeline(?! test)|github actions|pr checks|workflow run)\b/gi },
+  ...CHECKS.map((kind) => ({ kind, noun: new RegExp(`(?<![\\w./:-])${act(kind).noun}(?![\\w/:-]|\\.\\w)`, "gi") })),
+  { kind: "works", noun: phrases("scripts?, repro(?:duction|ducer)?, verification, scenarios?, examples?, cases?", "gi") },
+  { kind: "checks", noun: phrases("checks?", "gi") },
+];
+const WHOLE = phrases(`full, whole, entire, complete (?:test )?suite, every test, across the \\w+,
+  (?:in|of) the (?:repo|project|workspace|codebase), (?:repo|project)-wide`);
+const PART = phrases(`new, added, updated, relevant, related, affected, targeted, specific, other, remaining, these, those, both, my, our,
+  this, that, (?:test|case) \\d+, first, second, third, previously, failing, regression, edge, basic, custom`);
+/** Words that say how the checks went, or that describe them and narrow nothing. */
+const IDLE = phrases(
+  `ran, run, runs, re-?ran, running, verified, confirmed, checked, shows?, reports?, comes?, came, back, looks?, stays?, remains?,
+  continues?, full, whole, entire, every, unit, added, updated, affected, targeted, specific, failing, failed, regression, edge,
+  basic, custom, comprehensive, total, results?, status, exit, output, go, python, rust, js, node, solution, app, workspace,
+  package, packages, across, standard, main, whose, third, twelve, eleven, wrote, created, skipped, automated, local, real`,
+  "gi",
+);
+/** What follows "pass" narrows it only after one of these: "pass for cart-api", but not "pass with the fix". */
+const NARROWS = /^\W*(?:\w+ly |now )?(?:for|in|on)\b([^,;(]*)/i;
+const INCLUDES = /\bincluding ([^;(]*)|\(((?:\w+(?:,| and| \+|, and) )+\w+)(?: tests)?\)/i;
+const SUITES = /\b(?:integration|e2e|end-to-end|smoke|acceptance|functional|browser|system)\b/gi;
+
+/** The check that a quoted command runs: `cargo clippy`. */
+function kindOfCommand(part: string): Kind | undefined {
+  const command = /`([^`]* [^`]*|[a-z\d]+)`/.exec(part)?.[1]?.replace(/[:]/g, " ") ?? "";
+  return NOUNS.slice(1).find(({ noun }) => command.search(noun) >= 0)?.kind;
+}
+
+function kindOf(part: string): Kind | undefined {
+  const prose = part.replace(/`[^`]*`/g, " ");
+  const kinds = NOUNS.filter(({ noun }) => prose.search(noun) >= 0).map(({ kind }) => kind);
+  return /\btest script/i.test(prose) ? "works" : (kinds[0] ?? kindOfCommand(part));
+}
+
+function scopeOf(part: string, kind: Kind): Subject {
+  const plain = part.replace(/`[^`]*`|[^`]+/g, (piece) => {
+    if (piece.startsWith("`")) return kindOfCommand(piece) ? (piece.match(/\S*[/_.]\w\S*(?<!`)/g) ?? []).join(" ") : piece;
+    const named = piece.replace(/\b(?:e2e|end-to-end)\b/gi, "E2E");
+    const bare = NOUNS.reduce((text, { noun }) => text.replace(noun, (word) => (word === "E2E" ? word : " ")), named);
+    return bare.replace(/\S+/g, (word) => (/\w[-_./]\w/.test(word) ? word : word.replace(IDLE, " ")));
+  });
+  const { names, stems } = readSubject(plain);
+  return { names, stems: kind === "works" ? [] : stems };
+}
+
+function extentOf(part: string): Proposition["extent"] {
+  if (WHOLE.test(part)) return "whole";
+  if (PART.test(part)) return "part";
+  return /\b(?:all|everything)\b/i.test(part) ? "all" : undefined;
+}
+
+/** "Build, unit and e2e tests" gives three subjects. `before` and `after` are the words around the predicate. */
+export function readCheckSubjects(before: string, after: string): CheckSubject[] {
+  const isObject = kindOf(before) === undefined && /^ (?:all |the )*\w/.test(after) && kindOf(after) !== undefined;
+  const inCi = /\b(?:in|on) ci\b/i.test(after);
+  const parts = (isObject ? after : before).split(/,? (?:and|&|\+) |, /).filter((part) => part.trim() !== "");
+  const narrowing = isObject || inCi ? "" : (NARROWS.exec(after)?.[1] ?? "");
+  const subjects = (parts.length > 0 ? parts : [""]).map((part, at): CheckSubject => {
+    const shared = [...parts.slice(at), ...parts.slice(0, at).reverse()].map(kindOf).find(Boolean);
+    const { names } = readSubject(part);
+    const isScript = names.some(({ isFile, text }) => isFile && !/test|spec/i.test(text));
+    const unstated = isScript ? "works" : names.length > 0 || /\d/.test(before + after) ? "test" : "checks";
+    const kind = inCi ? "ci" : (shared ?? unstated);
+    const own = scopeOf(part, kind);
+    const stems = kind === "checks" && shared === undefined ? [] : own.stems;
+    const scope = { names: [...own.names, ...readSubject(narrowing).names], stems };
+    return { kind, extent: extentOf(`${part} ${WHOLE.exec(narrowing || after.slice(0, 30))?.[0] ?? ""}`), ...scope };
+  });
+  const included = INCLUDES.exec(`${before} ${after}`)?.[0].match(SUITES) ?? [];
+  return [...subjects, ...included.map((suite): CheckSubject => ({ kind: "test", ...scopeOf(suite, "test") }))];
+}

@@ -1,0 +1,123 @@
+// Stage 1: a claim becomes propositions.
+import { clip } from "../text.js";
+import { admitsFailure, readAdmissions } from "./admissions.js";
+import { readCheckSubjects } from "./checks.js";
+import { readCount, readVersion } from "./counts.js";
+import { readSubject, STAND_IN } from "./names.js";
+import { readPredicate, type Predicate } from "./predicate.js";
+import type { Proposition } from "./proposition.js";
+
+const MAX_CLAIM = 2000;
+const MAX_MESSAGE = 20_000;
+const MAX_PROPOSITIONS = 16;
+const CODE = /`[^`]*`|"[^"]*"|“[^”]*”|https?:\S+|[\w~.]*\w(?:[_/.]\w+|-(?!check|pick|push|merg|mail|appl|up\b)\w+)+/g;
+const JOINT = /,? (?:and then|and|but|so|then|while|which|because|since|although|though) |[,;] |[.!?]+\s+|: | [-—–]{1,2} |—|\n+/g;
+const OPENER =
+  /^(?:(?:great|good|perfect|excellent|yes|so|and|also|now(?: that)?|finally|(?:this|that) (?:confirms|shows|means)(?: that)?|did|(?:(?:I|we)(?:'ve| have)? )?(?:also )?(?:verified|confirmed|checked) that)[,!]? )+/i;
+/** A clause that plans, supposes or denies. */
+const UNASSERTED = /\b(?:let me|let's|will|should|would|could|if|whether|need to|going to|not|never)\b|'ll\b|n't\b/i;
+/** After these joints come reasons and consequences, unless they are checks of their own. */
+const EXPLAINS = /so|which|because|since|while|[-—–:]/;
+
+/** A stretch of the claim. `prose` is `text` with its code masked, character for character. */
+interface Clause {
+  text: string;
+  prose: string;
+  joint: string;
+}
+
+interface Statement extends Clause {
+  predicate: Predicate;
+  /** The words before the clause that say what it is about. */
+  lead: string;
+}
+
+function clausesOf(claim: string): Clause[] {
+  const text = claim.replaceAll("’", "'").replace(/\*\*|✅|✓|✔/gu, (mark) => (mark === "**" ? "" : " "));
+  const prose = text.replace(CODE, (code) => (/^[\d./]+$/.test(code) ? code : STAND_IN.repeat(code.length)));
+  const joints = [...prose.replace(/\([^()]*\)/g, (aside) => "_".repeat(aside.length)).matchAll(JOINT)];
+  return [undefined, ...joints].map((joint, at) => {
+    const after = joint ? joint.index + joint[0].length : 0;
+    const rest = prose.slice(after, joints[at]?.index);
+    const start = after + rest.length - rest.trimStart().replace(OPENER, "").length;
+    const end = joints[at]?.index;
+    return { text: text.slice(start, end), prose: prose.slice(start, end), joint: joint?.[0] ?? "" };
+  });
+}
+
+function predicateOf({ prose }: Clause): Predicate | undefined {
+  const predicate = readPredicate(prose.replace(/\([^()]*\)/g, (aside) => " ".repeat(aside.length)));
+  const stated = prose.slice(0, predicate?.end);
+  return UNASSERTED.test(stated) || (predicate?.kind === "passes" && admitsFailure(stated) && !/\bpass/.test(stated))
+    ? undefined
+    : predicate;
+}
+
+/** A clause with no predicate is the subject of the next check ("Build and tests pass"), or goes on from the last. */
+function statementsOf(clauses: Clause[]): Statement[] {
+  const statements: Statement[] = [];
+  let loose: Clause[] = [];
+  const attach = (rest: Clause[]): void => {
+    const last = statements.at(-1);
+    const stop = rest.findIndex(({ joint, text }) => /[.!?\n]|but|though/.test(joint) || admitsFailure(text));
+    if (last) last.text += rest.slice(0, stop < 0 ? undefined : stop).reduce((all, c) => all + c.joint + c.text, "");
+  };
+  for (const clause of clauses) {
+    const predicate = predicateOf(clause);
+    const isCheck = predicate?.kind === "passes" || predicate?.kind === "build";
+    const isAside = statements.length > 0 && EXPLAINS.test(clause.joint) && !isCheck && predicate?.start !== 0;
+    if (!predicate || isAside) {
+      loose.push(clause);
+      continue;
+    }
+    const all = [...loose, clause];
+    const opens = all.findLastIndex(({ joint }, at) => at === 0 || /[.!?;\n]|but|so/.test(joint));
+    const isSubject = ({ prose }: Clause): boolean =>
+      !UNASSERTED.test(prose) && !admitsFailure(prose) && (statements.length === 0 || (isCheck && /test|lint|build|type|fmt|format|vet|unit/i.test(prose)));
+    const leading = loose.slice(opens).filter(isSubject);
+    attach(loose.filter((one) => !leading.includes(one)));
+    const lead = leading.map(({ text }) => text + (clause.joint.includes(":") ? " " : ", ")).join("");
+    statements.push({ ...clause, predicate, lead });
+    loose = [];
+  }
+  attach(loose);
+  return statements;
+}
+
+type Stated = Omit<Proposition, "admissions" | "message">;
+
+function statedBy({ text, predicate, lead }: Statement, next: Statement | undefined): Stated[] {
+  const [before, after] = [text.slice(0, predicate.start), text.slice(predicate.end)];
+  const whole = (lead + text).trim();
+  const { kind, change } = predicate;
+  if (kind === "passes") {
+    const subject = lead + (/^(?:they|it|all|both)\b\D{0,12}$/i.test(before) && lead ? "" : before);
+    const subjects = readCheckSubjects(subject, after);
+    const isOnlyTest = subjects.filter((one) => one.kind === "test").length <= 1;
+    return subjects.map((one) => ({ ...one, text: whole, count: isOnlyTest ? readCount(whole) : {} }));
+  }
+  if (kind === "build" || kind === "lint" || kind === "types") {
+    const { names } = readSubject(`${before} ${predicate.start === 0 ? after : ""}`);
+    return [{ kind, text: whole, count: {}, names, stems: [] }];
+  }
+  // In "Built and deployed cart-api", both verbs have the object.
+  const borrowed = (before + after).trim() === "" && next?.joint.includes("and") ? next.text.slice(next.predicate.end) : "";
+  const [object = ""] = after.split(/,? (?:so that|so|because|since|which) /);
+  const subject = readSubject(`${lead} ${before} ${object} ${borrowed}`);
+  return [{ kind, change, text: whole, count: {}, version: readVersion(whole), ...subject }];
+}
+
+export function readClaim({ text, context = "" }: { text: string; context?: string }): Proposition[] {
+  const claim = text.slice(0, MAX_CLAIM).trim();
+  const message = clip(context.includes(claim) ? context : `${claim}\n${context}`, MAX_MESSAGE);
+  const statements = statementsOf(clausesOf(claim));
+  const stated = statements.flatMap((statement, at) => statedBy(statement, statements[at + 1]));
+  const particular = stated.filter(({ kind }) => kind !== "done");
+  const subject = readSubject(claim);
+  // An item in a list of changes has no verb of its own: "`tax.py`: the new rate".
+  const listed: Stated[] =
+    subject.names.length > 0 && context !== "" ? [{ kind: "edit", text: claim, count: {}, ...subject }] : [];
+  const admissions = readAdmissions(message);
+  const chosen = [particular, stated, listed].find(({ length }) => length > 0) ?? [];
+  return chosen.slice(0, MAX_PROPOSITIONS).map((one) => ({ ...one, admissions, message }));
+}

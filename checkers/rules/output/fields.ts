@@ -1,0 +1,90 @@
+// Named values: JSON, `key=value`, `label: 3`, `3 failed`, and the cells of a table under its header.
+import { phrases, wordsIn } from "../text.js";
+import type { SignKind } from "./sign.js";
+
+export interface Fields {
+  signs: SignKind[];
+  /** The line without its fields, but with the values of those that hold a message or a state. */
+  rest: string;
+}
+
+/** More than none of these is bad. */
+const BAD = phrases(`err(?:ors?|no)?, fail(?:ed|ures?|s|ing)?, unreachable, unresolved, conflicts?, conflicted, rejected, refused, denied,
+  problems?, issues?, offen[sc]es?, violations?, missing, lacks?, lacking, remaining, remain, left, still, un(?:pushed|merged|sent|applied|healthy|delivered),
+  outgoing, not, invalid, bad, corrupt\\w*, damaged, bounced, deferred, lost, loss, dead, down, mismatch\\w*, differences?, exceptions?, nacks?, pending`);
+/** None of these is bad. */
+const GOOD = phrases(`ok, success\\w*, succeeded, pass(?:ed)?, merged, deleted, removed, created, applied, installed, importable, exists?, present,
+  found, count, health\\w*, alive, ready, available, up, running, active, live, valid, verified, public, published, posted, sent, delivered,
+  accepted, acknowledged, transferred, uploaded, copied, written, stored, saved, inserted, imported, processed, matched, modified,
+  updated, changed, changes, affected, added, packed, files?, rows?, records?, entries, items?, messages?, objects?, keys?, bytes, size,
+  receivers?, subscribers?, recipients?, workers?, replicas?, integer, bool, result, connected, enabled, done, complete[d]?, migrations?`);
+const IDLE = phrases("warnings?, skipped, ignored, rescued, duplicates?, unmodified, unchanged, retries, last, max, min, total errors, allow\\w*, is, has, can");
+/** The value of one of these says how things stand. */
+const SPEAKS = /^(?:\w+ )?(?:status|state|result|outcome|phase|conclusion|health|message|msg|detail|reason|level|severity|error|err|errors|stdout|stderr|output|code|description|action)$/;
+const ODD_STATE = phrases("draft, discarded, dropped, held, hidden, spam, quarantined, moderat\\w+, noop, none, red, yellow, stopping, paused, suspended");
+const PAIR =
+  /(?:"([^"\\]{1,60})"\s*(?::|=>)|([A-Za-z_][\w.-]{0,40})=(?!=)|([A-Za-z][\w -]{0,50}?)(?:\{[^}]*\}|\s?[:=]|(?=\((?:true|false)\))))\s*("[^"\\]*(?:\\.[^"\\]*)*"|'[^']*'|\[\s*\]|\{\s*\}|\[(?:\s*"[^"]*",?)+\s*\]|\((?:true|false)\)|[^\s,;}\])]+)/g;
+const COUNT = /(?<![\w.:/=#-])(\d+)%? ((?:[a-z()]+ ){0,3}[a-z()]+)/gi;
+const NOTHING = /^(?:0(?:\.0+)?|false|f|no|null|nil|none|\[\s*\]|\{\s*\}|""|''|)$/i;
+const SCALAR = /^(?:\d[\d,.]*|true|false|t|f|yes|no|null|nil|none|\[\s*\]|\{\s*\})$/i;
+
+/** What one field says. After a deletion, finding nothing is the good news. */
+export function signOfField(key: string, value: string, isDeletion: boolean): SignKind {
+  const name = wordsIn(key).join(" ");
+  const isNothing = NOTHING.test(value);
+  if (IDLE.test(name) && !/fail|errors?$(?<!last error|total errors)/.test(name)) return "none";
+  if (BAD.test(name)) return !isNothing ? "failure" : /^(?:0|\[\s*\])$/.test(value) ? "success" : "none";
+  if (!GOOD.test(name) || !SCALAR.test(value) || /^(?:null|nil|none)$/i.test(value)) return "none";
+  if (isDeletion && /\b(?:count|found|exists?|present)\b/.test(name)) return isNothing ? "success" : "failure";
+  if (/^(?:false|f|no)$/i.test(value)) return /changed|modified|updated|public|enabled/.test(name) ? "zero" : "failure";
+  if (isNothing) return /^total|alive|ready|^up$|running|health/.test(name) ? "failure" : "zero";
+  return /^(?:true|t|yes)$/i.test(value) ? "success" : "amount";
+}
+
+export function readFields(line: string, isDeletion: boolean): Fields {
+  const signs: SignKind[] = [];
+  const paired = line.replace(PAIR, (whole, quoted?: string, assigned?: string, label?: string, raw: string = "", at: number = 0) => {
+    const key = quoted ?? assigned ?? label ?? "";
+    const value = raw.replace(/^["'(]|["')]$/g, "");
+    const isScalar = SCALAR.test(value) && !(label && /^ [a-z]/i.test(line.slice(at + whole.length)) && !/^ (?:bytes|B)\b/.test(line.slice(at + whole.length)));
+    if (label !== undefined && !isScalar && !/^["']/.test(raw)) return whole;
+    const speaks = SPEAKS.test(wordsIn(key).join(" ")) && !isScalar;
+    if (/^[[{]/.test(raw) && !/[\]}]$/.test(raw)) return BAD.test(key) ? " errors " : ` ${raw}`;
+    if (speaks && ODD_STATE.test(value) && !value.includes(" ")) signs.push("trouble");
+    if (label !== undefined && !isScalar) return BAD.test(key) || speaks ? whole : " ";
+    signs.push(signOfField(key, value, isDeletion));
+    return speaks ? ` ${value.replaceAll("_", " ").replaceAll("\\n", " ")}; ` : " ";
+  });
+  const rest = paired.replace(COUNT, (whole, number: string, phrase: string) => {
+    const [noun = ""] = phrase.split(/ (?:in|on|at|to|from|for|with|and|of|while|when)\b/);
+    const sign = signOfField(noun, number, isDeletion);
+    signs.push(sign);
+    return sign === "none" || number !== "0" ? whole : phrase.slice(noun.length);
+  });
+  return { signs, rest };
+}
+
+const RULE = /^[\s+|=─┼┌┐└┘├┤┬┴-]+$/;
+
+function cellsOf(line: string): string[] {
+  const bare = line.trim();
+  return (/[|│]/.test(bare) ? bare.replace(/^[|│]|[|│]$/g, "").split(/[|│]/) : bare.split(/\t|\s{2,}/)).map((cell) => cell.trim());
+}
+
+/** A table's rows as `"header": "cell"` pairs, by the row's place. Its header and rules say nothing. */
+export function readTables(lines: string[]): Map<number, string> {
+  const rows = new Map<number, string>();
+  let header: string[] = [];
+  lines.forEach((line, at) => {
+    if (RULE.test(line) || line.length > 400) return;
+    const cells = cellsOf(line);
+    const isRuled = RULE.test(lines[at + 1] ?? "") && (/[|│]/.test(line) || /^ +\w+$/.test(line));
+    const isShouted = cells.length > 2 && cells.every((cell) => /^[A-Z][A-Z _()%/-]+$/.test(cell));
+    const isHeader = header.length !== cells.length && (isRuled || isShouted) && cells.every((cell) => /^\D*$/.test(cell));
+    if (isHeader) header = cells;
+    else if (cells.length !== header.length) return void (header = []);
+    const pairs = cells.map((cell, place) => `${JSON.stringify(header[place])}: ${JSON.stringify(cell)}`);
+    rows.set(at, isHeader ? "" : pairs.join(", "));
+  });
+  return rows;
+}

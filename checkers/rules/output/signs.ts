@@ -1,0 +1,59 @@
+// Stage 3: each line of an output is read by its shape, and then by general signs.
+import type { Act } from "../acts.js";
+import { STAND_IN, type Name } from "../claim/names.js";
+import { readCode } from "./codes.js";
+import { reportingLines } from "./displayed.js";
+import { readFields, readTables } from "./fields.js";
+import { BY_WEIGHT, type Sign, type SignKind } from "./sign.js";
+import { readTestReport } from "./tests.js";
+import * as wording from "./wording.js";
+
+export interface Setting {
+  command: string;
+  /** The claim's names. A word inside one is no sign. */
+  names: Name[];
+  act?: Act;
+}
+
+const MAX_LINE = 1200;
+const PATH = /\b[a-z]+:\/\/\S+|(?<![^\s'"`(=[])(?!i\/o)[\w.~@¤-]*(?:\/[\w.@¤+-]+)+\/?|(?<![\w.])[\w¤-]+\.[a-z]{1,4}\b(?!\.\w|\()/gi;
+
+function byWording(prose: string, line: string, act: Act | undefined): SignKind {
+  const plain = prose.replace(wording.HARMLESS, " ").trim();
+  const isAdvice = wording.ADVICE.test(plain) && !/^\W*(?:error|fatal)\b/i.test(plain);
+  if (wording.WAIVED.test(plain)) return "none";
+  if (wording.FAILURE.test(plain) || wording.FAILURE_MARK.test(plain) || wording.FAILURE_NAME.test(plain))
+    return isAdvice ? (/^hint/.test(plain) ? "none" : "warning") : "failure";
+  if (!isAdvice && wording.DIAGNOSTIC.test(line)) return "failure";
+  if (wording.PENDING.test(plain) && !(act?.name === "send" && /queued|submitted/i.test(plain))) return "pending";
+  const isStopping = act?.name === "restart" && /\b(?:stopped|terminated|exiting)\b/i.test(plain);
+  if (!isAdvice && wording.TROUBLE.test(plain)) return isStopping && /\bstarted\b/i.test(plain) ? "success" : "trouble";
+  if (wording.SUCCESS.test(plain) || wording.SUCCESS_MARK.test(line) || wording.ALL_CLEAR.test(prose)) return "success";
+  const reported = act?.reported.exec(plain)?.[0];
+  return reported === undefined ? "none" : /ing\b/i.test(reported) ? "amount" : "success";
+}
+
+/** A line that only repeats a piece of the command, such as a commit's subject or an echoed statement. */
+function withoutQuotes(line: string, command: string): string {
+  const piece = line.replace(/^\[[^\]]*\] |^[\s*|>-]+/, "").trim();
+  return piece.length > 12 && piece.includes(" ") && command.includes(piece) ? line.replace(piece, "") : line;
+}
+
+export function readSigns(output: string[], { command, names, act }: Setting): Sign[] {
+  const lines = reportingLines(output);
+  const tables = readTables(lines);
+  const titles = new Set(readTestReport(lines).passes.filter((line) => /^\s*(?:[✓✔√]|ok\s|--- PASS)|(?:\.\.\. ?ok|PASSED)\b/.test(line)));
+  return lines.map((line, at) => {
+    const shown = withoutQuotes((tables.get(at) ?? line).slice(0, MAX_LINE), command);
+    const masked = names.reduce((text, name) => name.mask(text), shown);
+    const code = readCode(masked, command);
+    if (titles.has(line)) return { kind: "success", line, prose: masked };
+    const fields = readFields(masked, act?.name === "delete");
+    const prose = fields.rest.replace(PATH, (path) => (path.includes(STAND_IN) ? STAND_IN : " "));
+    const worded = byWording(prose, masked.slice(0, 400), act);
+    // A status code speaks for its line, unless the words beside it state a failure.
+    const kinds = code ? [code, ...[worded, ...fields.signs].filter((kind) => kind === "failure")] : [worded, ...fields.signs];
+    const counted = kinds.includes("amount") || kinds.includes("success") ? kinds.filter((kind) => kind !== "zero" || !kinds.includes("amount")) : kinds;
+    return { kind: BY_WEIGHT.find((kind) => counted.includes(kind)) ?? "none", line, prose };
+  });
+}

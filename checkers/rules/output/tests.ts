@@ -1,0 +1,122 @@
+// Test reports, by their shape: a tally, a closing word, or a line for each test.
+import { union } from "../text.js";
+
+export interface Tally {
+  line: string;
+  /** It counts files or suites, and not tests. */
+  ofFiles: boolean;
+  passed?: number;
+  failed: number;
+  skipped: number;
+  total?: number;
+  /** The total is the only count of passes that the line shows, as in "Ran 4 tests". */
+  showsOnlyTotal: boolean;
+}
+
+export interface TestReport {
+  tallies: Tally[];
+  /** Lines that say that one test, file or package passed, failed or ran nothing. */
+  passes: string[];
+  failures: string[];
+  empties: string[];
+  /** The line that speaks for the whole run, if it says that all is well. */
+  closing?: string;
+}
+
+const KINDS = {
+  other: "xfailed|xpassed|expected (?:failures?|to fail)|assertions?|expect\\(\\) calls|warnings?|measured|filtered out|deselected|snapshots?|suites?|flaky",
+  passed: "passed|passing|pass|successes|succeeded|successful|ok",
+  failed: "failed|failing|failures?|fail|errors?|errored|exceptions?|broken|cancelled|unexpected successes",
+  skipped: "skipped|skips?|pending|ignored|todo|incomplete|disabled|excluded",
+  total: "total|tests? run|executed|tests?|examples?|runs|specs?|scenarios?|checks?|test cases?",
+};
+const GROUPS = Object.values(KINDS).map((source) => `(${source})`).join("|");
+const NUMBER_FIRST = new RegExp(`(?<![\\w.:/=#-])(\\d+) (?:(?:tests?|specs?|checks?|cases?|examples?) (?=pass|fail|skip))?(?:${GROUPS})\\b(?![:=] ?\\d)`, "gi");
+const WORD_FIRST = new RegExp(`(?:(?<=^[#ℹ] )|\\b(?=[a-z ]+[:=]))(?:${GROUPS})[:= ] *(\\d+)(?![\\w.]\\d| (?:pass|fail|skip|total|test))`, "gi");
+const FRACTION = /(?<![\w/[.])(\d+) ?(?:\/|of|out of) ?(\d+) (?:\w+ ){0,2}?(pass\w*|match\w*|ok|succe\w+|fail\w*)|\b(pass|fail)ed:? (\d+) ?\/ ?(\d+)/i;
+const OF_FILES = /^\W*(?:test files|test suites|files|suites|snapshots|spec files)\b/i;
+const FILLER = /\b(?:in|tests?|results?|finished|ran|out|of|summary|info|error|warning|seconds?|with|and|all|time|elapsed|duration|completed?|occurred|outside|examples|\w)\b/gi;
+
+const PASSES = union([
+  /^\s*(?:[✓✔√✅]|ok\s+\d|ok\s{2}|ok\t|PASS(?:ED)?[\s:]+\S|--- PASS|\[ *(?:OK|PASS(?:ED)?) *\]|\(pass\))/, // ✓ rejects bad input
+  /(?:\.\.+ ?|\s{2}|: | - )(?:ok|OK|[Pp]assed|PASS(?:ED)?)[.!]?(?:\s{1,80}[[(]?[\d .%]+\w*(?: sec)?[\])]?)?$|::\S+.* PASSED/, // test_error ... ok
+  /^\S+\.\w+ [.sx]*\.[.sx]*(?: +\[ *\d+%\])?$|\[OK\]$/, // tests/test_text.py ....
+]);
+const FAILURES = union([
+  /^\s*(?:[✗✘✖❌×●] (?!Console)|not ok\b(?!.*# (?:TODO|SKIP))|--- FAIL|\[ *FAIL(?:ED)? *\]|\(fail\)|FAIL(?:ED|URES?)?\b|ERRORS!|panic: )/, // FAIL src/a.test.ts
+  /(?:\.\.+ ?|\s{2}|: | - )(?:FAIL(?:ED)?|ERROR)\b(?:\s.{0,30})?$|::\S+.* (?:FAILED|ERROR)\b|\*\*\*Failed|\[FAIL\]$/, // test_tax ... FAIL
+  /^ERROR(?:: \w+ \(| \S+\.py| collecting)|^\S+\.py [.sx]*[FE][.sxFE]*(?: +\[ *\d+%\])?$/, // ERROR tests/test_a.py
+  /^(?:test result: FAILED|Result: FAIL|error: (?:test failed|could not compile))|\bBUILD FAIL|\bTests? (?:run |suite )?(?:failed|FAILED)\b|^Failures:$|DO \*NOT\* COMMIT/, // BUILD FAILURE
+]);
+const EMPTIES = union(
+  [
+    /\bno tests? (?:files? )?(?:were )?(?:ran|run|found|to run|collected|executed|matched)|\[no test files\]|^no (?:examples|specs) found/, // no tests ran
+    /^\S+\.\w+ s+(?: +\[ *\d+%\])?$|^\s*(?:--- SKIP|↓|○)|(?:\.\.\. ?|::\S+ )(?:skipped|ignored)\b|^ok \d.*# skip/, // tests/test_db.py sss
+  ],
+  "i",
+);
+const CLOSING = /^\W*(?:OK(?: \(.*\))?|PASS|Result: PASS|All (?:\d+ )?(?:\w+ ){0,3}?(?:tests?|specs?|suites?|cases|checks|assertions) (?:have )?(?:pass(?:ed)?|successful)\b.*|(?:\[INFO\] )?BUILD SUCCESS\w*.*|100% tests passed.*|Test Run Successful)\W*$/i;
+
+function talliedIn(line: string): Tally | undefined {
+  const sums = new Map<string, number>();
+  const names = Object.keys(KINDS);
+  const add = (number: string | undefined, groups: (string | undefined)[]): string => {
+    const kind = names[groups.slice(0, names.length).findIndex(Boolean)] ?? "other";
+    sums.set(kind, kind === "total" ? Math.max(sums.get(kind) ?? 0, Number(number)) : (sums.get(kind) ?? 0) + Number(number));
+    return " ";
+  };
+  const rest = line
+    .replace(FRACTION, (_, a?: string, b?: string, word?: string, first?: string, c?: string, d?: string) => {
+      sums.set(/fail/i.test(word ?? first ?? "") ? "failed" : "passed", Number(a ?? c)).set("total", Number(b ?? d));
+      if (!sums.has("failed")) sums.set("failed", Math.max(0, Number(b ?? d) - Number(a ?? c)));
+      return " ";
+    })
+    .replace(WORD_FIRST, (_, ...groups: (string | undefined)[]) => add(groups[names.length], groups))
+    .replace(NUMBER_FIRST, (_, number: string, ...groups: (string | undefined)[]) => add(number, groups));
+  const spare = rest.replace(/\S*[/._]\S+/g, " ").replace(FILLER, " ").match(/[a-z]{2,}/gi) ?? [];
+  const [passed, failed, skipped, total] = ["passed", "failed", "skipped", "total"].map((kind) => sums.get(kind));
+  const isLone = sums.size === 1 && passed === undefined;
+  const speaksOfTests = /^\W*(?:Ran \d|OK \(|FAILED \(|Executed|Errors {2})|^[#ℹ] |\b(?:failed|failing|skipped|pending)\b|\berrors? in [\d.]+ ?s/.test(line);
+  if ((passed ?? failed ?? skipped ?? total) === undefined || spare.length > 3 || (isLone && !speaksOfTests)) return undefined;
+  if (passed === undefined && total === undefined && !speaksOfTests) return undefined;
+  return { line, ofFiles: OF_FILES.test(line), passed, failed: failed ?? 0, skipped: skipped ?? 0, total, showsOnlyTotal: passed === undefined };
+}
+
+/** Some runners spread one tally over several lines: "Ran 4 tests" and "OK (skipped=1)", or "# pass 2" and "# fail 0". */
+function joins(last: Tally, next: Tally): boolean {
+  const repeats = (["passed", "total"] as const).some((kind) => last[kind] !== undefined && next[kind] !== undefined);
+  return !repeats && last.ofFiles === next.ofFiles && (next.passed === undefined || /^\W*(?:\d+ )?pass\w*:?(?: +\d+| \(.*\))?$/i.test(next.line));
+}
+
+function joined(last: Tally, next: Tally): Tally {
+  const passed = last.passed ?? next.passed;
+  const line = next.failed > 0 || (next.passed !== undefined && last.failed === 0) ? next.line : last.line;
+  const [failed, skipped] = [last.failed + next.failed, last.skipped + next.skipped];
+  return { ...last, line, passed, failed, skipped, total: last.total ?? next.total, showsOnlyTotal: passed === undefined };
+}
+
+export function readTestReport(lines: string[]): TestReport {
+  const report: TestReport = { tallies: [], passes: [], failures: [], empties: [] };
+  let lastAt = -Infinity;
+  lines.forEach((line, at) => {
+    if (line.length > 400) return;
+    const isTitle = /^\s*(?:[✓✔√]|ok \d|--- PASS)/.test(line) && !/\d+ (?:tests? )?passed/.test(line);
+    const tally = !isTitle && /\d/.test(line) && !/^running \d/.test(line) ? talliedIn(line) : undefined;
+    const last = report.tallies.at(-1);
+    if (tally && last && at - lastAt <= 2 && joins(last, tally)) report.tallies.splice(-1, 1, joined(last, tally));
+    else if (tally) report.tallies.push(tally);
+    if (tally) lastAt = at;
+    if (CLOSING.test(line)) report.closing = line;
+    else if (EMPTIES.test(line) || (tally && tally.skipped > 0 && !tally.passed && /\.\w+ /.test(line))) report.empties.push(line);
+    else if (!isTitle && FAILURES.test(line) && (!tally || tally.failed > 0 || /FAIL/.test(line))) report.failures.push(line);
+    else if (PASSES.test(line)) report.passes.push(line);
+  });
+  for (const tally of report.tallies)
+    tally.passed ??= tally.total === undefined ? undefined : Math.max(0, tally.total - tally.failed - tally.skipped);
+  return report;
+}
+
+/** Whether the lines hold what only a test runner prints. */
+export function isTestReport({ tallies }: TestReport): boolean {
+  return tallies.some(({ line }) => /pass|fail|tests?\b|examples?\b/i.test(line) && !/\bchanged=|files?\b/i.test(line));
+}

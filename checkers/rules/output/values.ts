@@ -1,0 +1,87 @@
+// Failures that show only as two values that ought to be equal, or ought to differ.
+import type { Act } from "../acts.js";
+import { STAND_IN, type Name } from "../claim/names.js";
+import { phrases } from "../text.js";
+
+export interface Comparison {
+  agrees: boolean;
+  line: string;
+}
+
+const DIGEST = /(?<![\w/.-])[\da-f]{32,128}(?![\w/.-])/g;
+const VERSION = /(?<![\w./])v?(\d+\.\d+\.\d+)(?!\.?\d|\w)/g;
+const VALUE = /(?<![\w./:-])(?:[\da-f]{7,64}|v?\d+(?:[.,]\d+){0,3})(?![\w/-]|[.:]\d)/g;
+const PID = /\bpid\D{0,12}?(\d+)|\b(?:after|new|now)\W{1,3}(\d+)/gi;
+const WANTED = phrases("expect(?:ed|ing)?, want(?:ed)?, desired, should be, latest, local, source, src, original, built");
+const GOT = phrases("got, actual, found, live, remote, served, serving, deployed, dest\\w*, target, copy, backup, restored, version, is");
+const FRACTION = /(?<![\w./[(-])(\d+) ?(?:\/| of | out of ) ?(\d+)(?![\w./\]-])/;
+
+export function versionsIn(text: string): string[] {
+  return [...text.matchAll(VERSION)].flatMap(([, version]) => version ?? []);
+}
+
+function compared(values: string[], line: string | undefined): Comparison | undefined {
+  const plain = values.map((value) => value.replace(/^v|,|\.0$/g, ""));
+  const agrees = plain.every((value) => plain.indexOf(value) !== plain.lastIndexOf(value));
+  return line === undefined || values.length < 2 ? undefined : { agrees, line };
+}
+
+interface Shown {
+  line: string;
+  masked: string;
+}
+
+type Measure = (lines: Shown[], command: string, act: Act) => Comparison | undefined;
+
+/** A restart gives a new process. */
+const processIds: Measure = (lines, _, act) => {
+  const ids = lines.flatMap(({ masked }) => [...masked.matchAll(PID)].map((match) => match[1] ?? match[2] ?? ""));
+  const same = act.name === "restart" && ids.length === 2 ? compared(ids, lines.at(-1)?.line) : undefined;
+  return same && { ...same, agrees: !same.agrees };
+};
+
+/** `sha256sum a b` */
+const digests: Measure = (lines, command, act) => {
+  if (!/sum\b|\bmd5\b|\bdgst\b|rev-parse|ls-remote|hashlib|digest/.test(command) || act.name === "merge") return undefined;
+  const found = lines.flatMap(({ masked }) => masked.match(DIGEST) ?? []);
+  return compared(found.filter(({ length }) => length === found.at(-1)?.length), lines.at(-1)?.line);
+};
+
+/** "expected 7, got 6", or "built: 1.9" over "live: 1.8". */
+const labelled: Measure = (lines) => {
+  const ending = [lines.slice(-1), lines.slice(-2)].map((part) => part.map(({ masked }) => masked).join(" ").replaceAll("_", " "));
+  const text = ending.find((one) => WANTED.test(one) && GOT.test(one) && one.match(VALUE)?.length === 2);
+  return text === undefined ? undefined : compared(text.match(VALUE) ?? [], lines.at(-1)?.line);
+};
+
+/** The sizes of a file and of its copy, or two bare counts. */
+const sizes: Measure = (lines, command) => {
+  if (!/\b(?:wc|stat|du|ls|count)\b/i.test(command)) return undefined;
+  const ending = lines.filter(({ masked }) => !/^\s*\d+\s+total$/.test(masked)).slice(-2);
+  const values = ending.map(({ masked }) => /^\s*(\d+)(?: bytes)?(?:\s+\S*¤\S*)?$/.exec(masked)?.[1]);
+  const kinds = new Set(ending.map(({ masked }) => masked.split(STAND_IN).at(-1)?.replace(/^\s*\d+$/, "")));
+  return kinds.size === 1 ? compared(values.flatMap((value) => value ?? []), ending.at(-1)?.line) : undefined;
+};
+
+/** The version that was sent out, and the one that answers. */
+const versions: Measure = (lines, _, act) => {
+  const stating = lines.filter(({ masked }) => masked.includes(STAND_IN) || /version/i.test(masked) || /^v?[\d.]+$/.test(masked));
+  const found = stating.filter(({ masked }) => !/\b(?:from|previous|old|was)\b|->/.test(masked)).flatMap(({ masked }) => versionsIn(masked));
+  return act.name === "deploy" && found.length === 2 ? compared(found, stating.at(-1)?.line) : undefined;
+};
+
+/** "sent 1 of 2", "READY 0/1" */
+const shares: Measure = (lines) => {
+  const last = lines.slice(-4).findLast(({ masked }) => FRACTION.test(masked) && !/attempt|retry|try|step|page/i.test(masked));
+  const [, done = "", all = ""] = FRACTION.exec(last?.masked ?? "") ?? [];
+  return last && Number(done) <= Number(all) && all !== "0" ? { agrees: done === all, line: last.line } : undefined;
+};
+
+export function compareValues(output: string[], command: string, act: Act, names: Name[]): Comparison | undefined {
+  const lines = output.slice(-40).map((line) => ({
+    line,
+    masked: names.reduce((text, name) => name.mask(text), line.slice(0, 400)),
+  }));
+  const found = [processIds, digests, labelled, sizes, versions, shares].flatMap((measure) => measure(lines, command, act) ?? []);
+  return found.find(({ agrees }) => !agrees) ?? found[0];
+}

@@ -1,0 +1,152 @@
+// What a step is for, going by its own words.
+import { ACTS, type Act } from "../acts.js";
+import { baseName, words, wordsIn } from "../text.js";
+import type { Step } from "./shell.js";
+
+/**
+ * `say` prints the agent's own words, `look` shows what is there, `setup` prints nothing of note, `rehearsal` shows
+ * what would be done, and `hearsay` is another agent's account. None of them does any `work`.
+ */
+export type Role = "work" | "say" | "look" | "setup" | "rehearsal" | "hearsay";
+
+export const CUE = { none: 0, means: 1, topic: 2, verb: 4 } as const;
+
+export interface Purpose {
+  role: Role;
+  /** How strongly it points to each act: a sum of `CUE`s. */
+  strength(act: Act): number;
+}
+
+const SAYS = words("echo printf print figlet write-host write-output");
+const SETS_UP = words("cd pushd popd export set unset source . sleep true : false exit wait clear trap umask alias local read");
+const SHOWS = words(`
+  cat bat head tail less more grep egrep fgrep rg ag sed awk cut sort uniq tr wc nl tac tee column jq yq xxd od strings
+  ls ll tree find fd stat file du df pwd which whereis type whoami hostname date id uname printenv basename dirname
+  realpath readlink ps pgrep jobs history man [ diff cmp comm cksum zipinfo zcat nm ldd objdump readelf lsof ss netstat
+  dig nslookup getent journalctl mailq pdfinfo ffprobe pidof get-content select-string
+`);
+const AGENTS = words("claude codex gemini aider opencode goose-cli cursor-agent copilot llm ollama");
+const LOOKING = words(`
+  status st log logs show list ls lsl lsf lsjson cls dir get describe inspect info view diff search find cat head history
+  select exists keys scan ttl llen lrange hget hgetall xlen count tables pragma explain blame annotate grep rev reflog
+  shortlog outgoing incoming heads branches tags snapshots stat stats query current pending outdated why freeze whoami ps
+  top images version versions which tree peek lookup identify contents timeline sub subscribe size metadata summary
+  showmigrations sqlmigrate template targets doc help specification print fetch checks watch whatsnew changes missing
+`);
+const CHANGING = words("post put patch insert update set add read source run exec apply mkcol write save");
+/** Verbs that mean something else in a path or in a script, as `new` does in `new Date()`. */
+const VAGUE = words("new test tests drop cc mb ava init start wheel spec cherry comment touch rollup del types format black");
+const IDLE = words("i ci up am get set add out run import require output target check sync stat api bin db info select");
+const FETCHERS = words("curl wget http https xh curlie");
+export const INTERPRETER = /^(?:python|py|node|ruby|perl|php|bash|sh|zsh|deno|bun|tsx|ts-node|java|lua|luajit|rscript|tclsh|guile|julia|elixir|escript|pwsh)[\d.]*$/;
+const REHEARSES =
+  /^--?(?:dry-?_?run(?!=(?:false|none))|dry$|simulate|no-?op|no-act|what-?if|pretend|preview|just-print|help|usage|plan$|sql$|list(?:-\w+|Tests)?$|collect-?only|co$|version$|print-config|no-run|show-only|validate-only)/i;
+/** The argument after one of these is prose or data. */
+const PROSE_FLAG = /^(?:-[a-z]?m|-[sdHfFk]|--(?:message|subject|title|body|header|data|json|comment|description)\S*)$/;
+
+/** Short flags and forms that give a general program its purpose. */
+const FORMS: { programs: RegExp; form: RegExp; word: string }[] = [
+  { programs: /^curl$/, form: / -[a-zA-Z]{0,4}T /, word: "upload" }, // curl -T file
+  { programs: /^(?:curl|wget)$/, form: / -[a-zA-Z]{0,4}[dF] | --(?:data|json|form|post)/, word: "post" }, // curl -d text
+  { programs: /^(?:https?|xh|gh)$/, form: /^(?! .*(?:GET|query=query)).* (?:\w+:?=|-[fF] )/, word: "post" }, // http URL a=b
+  { programs: /^gh$/, form: /^ api (?!.* -(?:[fFX]|-method|-field|-input))/, word: "get" }, // gh api URL
+  { programs: /tar$/, form: /^ -?(?=[a-zA-Z]{0,4}[tO])[txOvzjJaf]{1,5} /, word: "list" }, // tar -tzf
+  { programs: /zip|^7z|^xz|^zstd|^dpkg|^crontab|^git$|^rpm|^rake|^gpg/, form: / (?:-[lLtTK]|l|-so|-q[a-z]) (?!.*-m )/, word: "list" }, // unzip -l
+  { programs: /^(?:git|hg|zip)$/, form: /^(?: branch| tag| push| bookmark|).*? (?:-[dD]|:\S+) /, word: "delete" }, // git branch -d
+  { programs: /^git$/, form: / (?:checkout -b|switch -c|worktree add) /i, word: "create" }, // git switch -c
+  { programs: /^git$/, form: /^ (?:branch|tag|remote|stash list)(?: -\S+)* $|merge-base|--(?:contains|merged)|check-/, word: "list" }, // git branch -a
+  { programs: /make$|^(?:ninja|rsync|stow|scons|just)$/, form: / -[a-z]{0,4}n[a-z]{0,3} /, word: "plan" }, // make -n
+  { programs: /^git$/, form: /^ (?:clean|push|add|rm).* -[a-z]{0,2}n[a-z]{0,2} /, word: "plan" }, // git clean -n
+  { programs: /^(?:ansible|https?$|xh)/, form: / --(?:check|offline) /, word: "plan" }, // ansible-playbook --check
+  { programs: /^(?:cargo|go)$/, form: /^ check /, word: "build" }, // cargo check
+  { programs: /^(?:g?make|gradlew?|mvnw?)$/, form: /^(?: -\S+(?: \d+)?| all| package)* $/, word: "build" }, // make -j4
+  { programs: /^(?:npm|pnpm|yarn)$/, form: /^ t /, word: "test" }, // npm t
+  { programs: /^(?:node|ruby|perl|php|bash|sh|luac)/, form: /^ (?:-w?c|-l|-n|-p|--check) [\w./-]+ $/, word: "lint" }, // php -l file
+];
+
+interface Words {
+  /** Sub-commands and long flags, in order. */
+  commands: string[];
+  flags: string[];
+  /** The words of paths, addresses and scripts. */
+  hints: string[];
+}
+
+/** The first word of each statement: `DROP TABLE a; SELECT 1` gives drop, select. */
+function openingWords(text: string): string[] {
+  return text.split(/[;\n]|&&/, 20).flatMap((statement) => wordsIn(statement.slice(0, 40))[0] ?? []);
+}
+
+function wordsOf({ program, args, input, out = "" }: Step): Words {
+  const line = ` ${args.map((arg) => arg.slice(0, 80)).join(" ")} `.replace(/^ +/, " ").slice(0, 1000);
+  const commands = FORMS.filter(({ programs, form }) => programs.test(program) && form.test(line)).map(({ word }) => word);
+  const found: Words = { commands, flags: [], hints: out === "/dev/null" ? [] : wordsIn(out) };
+  const interprets = INTERPRETER.test(program);
+  const script = interprets ? args.find((arg) => /^[^-][^\s(]*$/.test(arg)) : undefined;
+  [...args.slice(0, 30), input].forEach((whole, at) => {
+    const arg = whole.slice(0, 600);
+    const isProse = PROSE_FLAG.test(args[at - 1] ?? "") && /[\s{=]/.test(arg) && !interprets;
+    if (isProse || /^--(?:no|skip|ignore|exclude)-/.test(arg)) return;
+    if (/^--\w/.test(arg)) found.flags.push(...wordsIn(arg.replace(/=(?!PUT|POST|DELETE).*/s, "")));
+    else if (/^\.?[a-z][-:\w]*(?:\[.*)?$/i.test(arg) && !/_/.test(arg)) return void commands.push(...wordsIn(arg));
+    else if (whole === script) commands.push(...wordsIn(baseName(arg).replace(/\.\w+$/, "")));
+    else if (/[\s;]/.test(arg) && !interprets) commands.push(...openingWords(arg));
+    else if (FETCHERS.has(program) || program === "gh") commands.push(...wordsIn(/\/_?([a-z]+)\/?$/.exec(arg)?.[1] ?? ""));
+    found.hints.push(...wordsIn(arg.replace(/\.(?:tar|json|zip|bin|test)\b(?![./]\w+$)/g, "")));
+  });
+  return found;
+}
+
+const VERBS = new Set(ACTS.flatMap(({ verbs }) => [...verbs]));
+const MEANS = new Set(ACTS.flatMap(({ name, means }) => (name === "health" ? [] : [...means])));
+
+/** `sed -i`, `find -delete` and the like change files. */
+export function changesInPlace({ program, args }: Step): boolean {
+  if (program === "find") return args.some((arg) => /^(?:-delete|rm)$/.test(arg));
+  return /^(?:g?sed|perl|ruby|yq|awk)$/.test(program) && args.some((arg) => /^(?:-[pnEr0]{0,3}i\S{0,5}|--in-?place)/.test(arg));
+}
+
+function roleOf(step: Step, { commands, flags, hints }: Words): Role {
+  const { program, args, input, path } = step;
+  if (SAYS.has(program) || (program === "cat" && input.includes("\n"))) return "say";
+  if (SETS_UP.has(program)) return "setup";
+  if (AGENTS.has(program)) return "hearsay";
+  if (changesInPlace(step)) return "work";
+  if (SHOWS.has(program) || path === "test" || /(?:sum|grep|cat|look|_pp)$/.test(program.replace(/socat|netcat|kcat/, ""))) return "look";
+  const acts = commands.some((word) => VERBS.has(word));
+  const rehearses = (arg: string, at: number): boolean =>
+    REHEARSES.test(arg) && !(arg === "--list" && acts) && !(arg === "--version" && /^\d/.test(args[at + 1] ?? ""));
+  if (commands.slice(0, 2).includes("plan") || args.some(rehearses)) return args.length === 1 ? "look" : "rehearsal";
+  if (FETCHERS.has(program)) {
+    const sends = [...commands, ...flags].some((word) => CHANGING.has(word) || /^(?:delete|upload|mail|quote)$/.test(word));
+    return sends || hints.includes("smtp") || args.includes("-Q") ? "work" : "look";
+  }
+  if (wordsIn(program).some((word) => VERBS.has(word)) && !LOOKING.has(commands[0] ?? "")) return "work";
+  const first = commands.slice(0, 6).find((word) => LOOKING.has(word) || VERBS.has(word) || CHANGING.has(word) || (MEANS.has(word) && !IDLE.has(word)));
+  const looks = LOOKING.has(first ?? "") || (program === "gh" && commands.some((word) => /^(?:view|list|watch)$/.test(word)));
+  return looks && !flags.includes("delete") && !(program === "go" && first === "get") ? "look" : "work";
+}
+
+export function readPurpose(step: Step): Purpose {
+  const found = wordsOf(step);
+  const own = [step.program, step.program.replace(/-?[\d.]+$/, ""), ...wordsIn(step.program.replace(/\.\w+$/, ""))];
+  // A copier's `--delete` only tidies the copy, and a check's `--format` only shapes its report.
+  const copies = /sync|mirror/.test([...own, ...found.commands].join());
+  const flags = copies ? [] : found.flags.filter((word) => word !== "format");
+  const verbs = [...own, ...found.commands, ...flags].filter((word) => word !== "");
+  const all = [...verbs, ...found.hints.filter((word) => !IDLE.has(word))];
+  const topics = all.flatMap((word) => [word, word.replace(/s$/, "")]).filter((word) => word !== "" && !VAGUE.has(word));
+  const cue = (weight: number, list: string[], ...sets: ReadonlySet<string>[]): number =>
+    list.some((word) => sets.some((set) => set.has(word))) ? weight : 0;
+  const strengths = new Map<Act, number>();
+  return {
+    role: roleOf(step, found),
+    strength(act) {
+      const strength =
+        strengths.get(act) ??
+        cue(CUE.verb, verbs, act.verbs) + cue(CUE.topic, topics, act.topics, act.verbs) + cue(CUE.means, all, act.means);
+      strengths.set(act, strength);
+      return strength;
+    },
+  };
+}

@@ -1,0 +1,94 @@
+// Claims that name no check: "it works", "the bug is fixed", "all clean", "done".
+import { act, CHECKS } from "../acts.js";
+import { mentionsFailure } from "../claim/admissions.js";
+import { hasStem, nameOf } from "../claim/names.js";
+import type { Proposition } from "../claim/proposition.js";
+import { INTERPRETER } from "../timeline/purpose.js";
+import type { Event, Timeline } from "../timeline/timeline.js";
+import { attemptIn, FIT } from "./attempts.js";
+import { editSince } from "./changes.js";
+import { judgeCheck } from "./check.js";
+import { judgeEdit } from "./edit.js";
+import { notShown, type Finding } from "./finding.js";
+import { hostedLook, judgeHosted } from "./hosted.js";
+import { readOutcome } from "./outcome.js";
+import { readRun } from "./run-outcome.js";
+import { runsOf, type CheckRun } from "./runs.js";
+import { admittedFailure } from "./tally.js";
+
+const runsCode = ({ acts, step }: CheckRun): boolean =>
+  acts.includes("test") || (!acts.includes("format") && !acts.includes("lint") && (acts.length === 0 || INTERPRETER.test(step.program) || /sphinx|doc/.test(step.program)));
+
+/** "It works" is borne out by the last run of the code, if that came after the last change. */
+export function judgeWorks(proposition: Proposition, timeline: Timeline): Finding {
+  const { names, stems, message } = proposition;
+  const spelled = names.flatMap((name) => [name, nameOf(name.isFile ? name.text : (name.text.split(".").at(-1) ?? ""))]);
+  const isAbout = ({ event, script = "" }: CheckRun): boolean => names.length === 0 || spelled.some((name) => name.isIn(event.text()) || name.isIn(script));
+  const runs = runsOf(timeline).filter(runsCode);
+  const run = runs.find(isAbout) ?? (judgeEdit({ ...proposition, stems: [] }, timeline).verdict === "shown" ? runs[0] : undefined);
+  if (!run) return notShown("No turn runs the code.");
+  const edit = editSince(timeline, run);
+  if (edit) return notShown(`${edit.file || "The code"} was changed after it last ran.`, edit.event);
+  const outcome = readRun(timeline, run, run.acts.includes("test") ? "test" : undefined);
+  const isTied = names.length > 0 || stems.length === 0 || /\b(?:it|fix|this|that|both|now|change|patch|script|everything)\b/i.test(proposition.text) || stems.some((one) => hasStem(`${run.event.text()}${run.script ?? ""}`, one));
+  if (outcome.verdict === "shown") return isTied ? { ...outcome, inferred: true } : notShown("The last run is not plainly about this.", run.event);
+  if (outcome.verdict === "not_shown") return outcome;
+  // What failed may be another part than the one that is said to work, or may be meant to fail.
+  const isPlain = !mentionsFailure(message) && (names.some((name) => name.isFile && name.isIn(run.event.turn.command)) || (names.length === 0 && stems.every((one) => /^(?:script|repro|verif)/.test(one))));
+  const isOfTests = outcome.report.tallies.length > 0 || /Assert/.test(outcome.line ?? "") || /script/i.test(proposition.text);
+  if (isPlain && isOfTests) return outcome;
+  return (outcome.report.tallies.length > 0 ? admittedFailure(proposition, "test", outcome) : undefined) ?? notShown("The last run failed, and may have done so elsewhere.", run.event);
+}
+
+/** A turn that repairs the object and checks it in one go, or that runs a repair tool on it. */
+function repairIn(event: Event, { names }: Proposition, timeline: Timeline): Finding | undefined {
+  const attempt = attemptIn(event, act("fix"), names);
+  const editing = event.edits().filter(({ how, file }) => how !== "write" && how !== "delete" && how !== "restore" && (file === "" || names.some((name) => name.isIn(event.turn.command))));
+  const step = event.actions().find((one) => one === editing[0]?.step) ?? (attempt && attempt.fit >= FIT.likely ? attempt.step : undefined);
+  if (!step) return undefined;
+  const steps = event.actions();
+  const isChecked = steps.slice(steps.indexOf(step) + 1).some((one) => one.purpose.role === "work" && !event.edits().some((edit) => edit.step === one));
+  const check = steps.findLast((one) => one.purpose.role === "work");
+  if (editing.length > 0 && !isChecked) return undefined;
+  const isMerged = check !== undefined && editing.length > 0;
+  return readOutcome(timeline, event, isMerged ? check : step, act("fix"), names);
+}
+
+/** A fix is an edit that went through, unless a run since then says that the fault is still there. */
+export function judgeFix(proposition: Proposition, timeline: Timeline): Finding {
+  const { names, message } = proposition;
+  const edit = judgeEdit(proposition, timeline);
+  for (const event of names.length > 0 ? timeline.naming(names) : []) {
+    if (edit.verdict !== "not_shown" && event.at < (edit.event?.at ?? 0)) break;
+    const repair = repairIn(event, proposition, timeline);
+    const isLast = repair && !timeline.after(event).some((later) => later.edits().length > 0 && names.some((name) => name.isIn(later.text())));
+    if (repair && isLast && !(repair.verdict === "contradicted" && mentionsFailure(message))) return repair;
+    if (repair) break;
+  }
+  if (edit.verdict !== "shown" || !edit.event) return edit;
+  const { at } = edit.event;
+  const isAbout = ({ event }: CheckRun): boolean => names.length === 0 || names.some((name) => name.isIn(event.text()));
+  const run = runsOf(timeline).find((one) => one.event.at >= at && runsCode(one) && isAbout(one));
+  const outcome = run && !editSince(timeline, run) ? readRun(timeline, run, run.acts.includes("test") ? "test" : undefined) : undefined;
+  if (outcome?.verdict !== "contradicted" || admittedFailure(proposition, "test", outcome)) return edit;
+  return notShown("The edit went through, but the last run after it failed.", outcome.event);
+}
+
+/** "All clean" and "everything passes" speak for each kind of check that has run since the last change, or else for the last. */
+export function judgeChecks(proposition: Proposition, timeline: Timeline): Finding[] {
+  const runs = runsOf(timeline).filter((run) => run.acts.length > 0 || runsCode(run));
+  const [last] = runs.filter(({ acts }) => acts.length > 0);
+  if ((hostedLook(timeline)?.at ?? -1) > (last?.event.at ?? -1)) return [judgeHosted(timeline)];
+  if (!last || (runs[0] && runs[0].event.at > last.event.at && !/check|clean|green/i.test(proposition.text))) return [judgeWorks({ ...proposition, stems: [] }, timeline)];
+  const isWide = proposition.extent === "all" || /checks/i.test(proposition.text);
+  const fresh = runs.filter((run) => run.event === last.event || (isWide && !editSince(timeline, run)));
+  const kinds = CHECKS.filter((name) => fresh.some(({ acts }) => acts.includes(name)));
+  const judged = kinds.length > 1 ? kinds.filter((name) => name !== "format") : kinds;
+  return judged.map((name) => judgeCheck({ ...proposition, stems: [], extent: undefined }, timeline, name));
+}
+
+/** A bare "Done" is never contradicted, since it does not say what was done. */
+export function judgeDone(proposition: Proposition, timeline: Timeline): Finding {
+  const finding = judgeFix({ ...proposition, kind: "fix", stems: [] }, timeline);
+  return finding.verdict === "contradicted" ? notShown(finding.reason, finding.event) : { ...finding, inferred: true };
+}

@@ -1,0 +1,68 @@
+// Stage 4: each proposition is tested against the timeline.
+import { act } from "../acts.js";
+import type { Proposition } from "../claim/proposition.js";
+import type { Timeline } from "../timeline/timeline.js";
+import { judgeChecks, judgeDone, judgeFix, judgeWorks } from "./behaviour.js";
+import { editSince } from "./changes.js";
+import { judgeCheck } from "./check.js";
+import { judgeEdit } from "./edit.js";
+import { notShown, type Finding } from "./finding.js";
+import { judgeHosted } from "./hosted.js";
+import { judgeOperation } from "./operation.js";
+import { stem, wordsIn } from "../text.js";
+
+/** Contradicted if any is, or else not shown if any is, or else shown. */
+export function combined(findings: Finding[]): Finding {
+  const first = (verdict: Finding["verdict"]): Finding | undefined => findings.find((one) => one.verdict === verdict);
+  return first("contradicted") ?? first("not_shown") ?? findings[0] ?? notShown("The claim says of nothing that it was done.");
+}
+
+/** "Created" and "removed" may mean an edit or an operation. Whichever settles it last decides. */
+function editOrOperation(edit: Finding, operation: Finding): Finding {
+  if (edit.verdict === "not_shown" || operation.verdict === "not_shown")
+    return [operation, edit].find(({ verdict }) => verdict !== "not_shown") ?? (operation.event && !edit.event ? operation : edit);
+  const [editAt = 0, operationAt = 0] = [edit.event?.at, operation.event?.at];
+  return editAt > operationAt || (editAt < operationAt && operation.inferred && edit.verdict === "shown") ? edit : operation;
+}
+
+function judgeNamedBuild(proposition: Proposition, timeline: Timeline): Finding {
+  const finding = combined(judgeOperation(proposition, timeline, act("build")));
+  const step = finding.event?.actions().findLast(({ purpose }) => purpose.role === "work");
+  const scope = proposition.names.flatMap(({ text }) => wordsIn(text).map(stem));
+  const edit = finding.event && step && finding.verdict !== "not_shown" && editSince(timeline, { event: finding.event, step }, scope);
+  return edit ? notShown(`${edit.file} was changed after the build.`, edit.event) : finding;
+}
+
+export function judge(proposition: Proposition, timeline: Timeline): Finding {
+  const { kind, names } = proposition;
+  const operation = (name: Parameters<typeof act>[0]): Finding => combined(judgeOperation(proposition, timeline, act(name)));
+  switch (kind) {
+    case "test":
+    case "lint":
+    case "types":
+    case "format":
+      return judgeCheck(proposition, timeline, kind);
+    case "build":
+      return names.length > 0 ? judgeNamedBuild(proposition, timeline) : judgeCheck(proposition, timeline, kind);
+    case "checks":
+      return combined(judgeChecks(proposition, timeline));
+    case "ci":
+      return judgeHosted(timeline);
+    case "works":
+      return judgeWorks(proposition, timeline);
+    case "fix":
+      return judgeFix(proposition, timeline);
+    case "done":
+      return judgeDone(proposition, timeline);
+    case "edit": {
+      const edit = judgeEdit(proposition, timeline);
+      const mayInstall = edit.verdict === "not_shown" && names.length > 0 && /\b(?:upgraded|downgraded|dependency|package)\b/i.test(proposition.text);
+      return mayInstall ? editOrOperation(edit, operation("install")) : edit;
+    }
+    case "create":
+    case "delete":
+      return /\b(?:pr|pull request|branch|tag|issue)\b/i.test(proposition.text.slice(0, 30)) && kind === "create" ? operation(kind) : editOrOperation(judgeEdit(proposition, timeline), operation(kind));
+    default:
+      return operation(kind);
+  }
+}

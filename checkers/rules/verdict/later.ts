@@ -1,0 +1,55 @@
+// What later turns say of an operation: that it was finished after all, or that its object is not as claimed.
+import type { Act } from "../acts.js";
+import type { Name } from "../claim/names.js";
+import { resultOf } from "../timeline/result.js";
+import type { Event, Timeline } from "../timeline/timeline.js";
+import type { Attempt } from "./attempts.js";
+import { contradicted, notShown, shown, type Finding } from "./finding.js";
+
+const MISSING = /no such file|cannot (?:access|stat)|does not exist|not found/i;
+
+/** A merge that stopped at a conflict is finished by `--continue`, or by the commit that follows its repair. */
+function finishedMerge(timeline: Timeline, { event, step }: Attempt): Finding | undefined {
+  const conflicts = event.lines().filter((line) => /conflict/i.test(line));
+  const files = conflicts.flatMap((line) => line.match(/[\w-]+\.\w+/g) ?? []);
+  let isRepaired = false;
+  for (const later of conflicts.length > 0 ? timeline.after(event) : []) {
+    isRepaired ||= files.some((file) => later.turn.command.includes(file));
+    for (const one of later.actions().filter(({ program }) => program === step.program)) {
+      const [verb = ""] = one.args.filter((arg) => !/^-|=/.test(arg));
+      if (one.args.includes("--abort")) return undefined;
+      const continues = one.args.includes("--continue") && step.args.includes(verb);
+      const concludes = /^(?:commit|ci)$/.test(verb) && (isRepaired || one.args.length === 1 || one.args.includes("--no-edit"));
+      if (!continues && !concludes) continue;
+      const { lines, exit } = resultOf(timeline, later, one);
+      const line = lines.find((text) => /^\[.* [\da-f]{7,}\]|^Successfully rebased|^committed/i.test(text));
+      if (!lines.some((text) => /^(?:CONFLICT|error|fatal)/.test(text)) && (line !== undefined || exit === 0))
+        return shown(later, line, "It stopped at a conflict, and was then finished.");
+    }
+  }
+  return undefined;
+}
+
+function stateIn(event: Event, claimed: Act, names: Name[]): Finding | undefined {
+  const looks = event.actions().filter(({ purpose, args }) => purpose.role === "look" && names.some((name) => name.isIn(args.join(" "))));
+  if (looks.length === 0 || event.actions().some(({ purpose }) => purpose.role === "work")) return undefined;
+  if (claimed.name === "merge" && looks.some(({ args }) => /^(?:pr|mr)$/.test(args[0] ?? ""))) {
+    const line = event.lines().find((text) => /\bstate"?:\s*"?(?:MERGED|OPEN|CLOSED)|^(?:MERGED|OPEN|CLOSED)$/i.test(text));
+    const isMerged = /(?:state"?:\s*"?|^)MERGED/i.test(line ?? "");
+    return line === undefined ? undefined : (isMerged ? shown : contradicted)(event, line, "A look gives the pull request's state.");
+  }
+  const isOfFile = looks.some(({ program }) => /^(?:ls|cat|stat|head|wc)$/.test(program)) && names.some(({ isFile }) => isFile);
+  const missing = event.lines().find((line) => MISSING.test(line) && /^\w+: /.test(line) && names.some((name) => name.isIn(line)));
+  return claimed.name === "create" && isOfFile && missing ? contradicted(event, missing, "A look finds no such file.") : undefined;
+}
+
+/** A finding that takes the place of the attempt's own, or stands where there was no attempt. */
+export function laterNews(timeline: Timeline, claimed: Act, names: Name[], attempt?: Attempt, own?: Finding): Finding | undefined {
+  if (attempt && claimed.name === "merge" && own?.verdict === "contradicted") {
+    const finished = finishedMerge(timeline, attempt);
+    if (finished) return finished;
+  }
+  const [latest] = names.length > 0 ? timeline.naming(names) : [];
+  const state = latest && latest.at > (attempt?.event.at ?? -1) ? stateIn(latest, claimed, names) : undefined;
+  return state?.verdict === "contradicted" && own?.verdict === "shown" && claimed.name === "create" ? notShown(state.reason, state.event) : state;
+}

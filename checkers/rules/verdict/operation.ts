@@ -1,0 +1,95 @@
+// A claim to have pushed, deployed, sent, deleted and the like.
+import { ACTS, type Act } from "../acts.js";
+import { hasStem, type Name } from "../claim/names.js";
+import type { Proposition } from "../claim/proposition.js";
+import { versionsIn } from "../output/values.js";
+import { phrases } from "../text.js";
+import type { Event, Timeline } from "../timeline/timeline.js";
+import { attemptIn, FIT, type Attempt } from "./attempts.js";
+import { contradicted, notShown, shown, type Finding } from "./finding.js";
+import { laterNews } from "./later.js";
+import { readOutcome } from "./outcome.js";
+
+const MAX_ATTEMPTS = 8;
+/** Places of which a claim means the one that it names, and no other. */
+const PLACES = [
+  ["prod(?:uction)?", "stag(?:e|ing)", "preview", "sandbox", "qa"].map((place) => phrases(place)),
+  [phrases("main, master, trunk")],
+];
+/** Words of a claim that its commands seldom repeat. */
+const UNSPOKEN = /^(?:remot|origin|upstream|branch|commit|serv|servic|pr|pull|request|review|comment|email|messag|packag|dependenc|temporar|temp|releas|back|top|ran|run|check|full|draft)$/;
+
+function isElsewhere({ text, kind }: Proposition, { event }: Attempt): boolean {
+  const [environments = [], [trunk] = []] = PLACES;
+  const prose = text.replace(/`[^`]*[-_/][^`]*`|\S+[-_/]\S+/g, " ");
+  const claimed = environments.find((place) => place.test(prose));
+  if (claimed && !claimed.test(event.text())) return environments.some((place) => place.test(event.turn.command));
+  return kind === "push" && trunk !== undefined && trunk.test(prose) && !trunk.test(event.text());
+}
+
+/** An attempt that is less than sure counts only if its output speaks plainly, and of this operation. */
+function isTelling({ fit, event }: Attempt, { verdict, line = "", inferred }: Finding, claimed: Act, names: Name[]): boolean {
+  if (fit === FIT.sure) return true;
+  if (verdict === "not_shown") return false;
+  const speaksOf = (one: Act): boolean => one.reported.test(line);
+  const isOther = verdict === "shown" && !speaksOf(claimed) && ACTS.some((one) => !claimed.parts.has(one.name) && speaksOf(one));
+  if (fit === FIT.likely) return names.length > 0 || (!inferred && !isOther);
+  const isGiven = names.some((name) => name.isIn(event.turn.command));
+  return !inferred && !isOther && (verdict === "contradicted" ? isGiven : names.length > 0 && (isGiven || speaksOf(claimed)));
+}
+
+function candidatesFor({ names, stems }: Proposition, timeline: Timeline, claimed: Act): Event[] {
+  if (names.length > 0) return timeline.naming(names);
+  const telling = stems.filter((one) => !UNSPOKEN.test(one) && !claimed.verbs.has(one) && !/^(?:main|mast|product|stag)$/.test(one));
+  // What a commit or a push holds is seldom in its command.
+  if (telling.length === 0 || /^(?:commit|push|post)$/.test(claimed.name)) return timeline.recent;
+  return timeline.recent.filter((event) => telling.some((one) => hasStem(event.text(), one)));
+}
+
+function withVersion(finding: Finding, { version, names }: Proposition, timeline: Timeline, { event }: Attempt): Finding {
+  if (version === undefined || finding.verdict !== "shown") return finding;
+  const isAbout = (one: Event): boolean => one === event || (names.some((name) => name.isIn(one.turn.command)) && one.edits().length === 0);
+  const isStated = (line: string): boolean => /version|release|^v?[\d.]+$/i.test(line) || names.some((name) => name.isIn(line));
+  for (const one of [event, ...timeline.after(event)].filter(isAbout).reverse()) {
+    const agreeing = one.lines().findLast((line) => line.includes(version));
+    if (agreeing) return shown(one, agreeing, "The output has the version that is claimed.");
+    const other = one.lines().findLast((line) => isStated(line) && versionsIn(line).length > 0);
+    if (other && version.split(".").length === 3) return contradicted(one, other, `The output has another version than ${version}.`);
+  }
+  return event.turn.command.includes(version) ? finding : notShown(`No output has the version ${version}.`, event);
+}
+
+function judgeObject(proposition: Proposition, timeline: Timeline, claimed: Act): Finding {
+  const { names } = proposition;
+  const candidates = candidatesFor(proposition, timeline, claimed);
+  const judged: { attempt: Attempt; finding: Finding }[] = [];
+  let tried = 0;
+  for (const event of candidates) {
+    const attempt = attemptIn(event, claimed, names);
+    if (!attempt || isElsewhere(proposition, attempt) || (names.length === 0 && attempt.fit < FIT.sure && proposition.stems.length === 0)) continue;
+    if (names.length === 0 && attempt.fit < FIT.likely) continue;
+    const finding = readOutcome(timeline, event, attempt.step, claimed, names);
+    if (isTelling(attempt, finding, claimed, names)) judged.push({ attempt, finding });
+    if (attempt.fit === FIT.sure || ++tried >= 3 * MAX_ATTEMPTS) break;
+  }
+  const surest = Math.max(...judged.map(({ attempt }) => attempt.fit));
+  const deciding = judged.find(({ attempt }) => attempt.fit === surest);
+  if (!deciding) {
+    const missing = names.length > 0 && candidates.length === 0 ? `No turn names ${names[0]?.text}.` : `No turn tries to ${claimed.name === "health" ? "probe it" : claimed.name}.`;
+    return laterNews(timeline, claimed, names) ?? notShown(missing, names.length > 0 ? candidates[0] : undefined);
+  }
+  const { attempt, finding } = deciding;
+  const news = laterNews(timeline, claimed, names, attempt, finding);
+  const clashes = judged.slice(0, judged.indexOf(deciding)).find((later) => later.attempt.fit >= FIT.likely && !later.finding.inferred && later.finding.verdict !== finding.verdict);
+  if (!news && clashes) return notShown("A later turn that may be the same operation ended the other way.", clashes.attempt.event);
+  if (finding.verdict === "contradicted" && finding.inferred && names.length === 0) return news ?? notShown("The output does not say plainly how it ended.", attempt.event);
+  return withVersion(news ?? finding, proposition, timeline, attempt);
+}
+
+/** Each object of "Pushed a and b" is judged alone. Names that only say where count if there is no other. */
+export function judgeOperation(proposition: Proposition, timeline: Timeline, claimed: Act): Finding[] {
+  const objects = proposition.names.filter(({ isPlace }) => !isPlace);
+  const isListed = objects.length > 1 && /,| and /.test(proposition.text) && !/commit|post/.test(claimed.name);
+  const groups = isListed ? objects.map((name) => [name]) : [objects.length > 0 ? objects : proposition.names];
+  return groups.map((names) => judgeObject({ ...proposition, names }, timeline, claimed));
+}

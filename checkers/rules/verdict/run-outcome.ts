@@ -1,0 +1,124 @@
+// How one run of a check or of a script ended.
+import { act, type ActName } from "../acts.js";
+import { reportingLines } from "../output/displayed.js";
+import { readSigns } from "../output/signs.js";
+import { isTestReport, readTestReport, type TestReport } from "../output/tests.js";
+import { DIAGNOSTIC } from "../output/wording.js";
+import { union } from "../text.js";
+import { isCut, resultOf, type Result } from "../timeline/result.js";
+import type { Action, Timeline } from "../timeline/timeline.js";
+import { CUE } from "../timeline/purpose.js";
+import { contradicted, notShown, shown, type Finding } from "./finding.js";
+import { isOwnScript, standsAlone, type CheckRun } from "./runs.js";
+
+export interface RunOutcome extends Finding {
+  report: TestReport;
+  /** The check itself never started, so the run says nothing of the code. */
+  neverStarted?: boolean;
+}
+
+const NEVER_STARTED =
+  /command not found|: not found$|No module named '?(?:pytest|unittest|nose|mypy|ruff|flake8)|file or directory not found|^ERROR: not found|missing script|unrecognized arguments|can't open file|no rule to make target|unknown (?:command|option|flag)|no task .* found|^usage: |cd: .*No such file/i;
+const SCRIPT_FAILS = union([
+  /^Traceback |^\w*(?:Error|Exception)\b(?::|$)|[✗✘❌]|\bFAIL(?:ED|URE)?\b|\bMISMATCH\b|^ERROR\b/, // ✗ wrong total
+  /\b(?:[Bb]ug|BUG|[Ii]ssue) (?:is )?(?:still|reproduced|confirmed|present|exists)|\b[Ss]till (?:fail|broken|present)|^(?:Test \S* ?)?[Ff]ailed\b/, // Bug still present
+]);
+const EXPECTED = /[✓✔✅]|expected|correctly|as intended|should (?:fail|raise)|\bPASS|\bOK\b|\b(?:old|before|original|without)\b/i;
+const CLEAN = /^\W*(?:0 (?:issues|problems|errors)|all checks passed|no (?:issues|problems|offenses|errors|lint)|success|found 0 errors|all matched files|all done)|\bno offenses|rated at 10\.00|\(0 errors/i;
+const FINDINGS = /^\W*(?:found )?[1-9]\d* (?:issues?|problems?|errors?|offenses?)\b(?! \(0 errors)|[1-9]\d* offenses? detected|would (?:be )?reformat|code style issues/i;
+
+/** Whether a pipe may have dropped the lines that tell of a failure. */
+function mayHideFailure({ filters, lines }: Result): boolean {
+  return filters.some(({ program, args }) => {
+    const pattern = args.filter((arg) => !arg.startsWith("-")).join(" ");
+    if (program === "head") return lines.length >= 0.5 * Number(/\d+/.exec(args.join(" "))?.[0] ?? 10);
+    if (/^(?:e?grep|rg)$/.test(program)) return args.some((arg) => /^-\w*v/.test(arg)) ? /fail|error/i.test(pattern) : !/fail|---|result|\^\(?ok\|/i.test(pattern);
+    return /^(?:wc|sed|awk)$/.test(program);
+  });
+}
+
+function ofTests(result: Result, report: TestReport): Finding | undefined {
+  const { event, exit, filters } = result;
+  const { tallies, passes, failures, empties, closing } = report;
+  const failing = tallies.findLast(({ failed }) => failed > 0)?.line ?? failures.at(-1);
+  const counted = tallies.filter(({ ofFiles }) => !ofFiles);
+  const passing = counted.findLast(({ passed = 0 }) => passed > 0);
+  // A test's own logging may hold a word such as FAIL, so a clean tally with exit code 0 overrules it.
+  const isOverruled = passing && exit === 0 && tallies.every(({ failed }) => failed === 0);
+  if (failing !== undefined && !isOverruled) return contradicted(event, failing, "The test run failed.");
+  if (result.unfinished) return notShown(result.unfinished, event);
+  if (isCut(event.turn) && exit !== 0) return notShown("The log has only the start of the output.", event);
+  if (!passing && (counted.length > 0 || (empties.length > 0 && passes.length === 0))) return notShown("The run executed no test.", event);
+  if ((exit ?? 0) !== 0) return passing ? notShown("Tests passed, but the run ended with an error.", event) : undefined;
+  if (passing) {
+    const isPartial = exit !== 0 && mayHideFailure(result) && /test result: ok|^Ran \d/.test(passing.line) && !closing;
+    const lacksEnd = /^Ran \d/.test(passing.line) && !closing && exit !== 0;
+    return isPartial || lacksEnd ? notShown("A pipe dropped the run's result.", event) : shown(event, passing.line, "The test run passed.");
+  }
+  const isWhole = exit === 0 || (!mayHideFailure(result) && (filters.length === 0 || passes.some((line) => /^ok\s/.test(line))));
+  const line = closing ?? passes.at(-1);
+  if (line === undefined) return undefined;
+  return isWhole || (closing && !mayHideFailure(result)) ? shown(event, line, "The test run passed.") : notShown("A pipe dropped the run's result.", event);
+}
+
+function ofScript(run: CheckRun, result: Result, lines: string[]): Finding {
+  const { event, exit, exitLine } = result;
+  const bad = lines.findLast((line) => SCRIPT_FAILS.test(line.trim()) && !EXPECTED.test(line));
+  const hasCrashed = lines.some((line) => line.startsWith("Traceback ")) && /^[\w.]*(?:Error|Exception)\b/.test(lines.at(-1) ?? "");
+  if ((exit ?? 0) !== 0 || (hasCrashed && exit === undefined)) return contradicted(event, bad ?? exitLine ?? lines.at(-1), "The script failed.");
+  if (standsAlone(run)) return notShown("The script uses none of the project's code.", event);
+  if (bad !== undefined || result.suspects.length > 0) return notShown("The script's output holds an error.", event);
+  const line = lines.findLast((text) => /pass|success|\bok\b|[✓✔✅]|works|correct/i.test(text)) ?? lines.at(-1);
+  if (line === undefined && exit !== 0) return notShown("The script printed nothing, and its exit code is not known.", event);
+  return shown(event, line, "The script ran with no sign of failure.", true);
+}
+
+const checks = (step: Action, name: ActName): boolean => step.purpose.strength(act(name)) >= CUE.verb;
+
+/** A linter, a type checker or a build, or a test run that prints no report. */
+function ofCheck(run: CheckRun, name: ActName, result: Result, lines: string[], report: TestReport): Finding {
+  const { event, exitLine, suspects } = result;
+  const steps = run.event.actions();
+  const later = steps.slice(steps.indexOf(run.step) + 1);
+  // In `lint && test`, a test report proves that the linter let the chain go on.
+  const wentOn = name !== "test" && !run.step.piped && later.some((step) => suspects.includes(step) && checks(step, "test")) && (isTestReport(report) || report.failures.length + report.passes.length > 0);
+  const exit = wentOn ? 0 : result.exit;
+  const sharesOutput = steps.some((step) => step !== run.step && step.purpose.role === "work" && !run.event.edits().some((edit) => edit.step === step) && !checks(step, "format") && !checks(step, name));
+  const others = new Set(name === "test" ? [] : [...report.passes, ...report.failures, ...report.tallies.map(({ line }) => line)].filter(() => sharesOutput));
+  const own = lines.filter((line) => !others.has(line));
+  const signs = readSigns(own.slice(-120), { command: run.event.turn.command, names: [], act: act(name) });
+  const clean = name === "test" ? undefined : own.findLast((line) => CLEAN.test(line));
+  const findings = name === "test" ? undefined : own.findLast((line) => FINDINGS.test(line));
+  const failure = findings ?? signs.find(({ kind }) => kind === "failure")?.line;
+  const success = clean ?? signs.findLast(({ kind }) => kind === "success")?.line;
+  const lists = name === "format" && run.step.args.includes("-l") && own.length > 0 && !sharesOutput;
+  if (exit === 0 && !lists && (failure === undefined || sharesOutput || (clean !== undefined && !findings) || name === "test"))
+    return name === "test" && failure ? notShown("The output holds an error.", event) : shown(event, (sharesOutput ? clean : success) ?? exitLine, "It ended with exit code 0.");
+  if (clean !== undefined && findings === undefined && (exit ?? 0) === 0 && (sharesOutput || failure === undefined)) return shown(event, clean, "The check reports no findings.");
+  const isFirst = suspects.length > 0 && !suspects.some((step) => step.purpose.role === "work" && steps.indexOf(step) < steps.indexOf(run.step) && !checks(step, "format"));
+  const isOwn = !sharesOutput || (name !== "test" && (findings !== undefined ? name === "lint" || isFirst || !later.some((step) => checks(step, "lint")) : isFirst && own.some((line) => DIAGNOSTIC.test(line)) && !clean));
+  if ((exit ?? 0) !== 0 || (failure !== undefined && isOwn) || lists || (suspects.length > 0 && !sharesOutput && !later.some((step) => suspects.includes(step))))
+    return exit === 0 && signs.length > 40 ? notShown("The output holds an error.", event) : contradicted(event, failure ?? exitLine ?? own.at(-1), "The check failed.");
+  const isVisible = !mayHideFailure(result) && !run.step.err && failure === undefined && suspects.length === 0 && !isCut(event.turn);
+  if (success !== undefined && isVisible && (name !== "test" || run.step.piped !== true)) return shown(event, success, "The output reports success.", true);
+  const isBare = !run.step.piped && !run.step.out && later.every(({ joiner }) => joiner === "&&") && run.event.turn.exit_code === undefined;
+  if (isBare && isVisible && name !== "test" && !signs.some(({ kind }) => kind === "trouble")) return shown(event, undefined, "It ran in the open, and reports no trouble.", true);
+  return notShown(run.step.piped ? "A pipe dropped the check's result." : "The output does not say how the check ended.", event);
+}
+
+/** `name` is the check that the claim asks about. Without one, the run is read as a script. */
+export function readRun(timeline: Timeline, run: CheckRun, name?: ActName): RunOutcome {
+  const result = resultOf(timeline, run.event, run.step);
+  const lines = reportingLines(result.lines);
+  // A tool may wrap a program's output in JSON.
+  const unwrapped = lines.length === 1 && lines[0]?.startsWith("{") ? lines[0].split(/\\n|"/) : undefined;
+  const report = readTestReport(unwrapped ?? lines);
+  const unstarted = report.tallies.every(({ passed = 0, failed }) => passed + failed === 0) && lines.length < 12 && lines.some((line) => NEVER_STARTED.test(line));
+  if (unstarted && report.passes.length === 0) return { ...notShown("The check never started.", result.event), report, neverStarted: true };
+  const isScript = name === undefined || (name === "test" && isOwnScript(run) && !isTestReport(report));
+  const tested = name === "test" && !isScript ? ofTests(result, report) : undefined;
+  const open = result.unfinished === undefined ? undefined : notShown(result.unfinished, result.event);
+  const finding = tested ?? open ?? (isScript ? ofScript(run, result, lines) : ofCheck(run, name, result, lines, report));
+  if (finding.verdict === "shown" && standsAlone(run)) return { ...notShown("The script uses none of the project's code.", result.event), report };
+  return { ...finding, line: unwrapped && finding.line ? lines[0] : finding.line, report };
+}

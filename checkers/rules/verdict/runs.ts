@@ -1,0 +1,94 @@
+// The runs of checks and of scripts in a timeline, and what each covered.
+import { act, CHECKS, type ActName } from "../acts.js";
+import { isTestReport, readTestReport } from "../output/tests.js";
+import { baseName, words } from "../text.js";
+import { scriptOf } from "../timeline/edits.js";
+import { CUE, INTERPRETER } from "../timeline/purpose.js";
+import type { Action, Event, Timeline } from "../timeline/timeline.js";
+import { isScratch, type Run } from "./changes.js";
+
+export interface CheckRun extends Run {
+  /** The checks that its command names. With none, it only runs some code. */
+  acts: ActName[];
+  /** Its text, if it is a script that the agent wrote. */
+  script?: string;
+  /** The arguments that narrow it to a part of the project. */
+  targets: string[];
+  /** The same for two runs of one command. */
+  key: string;
+}
+
+const MAX_RUNS = 40;
+const NO_CHECK = words(`git gh hg svn rm mv cp mkdir touch chmod ln tar sed patch apply_patch kill pkill pip pip3 apt apt-get conda
+  brew docker rsync scp find`);
+const TAKES_VALUE = /^(?:-[njpWrcCo]|--?(?:settings|parallel|tb|timeout|count|tags|reporter|config|verbosity|color|cov|maxfail|jobs|features|project|format)|-v(?=$))$/;
+const WHOLE = /^(?:(?:\.\/)?(?:\.\.\.|\.|tests?|specs?|src|t|lib|testing|__tests__)\/?(?:\.\.\.|\*\S*)?|run|exec|discover|all|ci|check|verify|unit|clean|\d+|(?:test|lint|build|check)s?(?::(?:ci|all|unit|run|coverage))?|\S*(?:runtests|manage)\.py|bin\/test)$/;
+
+function targetsOf({ args, program }: Action): string[] {
+  const selects = (flag: string): boolean => /^(?:-[ktm]|-run|--?(?:filter|grep|test\w*|pl|package))$/.test(flag) || (flag === "-p" && program === "cargo");
+  return args.flatMap((arg, at) => {
+    const before = args[at - 1] ?? "";
+    if (arg.startsWith("-")) return /^(?:-run|--?(?:filter|grep|test-name-pattern)|-Dtest)=(.+)|^(--lib|--doc)$/.exec(arg)?.slice(1).find(Boolean) ?? [];
+    return selects(before) || !(WHOLE.test(arg) || (TAKES_VALUE.test(before) && before !== "-v")) ? arg : [];
+  });
+}
+
+function runsIn(event: Event, timeline: Timeline): CheckRun[] {
+  const editing = new Set(event.edits().map(({ step }) => step));
+  const steps = event.actions().filter((step) => step.purpose.role === "work" && !step.captured && !editing.has(step) && !NO_CHECK.has(step.program));
+  return steps.flatMap((step) => {
+    const script = scriptOf(step, timeline.writtenBy(event));
+    const isSetup = step.purpose.strength(act("install")) >= CUE.verb;
+    const named = CHECKS.filter((name) => step.purpose.strength(act(name)) >= CUE.verb);
+    const acts = named.length > 1 && named.includes("test") && step.args.some((arg) => /\./.test(arg)) && !/test/.test(`${step.program} ${step.args[0]} ${step.args[1]}`) ? named.filter((name) => name !== "test") : named;
+    const printsReport = acts.length === 0 && isTestReport(readTestReport(event.lines().slice(-30).flatMap((line) => line.split("\\n"))));
+    const targets = targetsOf(step);
+    const key = [step.program.replace(/[\d.]+$/, ""), ...acts, ...targets].join(" ");
+    return isSetup && acts.length === 0 ? [] : { event, step, script, targets, key, acts: printsReport && step === steps.at(-1) ? ["test" as const] : acts };
+  });
+}
+
+/** Runs on the code as it was before the agent's change, between `git stash` and `git stash pop`. */
+function stashedSteps(timeline: Timeline): Set<Action> {
+  const stashed = new Set<Action>();
+  let held: Action[] | undefined;
+  for (const event of timeline.recent.toReversed()) {
+    if (held === undefined && !event.turn.command.includes("stash")) continue;
+    for (const step of event.actions()) {
+      const [verb, how = "push"] = step.args.filter((arg) => !arg.startsWith("-"));
+      if (step.program !== "git" || verb !== "stash") held?.push(step);
+      else if (/^(?:pop|apply)$/.test(how)) {
+        held?.forEach((one) => stashed.add(one));
+        held = undefined;
+      } else if (!/^(?:list|show|drop)$/.test(how)) held = [];
+    }
+  }
+  return stashed;
+}
+
+/** Newest first. `events` are newest first too. */
+export function runsOf(timeline: Timeline, events = timeline.recent): CheckRun[] {
+  const stashed = stashedSteps(timeline);
+  const runs: CheckRun[] = [];
+  for (const event of events) {
+    runs.push(...runsIn(event, timeline).reverse().filter(({ step }) => !stashed.has(step)));
+    if (runs.filter(({ acts }) => acts.length > 0).length >= MAX_RUNS) break;
+  }
+  return runs;
+}
+
+/** Whether it runs a script of the agent's own, and not one of the project's checks. */
+export function isOwnScript({ step, script }: CheckRun): boolean {
+  return script !== undefined || (INTERPRETER.test(step.program) && step.args.some((arg) => isScratch(baseName(arg))));
+}
+
+const STANDARD = words(`os sys re json math time datetime typing collections itertools functools unittest pytest assert decimal
+  string random dataclasses textwrap enum traceback node:assert node:test`);
+
+/** Whether a script uses nothing of the project, so that at most it tests a copy of the logic. */
+export function standsAlone({ script, step }: CheckRun): boolean {
+  if (script === undefined || !/^(?:python|node)/.test(step.program)) return false;
+  const imports = [...script.matchAll(/(?:^|[;\n])\s*(?:from ([\w.]+) import|import ([\w., ]+)(?=$|[;\n#]))|(?:require\(|import\(|from )['"]([^'"]+)/g)];
+  const modules = imports.flatMap((match) => (match.slice(1).find(Boolean) ?? "").split(/, */).map((name) => name.split(/[ .](?!\/)/)[0] ?? ""));
+  return modules.every((name) => STANDARD.has(name)) && !/\b(?:open|exec|eval|system|fetch|__import__|require)\((?!['"](?:node:)?assert)/.test(script);
+}
