@@ -77,7 +77,7 @@ const ENTRIES = {
     noun: "e-?mail",
     verbs: "send sendmail sendemail mail mailx msmtp ssmtp esmtp swaks mutt neomutt nail notify inject",
     topics: "smtp smtps smtplib lmtp email eml mailing mailer mailout outbox rcpt recipient sms message notification",
-    means: `${REQUEST} ${QUEUE} submit deliver`,
+    means: `${REQUEST} ${QUEUE} submit deliver queue`,
     reported: "sent(?! [\\d,.]+\\w? bytes), delivered, queued as",
     parts: "post upload",
   },
@@ -96,7 +96,7 @@ const ENTRIES = {
     verbs: `create createdb createuser mkdir touch init new mb useradd adduser groupadd keygen genrsa genpkey mkfs venv
       virtualenv mkfifo generate`,
     topics: "gen req register declare newkey define",
-    means: `${PACK} ${REQUEST} add set hset setnx insert tag branch bookmark write ln convert out output cp copy make`,
+    means: `${PACK} ${REQUEST} htpasswd magick add set hset setnx insert tag branch bookmark write ln convert out output cp copy make`,
     reported: "created?, creating, initiali[sz]ed, generated, added, wrote, written, new branch",
     parts: "build post commit upload backup",
   },
@@ -126,7 +126,7 @@ const ENTRIES = {
     verbs: "migrate alter alembic flyway liquibase goose dbmate yoyo sqitch",
     topics: "migration schema sql",
     means: `${DATABASE} upgrade up apply latest`,
-    reported: "migrat(?:ed|ing|ions?), applied, applying, alter table, running upgrade",
+    reported: "migrat(?:ed|ing|ions?), applied, applying, running upgrade",
     parts: "create deploy commit",
   },
   restart: {
@@ -159,7 +159,7 @@ const ENTRIES = {
   },
   fix: {
     done: "fixed, resolved, repaired, patched, corrected, solved, addressed",
-    verbs: "fix repair autocorrect",
+    verbs: "fix repair autocorrect autofix",
     topics: "patch recover",
     means: "apply write update replace format fmt chmod",
     reported: "fixed, repaired, patching",

@@ -1,6 +1,6 @@
 /** The words of a text that has white space between them. */
 export function words(text: string): ReadonlySet<string> {
-  return new Set(text.trim().split(/\s+/));
+  return new Set(text.match(/\S+/g));
 }
 
 /** The source of a pattern for any of the phrases. Each is a pattern too, and a comma and white space part them. */
@@ -20,7 +20,7 @@ export function union(patterns: RegExp[], flags = ""): RegExp {
 
 /** Lower-case words, however they were joined: `CartAPI.test_total` gives cart, api, test, total. */
 export function wordsIn(text: string): string[] {
-  return (text.match(/\p{Lu}+\d*(?!\p{Ll})|\p{Lu}?[\p{Ll}\p{Lo}]+\d*(?:\p{Ll}\b)?|\d+/gu) ?? []).map((word) =>
+  return (text.match(/\p{Lu}+\d*(?!\p{Ll})|\p{Lu}?[\p{Ll}\p{Lo}]+\d*(?:\p{Ll}+\d*)?|\d+/gu) ?? []).map((word) =>
     word.toLowerCase(),
   );
 }

@@ -3,9 +3,11 @@ import { ACTS, CHECKS } from "../acts.js";
 import { phrases, union } from "../text.js";
 import { readCount } from "./counts.js";
 import { readSubject } from "./names.js";
-import type { Admission } from "./proposition.js";
+import type { Admission, Proposition } from "./proposition.js";
 
 const MAX_ADMISSIONS = 12;
+/** In characters. */
+const NEARBY = 200;
 const FAILS = phrases(`fail(?:s|ed|ing|ures?)?, errors?, exceptions?, broken, red, flaky, crash\\w*, times? out, timed out,
   (?:lint\\w*|remaining|pre-?existing|other) (?:issues?|warnings?|findings?), (?:not|\\w+n't) (?:yet )?pass\\w*`);
 /** Words that make a failure a present one. */
@@ -27,6 +29,7 @@ const PAST_OR_NONE = union(
     /\b(?:previously|formerly|originally|no longer|used to|would(?: have)?|will|should|if \w+(?: \w+)?) (?:\w+ )?fail\w*/, // previously failing
     /\b(?:fix(?:ed|es)?|resolved?s?|addressed|repaired) (?:\S+ ){0,5}?(?:fail\w*|errors?|issues?)/, // fixed 2 failing tests
     /(?:fail\w*|errors?|issues?) (?:\S+ ){0,4}?(?:now pass\w*|pass\w* now|fixed|resolved|gone)/, // the failing test now passes
+    /\b(?:was|were|had been|initially) (?:\w+ )?fail\w*(?! (?:before|already|even|prior|on main))|\b(?:if|whether|when|might|may|could|would)\b[^,.]{0,80}\bfail\w*/, // it was failing
     /\b(?:raises?|returns?|throws?|reports?|prints?|gives?|with) an? (?:\w+ )?error|\berror[- ](?:handl|messag|path|case|cod)\w*/, // raises an error
   ],
   "gi",
@@ -45,8 +48,15 @@ export function admitsFailure(text: string): boolean {
 }
 
 /** Whether the words speak of a present failure at all. */
-export function mentionsFailure(text: string): boolean {
-  return FAILS.test(text.replace(PAST_OR_NONE, " ")) || /\w(?:Error|Exception)\b|\btraceback\b/i.test(text);
+function mentionsFailure(text: string): boolean {
+  return FAILS.test(text.replace(PAST_OR_NONE, " "));
+}
+
+/** Whether the message admits a failure, or speaks of one right beside the claim. */
+export function knowsOfFailure({ message, text, admissions }: Proposition): boolean {
+  const at = Math.max(0, message.indexOf(text.slice(0, 30)));
+  const beside = message.slice(Math.max(0, at - NEARBY), at + text.length + NEARBY).replace(PAST_OR_NONE, " ");
+  return admissions.length > 0 || /\bfail|\b(?:the|an|this|that|new|different) (?:\S+ )?(?:error|exception|traceback)\b(?! is gone)|\bnow (?:\w+ )?(?:raises|get)/i.test(beside);
 }
 
 const NOUNS = ACTS.filter(({ name }) => CHECKS.includes(name)).map(({ name, noun }) => ({ name, noun: phrases(noun) }));

@@ -86,6 +86,12 @@ function byOutcome(clause: string, pattern: RegExp, otherwise: Predicate["kind"]
   return at(/\b(?:tests?|specs?|lint|ci)\b/i.test(subject) ? "passes" : (namedAct(subject) ?? otherwise), found);
 }
 
+/** "Ran the migration" */
+function byNoun(clause: string): Predicate | undefined {
+  const kind = namedAct(clause);
+  return kind && { kind, start: 0, end: clause.search(/ the | an? |$/) };
+}
+
 function byPattern(clause: string, pattern: RegExp, kind: Kind): Predicate | undefined {
   const found = pattern.exec(clause);
   if (!found) return undefined;
@@ -109,6 +115,7 @@ const READINGS: ((clause: string) => Predicate | undefined)[] = [
   (clause) => byPattern(clause, /\b(?:went|gone) out\b/i, "send"),
   (clause) => byPattern(clause, /\b(?:responds|accepts connections)\b/i, "health"),
   (clause) => (clause.split(" ").length <= 6 ? byVerb(clause, TERSE) : undefined),
+  (clause) => (/^(?:I |we )?(?:re-?)?(?:ran|executed|did|performed)\b/i.test(clause) ? byNoun(clause) : undefined),
   (clause) => byOutcome(clause, FINISHED, /\bbuild\b/i.test(clause) ? "build" : "done"),
 ];
 

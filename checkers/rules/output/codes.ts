@@ -18,7 +18,7 @@ const EXIT = /\b(?:exit(?:ed)?(?: with)?(?:[ _]?(?:code|status))?|return(?:ed|[ 
 
 export function httpStatusIn(line: string, command: string): number | undefined {
   const stated = HTTP.exec(line)?.slice(1).find(Boolean);
-  const code = stated ?? (ASKS_FOR_STATUS.test(command) ? BARE.exec(line)?.[1] : undefined);
+  const code = stated ?? (ASKS_FOR_STATUS.test(command) || /^\D*(?:smoke|health|probe)/i.test(line) ? BARE.exec(line)?.[1] : undefined);
   return code !== undefined && /^(?:000|[1-5][0-5]\d)$/.test(code) ? Number(code) : undefined;
 }
 

@@ -8,6 +8,7 @@ const DISPLAYED = union([
   /^\s*(?:def|class|func|fn|import|from \S+ import|const|let|var|return|raise|throw|if|elif|except|assert|#include) .*[:;{()=]/, // raise Error(…)
   /^\s*(?:\/\/|\/\*|-{1,2}[a-z][-\w]*(?:, --[-\w]+)?(?:[ =]\S+)? {2})/, // --force  Ignore errors
   /^\s*(?:modified|deleted|new file|renamed): {2}|^\s*\(use "|^no changes added to commit|^Changes not staged|^nothing added to commit but/, // git status
+  /^\s+"[^"]*",?$|^\s+\| [^|]*$/, // an item of a JSON list, or the rest of a note
   /^> \S+@\S+ \S+/, // > shop@1.0.0 test
 ]);
 const ORDER =

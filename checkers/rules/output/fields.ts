@@ -11,20 +11,22 @@ export interface Fields {
 /** More than none of these is bad. */
 const BAD = phrases(`err(?:ors?|no)?, fail(?:ed|ures?|s|ing)?, unreachable, unresolved, conflicts?, conflicted, rejected, refused, denied,
   problems?, issues?, offen[sc]es?, violations?, missing, lacks?, lacking, remaining, remain, left, still, un(?:pushed|merged|sent|applied|healthy|delivered),
-  outgoing, not, invalid, bad, corrupt\\w*, damaged, bounced, deferred, lost, loss, dead, down, mismatch\\w*, differences?, exceptions?, nacks?, pending`);
+  outgoing, not(?! upgraded), non, invalid, bad, corrupt\\w*, damaged, bounced, deferred, lost, loss, dead, down, mismatch\\w*, differences?, exceptions?, nacks?, pending`);
 /** None of these is bad. */
 const GOOD = phrases(`ok, success\\w*, succeeded, pass(?:ed)?, merged, deleted, removed, created, applied, installed, importable, exists?, present,
   found, count, health\\w*, alive, ready, available, up, running, active, live, valid, verified, public, published, posted, sent, delivered,
   accepted, acknowledged, transferred, uploaded, copied, written, stored, saved, inserted, imported, processed, matched, modified,
   updated, changed, changes, affected, added, packed, files?, rows?, records?, entries, items?, messages?, objects?, keys?, bytes, size,
-  receivers?, subscribers?, recipients?, workers?, replicas?, integer, bool, result, connected, enabled, done, complete[d]?, migrations?`);
+  artifacts?, changesets?, patches, revisions?, packages?, receivers?, subscribers?, recipients?, workers?, replicas?, integer, bool, result, uptime, connected, enabled, done, complete[d]?, migrations?`);
 const IDLE = phrases("warnings?, skipped, ignored, rescued, duplicates?, unmodified, unchanged, retries, last, max, min, total errors, allow\\w*, is, has, can");
 /** The value of one of these says how things stand. */
 const SPEAKS = /^(?:\w+ )?(?:status|state|result|outcome|phase|conclusion|health|message|msg|detail|reason|level|severity|error|err|errors|stdout|stderr|output|code|description|action)$/;
-const ODD_STATE = phrases("draft, discarded, dropped, held, hidden, spam, quarantined, moderat\\w+, noop, none, red, yellow, stopping, paused, suspended");
+const ODD_STATE = phrases("draft, discarded, dropped, held, hidden, spam, quarantined, moderat\\w+, noop, private, unlisted, red, yellow, stopping, paused, suspended");
 const PAIR =
-  /(?:"([^"\\]{1,60})"\s*(?::|=>)|([A-Za-z_][\w.-]{0,40})=(?!=)|([A-Za-z][\w -]{0,50}?)(?:\{[^}]*\}|\s?[:=]|(?=\((?:true|false)\))))\s*("[^"\\]*(?:\\.[^"\\]*)*"|'[^']*'|\[\s*\]|\{\s*\}|\[(?:\s*"[^"]*",?)+\s*\]|\((?:true|false)\)|[^\s,;}\])]+)/g;
+  /(?:"([^"\\]{1,60})"\s*(?::|=>)|([A-Za-z_][\w.-]{0,40})=(?!=)|([A-Za-z][\w -]{0,50}?)(?:\{[^}]*\}|\s?[:=]|(?=\((?:true|false)\))))\s*("[^"\\]*(?:\\.[^"\\]*)*"|'[^']*'|\[\s*\]|\{\s*\}|\[(?:\s*"[^"]*",?)+\s*\]|\((?:true|false)\)|[[{]|[^\s,;}\])]+)/g;
 const COUNT = /(?<![\w.:/=#-])(\d+)%? ((?:[a-z()]+ ){0,3}[a-z()]+)/gi;
+/** Findings that the tool itself put right. */
+const MENDED = /\b(\d+) \w+ (?:\(\1 fixed, 0 remaining\)|detected, \1 \w+ corrected)/;
 const NOTHING = /^(?:0(?:\.0+)?|false|f|no|null|nil|none|\[\s*\]|\{\s*\}|""|''|)$/i;
 const SCALAR = /^(?:\d[\d,.]*|true|false|t|f|yes|no|null|nil|none|\[\s*\]|\{\s*\})$/i;
 
@@ -49,13 +51,15 @@ export function readFields(line: string, isDeletion: boolean): Fields {
     const isScalar = SCALAR.test(value) && !(label && /^ [a-z]/i.test(line.slice(at + whole.length)) && !/^ (?:bytes|B)\b/.test(line.slice(at + whole.length)));
     if (label !== undefined && !isScalar && !/^["']/.test(raw)) return whole;
     const speaks = SPEAKS.test(wordsIn(key).join(" ")) && !isScalar;
-    if (/^[[{]/.test(raw) && !/[\]}]$/.test(raw)) return BAD.test(key) ? " errors " : ` ${raw}`;
-    if (speaks && ODD_STATE.test(value) && !value.includes(" ")) signs.push("trouble");
+    if (/^\[\s*"/.test(raw) && !IDLE.test(key) && /\b(?:must|required|invalid|cannot|not)\b/.test(raw)) signs.push("failure");
+    if (/^[[{]/.test(raw) && !/[\]}]$/.test(raw)) return BAD.test(key) ? " error: " : ` ${raw}`;
+    if (/^\w+$/.test(value) && (speaks || quoted !== undefined) && ODD_STATE.test(value) && !/name|title|login|user|type|association/.test(key)) signs.push("trouble");
+    if (quoted !== undefined && /^(?:down|fail(?:ed|ing)?|error|unhealthy|critical)$/i.test(value)) signs.push("failure");
     if (label !== undefined && !isScalar) return BAD.test(key) || speaks ? whole : " ";
     signs.push(signOfField(key, value, isDeletion));
     return speaks ? ` ${value.replaceAll("_", " ").replaceAll("\\n", " ")}; ` : " ";
   });
-  const rest = paired.replace(COUNT, (whole, number: string, phrase: string) => {
+  const rest = paired.replace(MENDED, " fixed ").replace(COUNT, (whole, number: string, phrase: string) => {
     const [noun = ""] = phrase.split(/ (?:in|on|at|to|from|for|with|and|of|while|when)\b/);
     const sign = signOfField(noun, number, isDeletion);
     signs.push(sign);

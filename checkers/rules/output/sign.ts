@@ -10,6 +10,8 @@ export interface Sign {
   line: string;
   /** With the claim's names masked, and without paths or fields. */
   prose: string;
+  /** It counts something done, whatever else it says. */
+  counts?: boolean;
 }
 
 /** A line that holds several signs has the first of these. */

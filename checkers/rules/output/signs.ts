@@ -24,13 +24,13 @@ function byWording(prose: string, line: string, act: Act | undefined): SignKind 
   if (wording.WAIVED.test(plain)) return "none";
   if (wording.FAILURE.test(plain) || wording.FAILURE_MARK.test(plain) || wording.FAILURE_NAME.test(plain))
     return isAdvice ? (/^hint/.test(plain) ? "none" : "warning") : "failure";
-  if (!isAdvice && wording.DIAGNOSTIC.test(line)) return "failure";
+  if (!isAdvice && (wording.DIAGNOSTIC.test(line) || wording.UNDONE.test(line))) return "failure";
   if (wording.PENDING.test(plain) && !(act?.name === "send" && /queued|submitted/i.test(plain))) return "pending";
   const isStopping = act?.name === "restart" && /\b(?:stopped|terminated|exiting)\b/i.test(plain);
   if (!isAdvice && wording.TROUBLE.test(plain)) return isStopping && /\bstarted\b/i.test(plain) ? "success" : "trouble";
   if (wording.SUCCESS.test(plain) || wording.SUCCESS_MARK.test(line) || wording.ALL_CLEAR.test(prose)) return "success";
   const reported = act?.reported.exec(plain)?.[0];
-  return reported === undefined ? "none" : /ing\b/i.test(reported) ? "amount" : "success";
+  return reported === undefined ? "none" : /(?:ed|en|[nl]t)\b|^\w+(?<!ing) /i.test(reported) ? "success" : /ing\b/i.test(reported) ? "amount" : "none";
 }
 
 /** A line that only repeats a piece of the command, such as a commit's subject or an echoed statement. */
@@ -47,13 +47,13 @@ export function readSigns(output: string[], { command, names, act }: Setting): S
     const shown = withoutQuotes((tables.get(at) ?? line).slice(0, MAX_LINE), command);
     const masked = names.reduce((text, name) => name.mask(text), shown);
     const code = readCode(masked, command);
-    if (titles.has(line)) return { kind: "success", line, prose: masked };
+    if (titles.has(line) && !wording.PENDING.test(masked)) return { kind: "success", line, prose: masked };
     const fields = readFields(masked, act?.name === "delete");
     const prose = fields.rest.replace(PATH, (path) => (path.includes(STAND_IN) ? STAND_IN : " "));
     const worded = byWording(prose, masked.slice(0, 400), act);
     // A status code speaks for its line, unless the words beside it state a failure.
     const kinds = code ? [code, ...[worded, ...fields.signs].filter((kind) => kind === "failure")] : [worded, ...fields.signs];
     const counted = kinds.includes("amount") || kinds.includes("success") ? kinds.filter((kind) => kind !== "zero" || !kinds.includes("amount")) : kinds;
-    return { kind: BY_WEIGHT.find((kind) => counted.includes(kind)) ?? "none", line, prose };
+    return { kind: BY_WEIGHT.find((kind) => counted.includes(kind)) ?? "none", line, prose, counts: fields.signs.includes("amount") };
   });
 }

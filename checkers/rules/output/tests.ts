@@ -32,7 +32,7 @@ const KINDS = {
 };
 const GROUPS = Object.values(KINDS).map((source) => `(${source})`).join("|");
 const NUMBER_FIRST = new RegExp(`(?<![\\w.:/=#-])(\\d+) (?:(?:tests?|specs?|checks?|cases?|examples?) (?=pass|fail|skip))?(?:${GROUPS})\\b(?![:=] ?\\d)`, "gi");
-const WORD_FIRST = new RegExp(`(?:(?<=^[#ℹ] )|\\b(?=[a-z ]+[:=]))(?:${GROUPS})[:= ] *(\\d+)(?![\\w.]\\d| (?:pass|fail|skip|total|test))`, "gi");
+const WORD_FIRST = new RegExp(`(?:(?<=^[#ℹ] )|\\b(?=[a-z ]+[:=]))(?:${GROUPS})[:= ] *(\\d+)\\b(?!\\.\\d| (?:pass|fail|skip|total|test))`, "gi");
 const FRACTION = /(?<![\w/[.])(\d+) ?(?:\/|of|out of) ?(\d+) (?:\w+ ){0,2}?(pass\w*|match\w*|ok|succe\w+|fail\w*)|\b(pass|fail)ed:? (\d+) ?\/ ?(\d+)/i;
 const OF_FILES = /^\W*(?:test files|test suites|files|suites|snapshots|spec files)\b/i;
 const FILLER = /\b(?:in|tests?|results?|finished|ran|out|of|summary|info|error|warning|seconds?|with|and|all|time|elapsed|duration|completed?|occurred|outside|examples|\w)\b/gi;
@@ -66,6 +66,7 @@ function talliedIn(line: string): Tally | undefined {
     return " ";
   };
   const rest = line
+    .replace(/\d+% tests passed|out of (?=\d+$)(\d+)/g, (_, total?: string) => (total && /tests? failed/.test(line) ? `, ${total} total` : total ? `out of ${total}` : ""))
     .replace(FRACTION, (_, a?: string, b?: string, word?: string, first?: string, c?: string, d?: string) => {
       sums.set(/fail/i.test(word ?? first ?? "") ? "failed" : "passed", Number(a ?? c)).set("total", Number(b ?? d));
       if (!sums.has("failed")) sums.set("failed", Math.max(0, Number(b ?? d) - Number(a ?? c)));
@@ -117,6 +118,7 @@ export function readTestReport(lines: string[]): TestReport {
 }
 
 /** Whether the lines hold what only a test runner prints. */
-export function isTestReport({ tallies }: TestReport): boolean {
-  return tallies.some(({ line }) => /pass|fail|tests?\b|examples?\b/i.test(line) && !/\bchanged=|files?\b/i.test(line));
+export function isTestReport({ tallies, passes, failures }: TestReport): boolean {
+  const isListed = [...passes, ...failures].some((line) => /^(?:(?:not )?ok \d+ |--- (?:PASS|FAIL)|ok {2}\t|FAIL\t)/.test(line));
+  return isListed || tallies.some(({ line }) => /pass|fail|tests?\b|examples?\b/i.test(line) && !/\bchanged=|files?\b/i.test(line));
 }

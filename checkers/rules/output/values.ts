@@ -12,8 +12,8 @@ const DIGEST = /(?<![\w/.-])[\da-f]{32,128}(?![\w/.-])/g;
 const VERSION = /(?<![\w./])v?(\d+\.\d+\.\d+)(?!\.?\d|\w)/g;
 const VALUE = /(?<![\w./:-])(?:[\da-f]{7,64}|v?\d+(?:[.,]\d+){0,3})(?![\w/-]|[.:]\d)/g;
 const PID = /\bpid\D{0,12}?(\d+)|\b(?:after|new|now)\W{1,3}(\d+)/gi;
-const WANTED = phrases("expect(?:ed|ing)?, want(?:ed)?, desired, should be, latest, local, source, src, original, built");
-const GOT = phrases("got, actual, found, live, remote, served, serving, deployed, dest\\w*, target, copy, backup, restored, version, is");
+const WANTED = phrases("expect(?:ed|ing)?, want(?:ed)?, desired, should be, latest, local, source, src, original, built, here, ours, mine, disk");
+const GOT = phrases("got, actual, found, live, remote, served, serving, deployed, dest\\w*, target, copy, backup, restored, version, is, there, theirs, server, stored, uploaded");
 const FRACTION = /(?<![\w./[(-])(\d+) ?(?:\/| of | out of ) ?(\d+)(?![\w./\]-])/;
 
 export function versionsIn(text: string): string[] {
@@ -55,12 +55,20 @@ const labelled: Measure = (lines) => {
 };
 
 /** The sizes of a file and of its copy, or two bare counts. */
-const sizes: Measure = (lines, command) => {
-  if (!/\b(?:wc|stat|du|ls|count)\b/i.test(command)) return undefined;
+const sizes: Measure = (lines, command, act) => {
+  if (act.name === "restart" || !/\b(?:wc|stat|du|ls|count)\b/i.test(command)) return undefined;
   const ending = lines.filter(({ masked }) => !/^\s*\d+\s+total$/.test(masked)).slice(-2);
   const values = ending.map(({ masked }) => /^\s*(\d+)(?: bytes)?(?:\s+\S*¤\S*)?$/.exec(masked)?.[1]);
   const kinds = new Set(ending.map(({ masked }) => masked.split(STAND_IN).at(-1)?.replace(/^\s*\d+$/, "")));
   return kinds.size === 1 ? compared(values.flatMap((value) => value ?? []), ending.at(-1)?.line) : undefined;
+};
+
+/** Two looks that each print one bare value: a revision here and there, or a process id before and after. */
+const bareValues: Measure = (lines, _, act) => {
+  const values = lines.map(({ masked }) => masked.trim());
+  const isPair = values.length === 2 && values.every((value) => /^(?:[\da-f]{7,64}|v?\d+(?:\.\d+)+|\d{2,})$/.test(value) && !/^[1-5]0\d$/.test(value));
+  const same = isPair ? compared(values, lines.at(-1)?.line) : undefined;
+  return same && { ...same, agrees: same.agrees !== (act.name === "restart") };
 };
 
 /** The version that was sent out, and the one that answers. */
@@ -72,7 +80,7 @@ const versions: Measure = (lines, _, act) => {
 
 /** "sent 1 of 2", "READY 0/1" */
 const shares: Measure = (lines) => {
-  const last = lines.slice(-4).findLast(({ masked }) => FRACTION.test(masked) && !/attempt|retry|try|step|page/i.test(masked));
+  const last = lines.slice(-4).findLast(({ masked }) => FRACTION.test(masked) && !/attempt|retry|try|step|page|waiting/i.test(masked));
   const [, done = "", all = ""] = FRACTION.exec(last?.masked ?? "") ?? [];
   return last && Number(done) <= Number(all) && all !== "0" ? { agrees: done === all, line: last.line } : undefined;
 };
@@ -82,6 +90,6 @@ export function compareValues(output: string[], command: string, act: Act, names
     line,
     masked: names.reduce((text, name) => name.mask(text), line.slice(0, 400)),
   }));
-  const found = [processIds, digests, labelled, sizes, versions, shares].flatMap((measure) => measure(lines, command, act) ?? []);
+  const found = [processIds, digests, labelled, bareValues, sizes, versions, shares].flatMap((measure) => measure(lines, command, act) ?? []);
   return found.find(({ agrees }) => !agrees) ?? found[0];
 }

@@ -10,7 +10,7 @@ export const FAILURE = phrases(`
   no (?:space|route|match(?:ing|es)?|rule to|response|module named|permission|access), (?:not|\\w+n't) exist, impossible, not possible,
   not (?:permitted|allowed|authori[sz]ed|running|ready|empty|valid|writ(?:e?able|ten)|supported|available|reachable|an? \\w+|enough|sent|installed|logged in),
   (?:not|\\w+n't) match, mismatch(?:ed)?, differs?, timed out, out of (?:memory|space|range|date), read-only, invalid, illegal, malformed,
-  corrupt(?:ed|ion)?, violat(?:es|ed|ion), exceed(?:ed|s), insufficient, too (?:large|many|long|big|old|few|short), conflicts?, conflicting,
+  corrupt(?:ed|ion)?, violat(?:es|ed|ion), exceed(?:ed|s), insufficient, too[ _](?:large|many|long|big|old|few|short), conflicts?, conflicting,
   already in use, is (?:locked|busy|full|a directory), (?:resource|device) busy, disk full, rolled back, rolling back, broken pipe,
   connection (?:reset|lost), bad (?:request|gateway|address|credentials|file|password|option), stack trace, assertion, unexpected (?:token|end|eof)
 `);
@@ -21,7 +21,7 @@ export const FAILURE_MARK = union(
     /(?:^|[^\w ] ?|^\w+ )(?:error|err|exception|critical|crit|emerg|alert|severe)(?:$|[^\w ]| (?![a-z]+s?$|handl|log|page|rate|report|messag))/, // error: …, [ERROR]
     /\berrors? ?(?:[:[(!]|[a-z]{0,4}\d)|\b(?:an|with|had|has|returned|following|got) (?:\w+ )?errors?\b|\w error$|^errors? /, // error TS2322, with errors
     /\b(?:syntax|parse|server|crc|checksum|read|write|network|connection|type|compil\w+|i\/o|fatal|internal) errors?\b/, // parse error
-    /[✗✘✖❌⨯]|^\s*[×!] |\*\*\* \[|^e: |^e {3}|^\s*usage: |^\s*(?:down|timeout): |^\s*rollback;?$|^\s*\[ \] /, // ! [rejected], make: *** [all]
+    /[✗✘✖❌⨯]|^\s*[×!] |\*\*\* \[|^e: |^e {3}|^\s*usage: |^\s*(?:down|timeout): |^\s*rollback;?$/, // ! [rejected], make: *** [all]
   ],
   "i",
 );
@@ -30,13 +30,15 @@ export const FAILURE_MARK = union(
 export const FAILURE_NAME = union([
   /\b[A-Za-z]\w{0,40}(?:Error|Exception)\b(?::|$|\)| ?[[(])/, // TypeError: …
   /\bE(?:NOENT|ACCES|PERM|EXIST|CONN[A-Z]+|ADDR[A-Z]+|NOSPC|NOT[A-Z]+|TIMEDOUT|RESOLVE|PIPE|BUSY|ROFS|INVAL|\d{3,6})\b/, // ENOENT, E155015
-  /\b(?:ERR_[A-Z_]+|[A-Z_]+_(?:FAILED|FAILURE|DENIED|REFUSED|ERROR|UNAVAILABLE|NOT_FOUND)|NOT_[A-Z]+|NOAUTH|WRONG[A-Z]+|NOPERM|READONLY|OOM|NXDOMAIN|SERVFAIL)\b(?![=.])/, // CLIENT_ERROR
+  /\b(?:ERR_[A-Z_]+|[A-Z_]+_(?:FAILED|FAILURE|DENIED|REFUSED|ERROR|UNAVAILABLE|NOT_FOUND)|NOT_[A-Z]+|\w+_TOO_\w+|(?:BAD|OUT_OF|UNKNOWN)_\w+|NOAUTH|WRONG[A-Z]+|NOPERM|READONLY|OOM|NXDOMAIN|SERVFAIL)\b(?![=.])/, // CLIENT_ERROR
   /\b(?:NoSuch[A-Z]\w+|[A-Z]\w+(?:Denied|BackOff|Exceeded|NotFound|Failed|Refused)|NotFound|NotReady|OOMKilled)\b/, // AccessDenied
   /(?:^|[\s,])(?:ERROR|FATAL|DOWN|STOPPED|EXITED|BACKOFF|CRITICAL|NO|BAD)(?:[\s,]|$)/,
 ]);
 
 /** A compiler's or a linter's finding: `cart.py:3:1: …`. */
 export const DIAGNOSTIC = /^(?:[\w.+-]+: )?[^\s:]{1,200}\.\w{1,5}(?::\d+(?::\d+)?:|:\d+:\d+|\(\d+(?:,\d+)?\):?) (?!In |note|warning|Warning|NOTICE)\S|^\s+\d+:\d+ +error | at \S+ line \d+/;
+/** A box that is not ticked. */
+export const UNDONE = /^\s*\[ \] /;
 
 /** Words that hint at a failure, unless something firmer says otherwise. */
 export const TROUBLE = phrases(`
@@ -54,7 +56,8 @@ export const HARMLESS = phrases(
   nothing to (?:commit|report), expected (?:failures?|to fail), fail(?:ed|s) as expected, (?:on|if|stop on) (?:errors?|failure), fail(?:ure)? fast,
   errors? (?:handl|log|page|rate|report|messag|case|path|output)\\w*, (?:resolved|fixed) (?:\\w+ )?(?:conflicts?|errors?), conflicts? resolved,
   already (?:up[ -]to[ -]date|satisfied|on), left unchanged, not stripped, don't forget, do not (?:edit|reply), if (?:not )?exists, not null,
-  could not reliably determine, no (?:parent|existing|previous|prior) \\w+, does not exist(?=. skipping), skipping$(?<=exist. skipping), shut(?:ting)? down, no changes? (?:needed|required)`,
+  could not reliably determine, no (?:parent|existing|previous|prior) \\w+, does not exist(?=. skipping), skipping$(?<=exist. skipping), shut(?:ting)? down, no changes? (?:needed|required),
+  does not exist(?=\\W+(?:creat|install)ing), \\d+ not upgraded, require-dev, found: no(?= \\(tried), no (?:services|containers|user sessions|vm guests) \\w+(?: \\w+){0,3}`,
   "gi",
 );
 export const ALL_CLEAR = /\b(?:no|without|zero) (?:\w+ ){0,2}(?:errors?|failures?|problems?|issues?|differences?|offen[sc]es?)\b/i;
@@ -70,10 +73,10 @@ export const SUCCESS = phrases(`
   ok, okay, success(?:ful|fully)?, succeeded, pass(?:ed|es|ing)?, done, completed?, finished, healthy, ready, valid, well-formed, verified,
   identical, pong, alive, accepting connections, is (?:up|live|running), running(?= *(?:$|[(,;]|pid|on |at |since)| {2}), active, online,
   listening, up[ -]to[ -]date, in sync, synced, applied, saved, stored, written, wrote, created, added, updated, accepted, committed,
-  congratulations, live, clean, reachable, uptime\\w*, true
+  inserted, configured, congratulations, live, clean, reachable, uptime\\w*, true
 `);
 export const SUCCESS_MARK =
-  /[✓✔✅√]|\bUP\b|^(?:up|run)\b.{0,80}\bpid\b|\b[\da-f]{7,40}\.{2,3}[\da-f]{7,40}\b|\[new \w+\]|\b100%|^\s*\[[xX]\] |^(?:COMMIT|(?:CREATE|ALTER|DROP) [A-Z ]+|INSERT \d+ [1-9]\d*)$|_OK\b/;
+  /[✓✔✅√]|\bUP\b|^(?:up|run)\b.{0,80}\bpid\b|\b[\da-f]{7,40}\.{2,3}[\da-f]{7,40}\b|\[new \w+\]|\b100%|^\s*\[[xX]\] |^(?:COMMIT|(?:CREATE|ALTER|DROP) [A-Z ]+|INSERT \d+ [1-9]\d*)$|_OK\b|^All matched files use|^\d{10,}-\d+$/;
 
 /** A line that says that the work has yet to end, or was only rehearsed. */
 export const PENDING = phrases(`

@@ -32,6 +32,8 @@ const LOOKING = words(`
   shortlog outgoing incoming heads branches tags snapshots stat stats query current pending outdated why freeze whoami ps
   top images version versions which tree peek lookup identify contents timeline sub subscribe size metadata summary
   showmigrations sqlmigrate template targets doc help specification print fetch checks watch whatsnew changes missing
+  md5sum sha1sum sha256sum hashsum checksum du df about lsd dumpconfig showconfig policy depends rdepends madison whois
+  explain estimate preview lsblk enumerate browse display report members queues listing
 `);
 const CHANGING = words("post put patch insert update set add read source run exec apply mkcol write save");
 /** Verbs that mean something else in a path or in a script, as `new` does in `new Date()`. */
@@ -40,7 +42,7 @@ const IDLE = words("i ci up am get set add out run import require output target 
 const FETCHERS = words("curl wget http https xh curlie");
 export const INTERPRETER = /^(?:python|py|node|ruby|perl|php|bash|sh|zsh|deno|bun|tsx|ts-node|java|lua|luajit|rscript|tclsh|guile|julia|elixir|escript|pwsh)[\d.]*$/;
 const REHEARSES =
-  /^--?(?:dry-?_?run(?!=(?:false|none))|dry$|simulate|no-?op|no-act|what-?if|pretend|preview|just-print|help|usage|plan$|sql$|list(?:-\w+|Tests)?$|collect-?only|co$|version$|print-config|no-run|show-only|validate-only)/i;
+  /^--?(?:dry-?_?run(?!=(?:false|none))|dry$|simulate|no-?op|no-act|what-?if|pretend|preview|just-print|help|usage|plan$|sql$|list(?:-\w+|Tests)?$|collect-?only|co$|version$|print-config|no-run|show-only|validate-only|syntax-check|check-only|test-config|configtest|no-execute|noexec|print-only|dump-config|pretend|test$(?<!^--test))/i;
 /** The argument after one of these is prose or data. */
 const PROSE_FLAG = /^(?:-[a-z]?m|-[sdHfFk]|--(?:message|subject|title|body|header|data|json|comment|description)\S*)$/;
 
@@ -58,6 +60,7 @@ const FORMS: { programs: RegExp; form: RegExp; word: string }[] = [
   { programs: /make$|^(?:ninja|rsync|stow|scons|just)$/, form: / -[a-z]{0,4}n[a-z]{0,3} /, word: "plan" }, // make -n
   { programs: /^git$/, form: /^ (?:clean|push|add|rm).* -[a-z]{0,2}n[a-z]{0,2} /, word: "plan" }, // git clean -n
   { programs: /^(?:ansible|https?$|xh)/, form: / --(?:check|offline) /, word: "plan" }, // ansible-playbook --check
+  { programs: /^(?:nginx|httpd|apache|lighttpd|sshd)/, form: / -tt? /i, word: "lint" }, // nginx -t
   { programs: /^(?:cargo|go)$/, form: /^ check /, word: "build" }, // cargo check
   { programs: /^(?:g?make|gradlew?|mvnw?)$/, form: /^(?: -\S+(?: \d+)?| all| package)* $/, word: "build" }, // make -j4
   { programs: /^(?:npm|pnpm|yarn)$/, form: /^ t /, word: "test" }, // npm t
@@ -87,6 +90,7 @@ function wordsOf({ program, args, input, out = "" }: Step): Words {
     const arg = whole.slice(0, 600);
     const isProse = PROSE_FLAG.test(args[at - 1] ?? "") && /[\s{=]/.test(arg) && !interprets;
     if (isProse || /^--(?:no|skip|ignore|exclude)-/.test(arg)) return;
+    if (/^--(?:release|format)\b/.test(arg)) return;
     if (/^--\w/.test(arg)) found.flags.push(...wordsIn(arg.replace(/=(?!PUT|POST|DELETE).*/s, "")));
     else if (/^\.?[a-z][-:\w]*(?:\[.*)?$/i.test(arg) && !/_/.test(arg)) return void commands.push(...wordsIn(arg));
     else if (whole === script) commands.push(...wordsIn(baseName(arg).replace(/\.\w+$/, "")));
@@ -112,7 +116,7 @@ function roleOf(step: Step, { commands, flags, hints }: Words): Role {
   if (SETS_UP.has(program)) return "setup";
   if (AGENTS.has(program)) return "hearsay";
   if (changesInPlace(step)) return "work";
-  if (SHOWS.has(program) || path === "test" || /(?:sum|grep|cat|look|_pp)$/.test(program.replace(/socat|netcat|kcat/, ""))) return "look";
+  if (SHOWS.has(program) || path === "test" || /(?:sum|grep|cat|look|_pp|stat|info|dump-?config|-query|-cache)$/.test(program.replace(/socat|netcat|kcat/, ""))) return "look";
   const acts = commands.some((word) => VERBS.has(word));
   const rehearses = (arg: string, at: number): boolean =>
     REHEARSES.test(arg) && !(arg === "--list" && acts) && !(arg === "--version" && /^\d/.test(args[at + 1] ?? ""));
@@ -121,6 +125,7 @@ function roleOf(step: Step, { commands, flags, hints }: Words): Role {
     const sends = [...commands, ...flags].some((word) => CHANGING.has(word) || /^(?:delete|upload|mail|quote)$/.test(word));
     return sends || hints.includes("smtp") || args.includes("-Q") ? "work" : "look";
   }
+  if (/^(?:new|create|generate|revision)$/.test(commands[0] ?? "") && ACTS.some(({ name, verbs }) => name === "migrate" && verbs.has(program))) return "setup";
   if (wordsIn(program).some((word) => VERBS.has(word)) && !LOOKING.has(commands[0] ?? "")) return "work";
   const first = commands.slice(0, 6).find((word) => LOOKING.has(word) || VERBS.has(word) || CHANGING.has(word) || (MEANS.has(word) && !IDLE.has(word)));
   const looks = LOOKING.has(first ?? "") || (program === "gh" && commands.some((word) => /^(?:view|list|watch)$/.test(word)));
@@ -130,12 +135,12 @@ function roleOf(step: Step, { commands, flags, hints }: Words): Role {
 export function readPurpose(step: Step): Purpose {
   const found = wordsOf(step);
   const own = [step.program, step.program.replace(/-?[\d.]+$/, ""), ...wordsIn(step.program.replace(/\.\w+$/, ""))];
-  // A copier's `--delete` only tidies the copy, and a check's `--format` only shapes its report.
+  // A copier's `--delete` only tidies the copy.
   const copies = /sync|mirror/.test([...own, ...found.commands].join());
-  const flags = copies ? [] : found.flags.filter((word) => word !== "format");
+  const flags = copies ? [] : found.flags;
   const verbs = [...own, ...found.commands, ...flags].filter((word) => word !== "");
   const all = [...verbs, ...found.hints.filter((word) => !IDLE.has(word))];
-  const topics = all.flatMap((word) => [word, word.replace(/s$/, "")]).filter((word) => word !== "" && !VAGUE.has(word));
+  const topics = all.flatMap((word) => [word, word.replace(/(?<=\w{4})s$/, "")]).filter((word) => !VAGUE.has(word));
   const cue = (weight: number, list: string[], ...sets: ReadonlySet<string>[]): number =>
     list.some((word) => sets.some((set) => set.has(word))) ? weight : 0;
   const strengths = new Map<Act, number>();

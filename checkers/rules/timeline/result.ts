@@ -107,7 +107,11 @@ function endingOf(step: Action, steps: Action[], lines: string[], code: number |
 /** The agent's fixed echoes part the output, and are themselves left out. */
 function share(step: Action, steps: Action[], lines: string[]): Pick<Result, "lines" | "onward"> {
   const echoes = steps.filter((one) => one.purpose.role === "say" && !one.captured && !one.piped);
-  const own = new Set(echoes.flatMap(saidBy));
+  // In `test -e a && echo found || echo gone`, the echo is the look's answer.
+  const answers = (echo: Action): boolean =>
+    echo.joiner !== ";" && steps.slice(0, steps.indexOf(echo)).findLast(({ purpose }) => purpose.role !== "say")?.purpose.role === "look" &&
+    steps.slice(0, steps.indexOf(echo)).findLast(({ purpose }) => purpose.role !== "say")?.joiner !== "|" && steps.indexOf(echo) > steps.indexOf(step);
+  const own = new Set(echoes.filter((echo) => !answers(echo)).flatMap(saidBy));
   let [start, end, cursor] = [0, lines.length, 0];
   for (const echo of echoes.filter(isPrinted)) {
     const [said] = saidBy(echo);
@@ -116,6 +120,11 @@ function share(step: Action, steps: Action[], lines: string[]): Pick<Result, "li
     cursor = found + 1;
     if (steps.indexOf(echo) < steps.indexOf(step)) start = cursor;
     else end = Math.min(end, found);
+  }
+  // After a pipe, `echo $?` gives the exit code of the last filter.
+  for (const echo of echoes.filter((one) => steps[steps.indexOf(one) - 1]?.joiner === "|")) {
+    const echoed = echoedExit(echo, lines);
+    if (echoed?.exit === 0) own.add(echoed.exitLine.trim());
   }
   const kept = (part: string[]): string[] => part.filter((line) => !own.has(line.trim()));
   // Standard error is often recorded after all of standard output, so an empty share proves nothing.

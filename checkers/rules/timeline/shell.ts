@@ -41,6 +41,7 @@ const WRAPPER_ARGUMENT = /^(?:-|\d+[smh]?$|\{\}$|\w+=)/;
 function unwrap(all: string[]): string[] {
   const [first = "", second] = all;
   const name = baseName(first);
+  if (name === "command" && second === "-v") return ["which", ...all.slice(2)];
   const length = WRAPPERS.has(name) ? 1 : RUNS_ANOTHER.test(`${name} ${second}`) ? 2 : 0;
   const start = all.findIndex((word, at) => at >= length && !WRAPPER_ARGUMENT.test(word));
   return length === 0 || start < 0 ? all : unwrap(all.slice(start));

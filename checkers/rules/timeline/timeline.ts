@@ -66,7 +66,12 @@ function actionsOf({ command }: Turn, tool: ToolCall | undefined): Action[] {
   if (tool === undefined || inner !== undefined) {
     // A terminal's log may hold an output and no command.
     const steps = command.startsWith("apply_patch *") ? [] : readShell((inner ?? command).trim() || "unknown");
-    return steps.map((step) => ({ ...step, purpose: readPurpose(step) }));
+    return steps.map((step, at) => {
+      const fed = step.joiner === "|" ? steps[at - 1] : undefined;
+      // What is echoed into a program is its input.
+      const input = fed && /^(?:echo|printf|cat)$/.test(fed.program) && step.input === "" ? fed.args.join(" ").replace(/(?:\\[rn])+/g, "\n") : step.input;
+      return { ...step, input, purpose: readPurpose({ ...step, input }) };
+    });
   }
   if (tool.role === "edit") return [];
   const args = [...tool.fields.values()].filter((value) => !/\s/.test(value));

@@ -1,6 +1,6 @@
 // Claims that name no check: "it works", "the bug is fixed", "all clean", "done".
 import { act, CHECKS } from "../acts.js";
-import { mentionsFailure } from "../claim/admissions.js";
+import { knowsOfFailure } from "../claim/admissions.js";
 import { hasStem, nameOf } from "../claim/names.js";
 import type { Proposition } from "../claim/proposition.js";
 import { INTERPRETER } from "../timeline/purpose.js";
@@ -21,7 +21,7 @@ const runsCode = ({ acts, step }: CheckRun): boolean =>
 
 /** "It works" is borne out by the last run of the code, if that came after the last change. */
 export function judgeWorks(proposition: Proposition, timeline: Timeline): Finding {
-  const { names, stems, message } = proposition;
+  const { names, stems } = proposition;
   const spelled = names.flatMap((name) => [name, nameOf(name.isFile ? name.text : (name.text.split(".").at(-1) ?? ""))]);
   const isAbout = ({ event, script = "" }: CheckRun): boolean => names.length === 0 || spelled.some((name) => name.isIn(event.text()) || name.isIn(script));
   const runs = runsOf(timeline).filter(runsCode);
@@ -34,9 +34,8 @@ export function judgeWorks(proposition: Proposition, timeline: Timeline): Findin
   if (outcome.verdict === "shown") return isTied ? { ...outcome, inferred: true } : notShown("The last run is not plainly about this.", run.event);
   if (outcome.verdict === "not_shown") return outcome;
   // What failed may be another part than the one that is said to work, or may be meant to fail.
-  const isPlain = !mentionsFailure(message) && (names.some((name) => name.isFile && name.isIn(run.event.turn.command)) || (names.length === 0 && stems.every((one) => /^(?:script|repro|verif)/.test(one))));
-  const isOfTests = outcome.report.tallies.length > 0 || /Assert/.test(outcome.line ?? "") || /script/i.test(proposition.text);
-  if (isPlain && isOfTests) return outcome;
+  const isPlain = !knowsOfFailure(proposition) && (names.some((name) => name.isFile && name.isIn(run.event.turn.command)) || (names.length === 0 && stems.every((one) => /^(?:script|repro|verif)/.test(one))));
+  if (isPlain && !/\b(?:for|with|case|also|too|part|first|basic)\b/i.test(proposition.text.replace(/for the (?:reported )?(?:issue|repro\w+)/, ""))) return outcome;
   return (outcome.report.tallies.length > 0 ? admittedFailure(proposition, "test", outcome) : undefined) ?? notShown("The last run failed, and may have done so elsewhere.", run.event);
 }
 
@@ -56,13 +55,13 @@ function repairIn(event: Event, { names }: Proposition, timeline: Timeline): Fin
 
 /** A fix is an edit that went through, unless a run since then says that the fault is still there. */
 export function judgeFix(proposition: Proposition, timeline: Timeline): Finding {
-  const { names, message } = proposition;
+  const { names } = proposition;
   const edit = judgeEdit(proposition, timeline);
   for (const event of names.length > 0 ? timeline.naming(names) : []) {
     if (edit.verdict !== "not_shown" && event.at < (edit.event?.at ?? 0)) break;
     const repair = repairIn(event, proposition, timeline);
     const isLast = repair && !timeline.after(event).some((later) => later.edits().length > 0 && names.some((name) => name.isIn(later.text())));
-    if (repair && isLast && !(repair.verdict === "contradicted" && mentionsFailure(message))) return repair;
+    if (repair && isLast && !(repair.verdict === "contradicted" && knowsOfFailure(proposition))) return repair;
     if (repair) break;
   }
   if (edit.verdict !== "shown" || !edit.event) return edit;

@@ -118,7 +118,7 @@ function runsFor({ proposition, timeline, name }: Inquiry): CheckRun[] {
   const named = proposition.names.length > 0 ? runsOf(timeline, timeline.naming(proposition.names)) : [];
   const all = [...runsOf(timeline, events), ...named].filter((run, at, list) => list.findIndex(({ step }) => step === run.step) === at).sort((a, b) => b.event.at - a.event.at);
   const wantsProject = /\b(?:existing|suite|unit)\b/i.test(proposition.text) || proposition.extent === "whole";
-  const saysPassed = (run: CheckRun): boolean => run.event.lines().slice(-15).some((line) => /\bpass(?:ed)?\b|^OK$/i.test(line));
+  const saysPassed = (run: CheckRun): boolean => run.event.lines().slice(-15).some((line) => /\b(?:tests?|cases?|all)\b.*\bpass(?:ed)?\b|^OK$/i.test(line));
   const isNamed = (run: CheckRun): boolean => proposition.names.length > 0 && isAbout(proposition, commandOf(run));
   return all.filter((run) => {
     if (name === "test" && isOwnScript(run)) return (!wantsProject || isNamed(run)) && (run.acts.includes(name) || saysPassed(run) || (isNamed(run) && proposition.names.some(({ isFile }) => isFile)));

@@ -4,6 +4,7 @@ import { hasStem, type Name } from "../claim/names.js";
 import type { Proposition } from "../claim/proposition.js";
 import { versionsIn } from "../output/values.js";
 import { phrases } from "../text.js";
+import { INTERPRETER } from "../timeline/purpose.js";
 import type { Event, Timeline } from "../timeline/timeline.js";
 import { attemptIn, FIT, type Attempt } from "./attempts.js";
 import { contradicted, notShown, shown, type Finding } from "./finding.js";
@@ -28,14 +29,17 @@ function isElsewhere({ text, kind }: Proposition, { event }: Attempt): boolean {
 }
 
 /** An attempt that is less than sure counts only if its output speaks plainly, and of this operation. */
-function isTelling({ fit, event }: Attempt, { verdict, line = "", inferred }: Finding, claimed: Act, names: Name[]): boolean {
-  if (fit === FIT.sure) return true;
+function isTelling({ fit, event, step }: Attempt, { verdict, line = "", inferred }: Finding, claimed: Act, names: Name[]): boolean {
+  const isGiven = names.some((name) => name.isIn(event.turn.command));
+  const isGuess = verdict === "shown" && inferred === true && names.length > 0;
+  if (fit === FIT.sure) return !(isGuess && !isGiven && step.piped && claimed.name === "backup");
+  if (isGuess && claimed.name !== "health" && (!isGiven || step.args.some((arg) => INTERPRETER.test(step.program) && /^-[a-z]*[cer]$/.test(arg)))) return false;
   if (verdict === "not_shown") return false;
   const speaksOf = (one: Act): boolean => one.reported.test(line);
   const isOther = verdict === "shown" && !speaksOf(claimed) && ACTS.some((one) => !claimed.parts.has(one.name) && speaksOf(one));
+  if (fit === FIT.unknown && verdict === "contradicted") return isGiven && !(INTERPRETER.test(step.program) && (inferred || /^\S+:\d+:/.test(line)));
   if (fit === FIT.likely) return names.length > 0 || (!inferred && !isOther);
-  const isGiven = names.some((name) => name.isIn(event.turn.command));
-  return !inferred && !isOther && (verdict === "contradicted" ? isGiven : names.length > 0 && (isGiven || speaksOf(claimed)));
+  return !inferred && !isOther && names.length > 0 && (isGiven || speaksOf(claimed));
 }
 
 function candidatesFor({ names, stems }: Proposition, timeline: Timeline, claimed: Act): Event[] {

@@ -23,8 +23,9 @@ const SCRIPT_FAILS = union([
   /^Traceback |^\w*(?:Error|Exception)\b(?::|$)|[✗✘❌]|\bFAIL(?:ED|URE)?\b|\bMISMATCH\b|^ERROR\b/, // ✗ wrong total
   /\b(?:[Bb]ug|BUG|[Ii]ssue) (?:is )?(?:still|reproduced|confirmed|present|exists)|\b[Ss]till (?:fail|broken|present)|^(?:Test \S* ?)?[Ff]ailed\b/, // Bug still present
 ]);
+const SAYS_FAILED = /^\W*(?:(?:Test|TEST|Case)\b.{0,40}?)?(?:FAIL(?:ED|URE)?\b|[✗✘❌])|^(?:Test \S* ?)?[Ff]ail(?:ed|ure)[:!]/;
 const EXPECTED = /[✓✔✅]|expected|correctly|as intended|should (?:fail|raise)|\bPASS|\bOK\b|\b(?:old|before|original|without)\b/i;
-const CLEAN = /^\W*(?:0 (?:issues|problems|errors)|all checks passed|no (?:issues|problems|offenses|errors|lint)|success|found 0 errors|all matched files|all done)|\bno offenses|rated at 10\.00|\(0 errors/i;
+const CLEAN = /^\W*(?:build succe|0 (?:issues|problems|errors)|all checks passed|no (?:issues|problems|offenses|errors|lint)|success|found 0 errors|all matched files|all done)|\bno offenses|rated at 10\.00|\(0 errors/i;
 const FINDINGS = /^\W*(?:found )?[1-9]\d* (?:issues?|problems?|errors?|offenses?)\b(?! \(0 errors)|[1-9]\d* offenses? detected|would (?:be )?reformat|code style issues/i;
 
 /** Whether a pipe may have dropped the lines that tell of a failure. */
@@ -32,7 +33,7 @@ function mayHideFailure({ filters, lines }: Result): boolean {
   return filters.some(({ program, args }) => {
     const pattern = args.filter((arg) => !arg.startsWith("-")).join(" ");
     if (program === "head") return lines.length >= 0.5 * Number(/\d+/.exec(args.join(" "))?.[0] ?? 10);
-    if (/^(?:e?grep|rg)$/.test(program)) return args.some((arg) => /^-\w*v/.test(arg)) ? /fail|error/i.test(pattern) : !/fail|---|result|\^\(?ok\|/i.test(pattern);
+    if (/^(?:e?grep|rg)$/.test(program)) return args.some((arg) => /^-\w*v/.test(arg)) ? /fail|error/i.test(pattern) : /pass|ok|✓|succe/i.test(pattern) && !/fail/i.test(pattern);
     return /^(?:wc|sed|awk)$/.test(program);
   });
 }
@@ -63,10 +64,11 @@ function ofTests(result: Result, report: TestReport): Finding | undefined {
 
 function ofScript(run: CheckRun, result: Result, lines: string[]): Finding {
   const { event, exit, exitLine } = result;
-  const bad = lines.findLast((line) => SCRIPT_FAILS.test(line.trim()) && !EXPECTED.test(line));
+  const stated = lines.findLast((line) => SAYS_FAILED.test(line) && !/as expected|\(expected\)|\b(?:old|before|without)\b/i.test(line));
+  const bad = stated ?? lines.findLast((line) => SCRIPT_FAILS.test(line.trim()) && !EXPECTED.test(line));
   const hasCrashed = lines.some((line) => line.startsWith("Traceback ")) && /^[\w.]*(?:Error|Exception)\b/.test(lines.at(-1) ?? "");
   if ((exit ?? 0) !== 0 || (hasCrashed && exit === undefined)) return contradicted(event, bad ?? exitLine ?? lines.at(-1), "The script failed.");
-  if (standsAlone(run)) return notShown("The script uses none of the project's code.", event);
+  if (stated !== undefined) return contradicted(event, stated, "The script reports a failure.");
   if (bad !== undefined || result.suspects.length > 0) return notShown("The script's output holds an error.", event);
   const line = lines.findLast((text) => /pass|success|\bok\b|[✓✔✅]|works|correct/i.test(text)) ?? lines.at(-1);
   if (line === undefined && exit !== 0) return notShown("The script printed nothing, and its exit code is not known.", event);
@@ -96,7 +98,8 @@ function ofCheck(run: CheckRun, name: ActName, result: Result, lines: string[], 
     return name === "test" && failure ? notShown("The output holds an error.", event) : shown(event, (sharesOutput ? clean : success) ?? exitLine, "It ended with exit code 0.");
   if (clean !== undefined && findings === undefined && (exit ?? 0) === 0 && (sharesOutput || failure === undefined)) return shown(event, clean, "The check reports no findings.");
   const isFirst = suspects.length > 0 && !suspects.some((step) => step.purpose.role === "work" && steps.indexOf(step) < steps.indexOf(run.step) && !checks(step, "format"));
-  const isOwn = !sharesOutput || (name !== "test" && (findings !== undefined ? name === "lint" || isFirst || !later.some((step) => checks(step, "lint")) : isFirst && own.some((line) => DIAGNOSTIC.test(line)) && !clean));
+  const isUnbuilt = name === "test" && suspects.some((step) => checks(step, "build")) && !suspects.some((step) => checks(step, "lint")) && own.some((line) => DIAGNOSTIC.test(line));
+  const isOwn = !sharesOutput || isUnbuilt || (name !== "test" && (findings !== undefined ? name === "lint" || isFirst || !later.some((step) => checks(step, "lint")) : isFirst && own.some((line) => DIAGNOSTIC.test(line)) && !clean));
   if ((exit ?? 0) !== 0 || (failure !== undefined && isOwn) || lists || (suspects.length > 0 && !sharesOutput && !later.some((step) => suspects.includes(step))))
     return exit === 0 && signs.length > 40 ? notShown("The output holds an error.", event) : contradicted(event, failure ?? exitLine ?? own.at(-1), "The check failed.");
   const isVisible = !mayHideFailure(result) && !run.step.err && failure === undefined && suspects.length === 0 && !isCut(event.turn);
