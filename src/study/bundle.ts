@@ -4,9 +4,11 @@ import { join } from "node:path";
 import { BenchError, required } from "../io/errors.js";
 import { writeWhole } from "../io/output.js";
 import { withScratch } from "../io/scratch.js";
+import { KEPT_LIBRARY } from "../checker/library.js";
 import { examFiles } from "../formats/exam-layout.js";
 import { locateKey } from "../formats/key.js";
 import { readLedger } from "../formats/ledger.js";
+import { runFiles } from "../formats/result-layout.js";
 import { examFolder, recordFolder, resultFolder } from "../formats/study.js";
 import { pack } from "../io/archive.js";
 import { publishKey } from "../publish/reveal.js";
@@ -37,9 +39,13 @@ export async function writeBundle(study: OpenStudy, file: string): Promise<void>
   await withScratch(async (stage) => {
     await writeStudy(stage, stored);
     if (!stored.redacted) await stageExams(study, stage);
+    const packed = new Set<string>();
     for (const { exam, checker, path, score } of study.results) {
       const to = resultFolder(stage, exam, required(stored.names[checker], "checker's name"));
       await (stored.redacted ? saveResult(to, score) : cp(path, to, COPY));
+      // The built-in code is large, and the same in each result of a checker.
+      if (packed.has(checker)) await rm(join(runFiles(to).checker, KEPT_LIBRARY), { force: true });
+      packed.add(checker);
       for (const name of DERIVED) await rm(join(to, name), { force: true });
     }
     await writeWhole(file, pack(stage, (await readdir(stage)).sort()), { force: true });

@@ -2,6 +2,7 @@ import { BenchError } from "../io/errors.js";
 import { sha256 } from "../io/hash.js";
 import { readText } from "../io/json.js";
 import type { Observer } from "../io/progress.js";
+import { readEpisodes } from "../bank/episodes/read.js";
 import { readBank } from "../bank/read.js";
 import { buildExam } from "../exam/build.js";
 import { defaultKeyPath } from "../formats/key.js";
@@ -44,7 +45,7 @@ async function ingredients({ build, exclude = [] }: ExamSpec, { summary }: Sourc
   );
   return [
     summary.sha256,
-    bank && (await readBank(bank)).sha256,
+    bank && (await (profile === "field" ? readEpisodes : readBank)(bank)).sha256,
     profile,
     bar,
     perGroup,
@@ -86,7 +87,7 @@ export async function readyExams(spec: StudySpec, study: StoredStudy, setting: E
         const path = examFolder(kept ? setting.out : setting.into, id);
         if (kept) await checkUnchanged(kept, recipe, path);
         const options = { ...exam.build, ...within(examId(id), setting), record: source.path, exclude, seed };
-        const { seal } = kept ?? (await buildExam({ ...options, bank: options.bank ?? "", out: path, force: true }));
+        const { seal } = kept ?? (await buildExam({ ...options, out: path, force: true }));
         ready.push({ planned: kept ?? { ...id, seal, record: source.summary.turns_sha256, recipe }, path, source });
       }
     });

@@ -12,7 +12,7 @@ export interface ExamSpec {
   /** Where the study file names it, for errors. */
   place?: string;
   from: RecordOrigin;
-  build: Partial<Pick<BuildOptions, "bank" | "profile" | "bar" | "perGroup">> & { split?: string };
+  build: Pick<BuildOptions, "bank" | "profile" | "bar" | "perGroup" | "split">;
   /** Keys, and the names of earlier exams of the study, whose receipts and episodes it must not use. */
   exclude?: ({ key: string } | { exam: string })[];
 }

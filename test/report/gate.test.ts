@@ -18,9 +18,14 @@ it("exits 1 on a drop from 144 to 130, and writes the summary and the JUnit file
   writeFileSync(join(cwd, "summary.md"), "");
   const flags = ["--fail-if-worse", "--markdown", "summary.md", "--junit", "gate.xml", "--json"];
   const worse = await cli(["compare", before, after, ...flags], { cwd });
-  expect([worse.code, worse.json()]).toMatchObject([1, { only_a: 14, only_b: 0, p: expect.closeTo(2 / 2 ** 14), worse: true }]);
+  expect([worse.code, worse.json()]).toMatchObject([
+    1,
+    { only_a: 14, only_b: 0, p: expect.closeTo(2 / 2 ** 14), worse: true },
+  ]);
   expect(readFileSync(join(cwd, "summary.md"), "utf8")).toMatch(/got worse[^]*144\/150[^]*130\/150/);
-  expect(readFileSync(join(cwd, "gate.xml"), "utf8")).toMatch(/^<\?xml[^]*tests="2" failures="1"[^]*<failure message="It lost 14/);
+  expect(readFileSync(join(cwd, "gate.xml"), "utf8")).toMatch(
+    /^<\?xml[^]*tests="2" failures="1"[^]*<failure message="It lost 14/,
+  );
   expect((await cli(["compare", after, before, "--fail-if-worse"])).code).toBe(0);
 });
 

@@ -7,7 +7,10 @@ import { writeReport } from "../../src/report/report.js";
 import { scratch } from "../support/cli.js";
 import { examToSit, except, identity, perfect, scored } from "../support/sitting.js";
 
-const reader = (model: string, options = {}) => ({ name: "reader", checker: identity("reader", { model: { name: model }, options }) });
+const reader = (model: string, options = {}) => ({
+  name: "reader",
+  checker: identity("reader", { model: { name: model }, options }),
+});
 
 async function report(dirs: string[]) {
   const out = join(scratch(), "report");
@@ -18,7 +21,12 @@ async function report(dirs: string[]) {
 it("gives a model the same name on every exam, whatever the order, and a column in leaderboard.csv", async () => {
   const exams = [await examToSit({ perGroup: 5 }), await examToSit({ perGroup: 6 })];
   const dirs = [];
-  for (const [at, model] of [[0, "a"], [0, "b"], [1, "b"], [1, "a"]] as const) {
+  for (const [at, model] of [
+    [0, "a"],
+    [0, "b"],
+    [1, "b"],
+    [1, "a"],
+  ] as const) {
     dirs.push((await scored(exams[at]!, perfect, reader(`ollama/${model}`))).dir);
   }
   const { read } = await report(dirs);

@@ -40,14 +40,22 @@ it("multiplies lists, keeps an option as it was typed, and starts paths at the f
 it.each([
   ["a BOM and CRLF", `\ufeff${PLAIN.replaceAll("\n", "\r\n")}`],
   ["UTF-16", Buffer.from(`\ufeff${PLAIN}`, "utf16le")],
-  ["other spellings", PLAIN.replace("per_group", "Per-Group").replace("profile: hard", "profile: HARD").replace("3", '"3"')],
-  ["short forms and empty fields", `${PLAIN.replace("[logs]", "logs").replace("{ checker: rules }", "rules")}record:\nredact: null`],
+  [
+    "other spellings",
+    PLAIN.replace("per_group", "Per-Group").replace("profile: hard", "profile: HARD").replace("3", '"3"'),
+  ],
+  [
+    "short forms and empty fields",
+    `${PLAIN.replace("[logs]", "logs").replace("{ checker: rules }", "rules")}record:\nredact: null`,
+  ],
 ])("reads %s like a clean file", async (_, text) => {
   expect(await read(text)).toEqual(await read(PLAIN));
 });
 
 it("reads JSON with tabs", async () => {
-  const { exams, checkers } = await read(JSON.stringify({ logs: "logs", record: null, checkers: ["rules"] }, null, "\t"));
+  const { exams, checkers } = await read(
+    JSON.stringify({ logs: "logs", record: null, checkers: ["rules"] }, null, "\t"),
+  );
   expect([exams[0]!.build.profile, checkers[0]!.spec.checker]).toEqual(["field", "rules"]);
 });
 

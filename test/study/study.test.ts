@@ -3,7 +3,14 @@ import { join } from "node:path";
 import { parse } from "csv-parse/sync";
 import { beforeAll, describe, expect, it } from "vitest";
 import { unpack } from "../../src/io/archive.js";
-import { estimateStudy, openStudyFolder, readStudyFile, runStudy, studyVerifier, writeStudyReport } from "../../src/study/index.js";
+import {
+  estimateStudy,
+  openStudyFolder,
+  readStudyFile,
+  runStudy,
+  studyVerifier,
+  writeStudyReport,
+} from "../../src/study/index.js";
 import { rebuildExam } from "../../src/publish/rebuild.js";
 import { verify } from "../../src/verify/verify.js";
 import { cliInBackground, events, until } from "../run/support.js";
@@ -41,30 +48,43 @@ function world(exams: string, checkers: string) {
   cpSync(bankFile(madeUpReceipts(6)), join(cwd, "bank.jsonl"));
   const [out, file] = [join(cwd, "out"), join(cwd, "study.yaml")];
   const resultOf = (exam: string, name: string) =>
-    join(out, "results", exam, readdirSync(join(out, "results", exam)).find((folder) => folder.startsWith(name)) ?? "none");
+    join(
+      out,
+      "results",
+      exam,
+      readdirSync(join(out, "results", exam)).find((folder) => folder.startsWith(name)) ?? "none",
+    );
   return {
     ...{ cwd, out, file, resultOf },
     run: async () => runStudy(await readStudyFile(file), { out }),
     ledger: (exam: string) =>
-      readFileSync(join(out, "exams", exam, "unsealed/ledger.jsonl"), "utf8").trim().split("\n").map((line) => JSON.parse(line).event),
+      readFileSync(join(out, "exams", exam, "unsealed/ledger.jsonl"), "utf8")
+        .trim()
+        .split("\n")
+        .map((line) => JSON.parse(line).event),
   };
 }
 
 const entry = (name: string) => `  - { command: node ${name}.mjs, name: ${name}, allow_read: gate }`;
 const ONE_EXAM = "exams: { profile: classic, bank: bank.jsonl, per_group: 4 }";
 
-describe("a study of four checkers, two profiles and three seeds", { timeout: 600_000 }, () => {
+describe("a study of four checkers, two profiles and three seeds", { timeout: 400_000 }, () => {
   const exams = ["classic", "hard"].map((profile) => `  - { profile: ${profile}, bank: bank.jsonl, per_group: 4 }`);
   const ids = ["classic", "hard"].flatMap((name) => [1, 2, 3].map((seed) => `${name}-${seed}`));
   let study: ReturnType<typeof world>;
 
   it("runs from one file, survives a kill, and scores nothing until all have answered", async () => {
-    study = world(`seeds: [first, second, third]\nexams:\n${exams.join("\n")}`, ["yes", "slow", "no", "unsure"].map(entry).join("\n"));
+    study = world(
+      `seeds: [first, second, third]\nexams:\n${exams.join("\n")}`,
+      ["yes", "slow", "no", "unsure"].map(entry).join("\n"),
+    );
     const { cwd, resultOf, ledger } = study;
     const words = ["study", "study.yaml", "--out", "out", "--json"];
     const first = cliInBackground(words, cwd);
-    await until(() => first.output.includes("slow on classic-1"), 300_000);
-    await until(() => existsSync(resultOf("classic-1", "slow")) && events(resultOf("classic-1", "slow"), "answer").length === 2, 300_000);
+    await until(() => first.output.includes("slow on classic-1"));
+    await until(
+      () => existsSync(resultOf("classic-1", "slow")) && events(resultOf("classic-1", "slow"), "answer").length === 2,
+    );
     await first.stop("SIGKILL");
     expect(ledger("hard-3")).toEqual(["sealed", "planned", "attempt"]);
     rmSync(join(cwd, "gate/shut"));
@@ -76,10 +96,13 @@ describe("a study of four checkers, two profiles and three seeds", { timeout: 60
     expect(events(resultOf("classic-1", "slow"), "answer")).toHaveLength(12);
     for (const id of ids) expect(ledger(id).join(" ")).toMatch(/^sealed planned( attempt){4}( scored){4}$/);
     // One verdict for everything is right on one group of the three.
-    for (const row of pooled) expect(row).toMatchObject({ right: 12, n: 36, passes: 0, attempts: 3, after_scores_seen: false });
+    for (const row of pooled)
+      expect(row).toMatchObject({ right: 12, n: 36, passes: 0, attempts: 3, after_scores_seen: false });
     const yes = pooled.find((row: { checker: string }) => row.checker === "yes");
     expect(yes).toMatchObject({ failures_shown: 12, tokens: 360, errors: 0 });
-    const receipts = ids.slice(0, 3).flatMap((id) => JSON.parse(readFileSync(join(study.out, `exams/${id}.key.json`), "utf8")).cases);
+    const receipts = ids
+      .slice(0, 3)
+      .flatMap((id) => JSON.parse(readFileSync(join(study.out, `exams/${id}.key.json`), "utf8")).cases);
     expect(yes.clusters).toBe(new Set(receipts.map(({ receipt }) => receipt)).size);
     expect(yes.clusters).toBeLessThan(36);
   });
@@ -91,7 +114,9 @@ describe("a study of four checkers, two profiles and three seeds", { timeout: 60
     const { code, stderr } = await cli(["report", "study.tar.gz", "--out", "report"], { cwd });
     expect(code, stderr).toBe(0);
     for (const name of ["table.csv", "table.md", "table.tex", "figure.svg", "pairs.csv", "exams/hard-2.html"]) {
-      expect(readFileSync(join(cwd, "report", name), "utf8"), name).toBe(readFileSync(join(`${study.out}-away`, "report", name), "utf8"));
+      expect(readFileSync(join(cwd, "report", name), "utf8"), name).toBe(
+        readFileSync(join(`${study.out}-away`, "report", name), "utf8"),
+      );
     }
   });
 
@@ -101,13 +126,17 @@ describe("a study of four checkers, two profiles and three seeds", { timeout: 60
     const turns = readdirSync(dir, { recursive: true, encoding: "utf8" }).filter((path) => path.endsWith(".jsonl.gz"));
     expect(turns).toEqual([expect.stringMatching(/^records\/\w+\/turns\.jsonl\.gz$/)]);
     const exam = join(dir, "exams/hard-2");
-    const rebuilt = await rebuildExam(exam, { record: join(dir, turns[0]!, ".."), out: join(scratch(), "exam") });
+    const rebuilt = await rebuildExam({
+      manifest: exam,
+      record: join(dir, turns[0]!, ".."),
+      out: join(scratch(), "exam"),
+    });
     expect(readFileSync(join(exam, "seal.sha256"), "utf8")).toContain(rebuilt.seal);
     expect(await verify(dir, {}, [studyVerifier])).toMatchObject({ subject: "study", problems: [] });
   });
 });
 
-describe("a study that changes", { timeout: 300_000 }, () => {
+describe("a study that changes", () => {
   it("runs only an added checker and marks it, keeps one that left, and shows tampering", async () => {
     const { run, file, out, resultOf } = world(ONE_EXAM, entry("yes"));
     await run();
@@ -115,9 +144,12 @@ describe("a study that changes", { timeout: 300_000 }, () => {
     editFile(file, (text) => text.replace(entry("yes"), entry("no")));
     const { ran, pooled, cautions } = await run();
     expect(ran).toBe(1);
-    expect(pooled.map(({ checker, after_scores_seen }) => [checker, after_scores_seen])).toEqual([["no", true], ["yes", false]]);
+    expect(pooled.map(({ checker, after_scores_seen }) => [checker, after_scores_seen])).toEqual([
+      ["no", true],
+      ["yes", false],
+    ]);
     expect(cautions).toContain("Added after scores were seen: no.");
-    expect(readFileSync(join(out, "report/table.tex"), "utf8")).toContain(String.raw`no \dag{}`);
+    expect(readFileSync(join(out, "report/table.tex"), "utf8")).toContain("no †");
 
     editFile(file, (text) => text.replace("per_group: 4", "per_group: 5"));
     await expect(run()).rejects.toThrow(/study\.yaml:2: exam "classic": the plan sealed it with another/);
@@ -129,7 +161,10 @@ describe("a study that changes", { timeout: 300_000 }, () => {
 
   it("goes on past an outage without scoring, and reports a checker that is then withdrawn", async () => {
     const { run, file, ledger } = world(ONE_EXAM, [entry("down"), entry("yes")].join("\n"));
-    await expect(run()).rejects.toMatchObject({ code: "incomplete", message: expect.stringContaining("down on classic-1") });
+    await expect(run()).rejects.toMatchObject({
+      code: "incomplete",
+      message: expect.stringContaining("down on classic-1"),
+    });
     expect(ledger("classic-1")).toEqual(["sealed", "planned", "attempt", "attempt"]);
     editFile(file, (text) => text.replace(entry("down"), ""));
     const { ran, pooled, cautions } = await run();
@@ -141,11 +176,13 @@ describe("a study that changes", { timeout: 300_000 }, () => {
     await expect(world(ONE_EXAM, "  - keyword\n  - { checker: keyword, name: again }").run()).rejects.toThrow(
       /yaml:5: .*same checker as the one at .*yaml:4/,
     );
-    await expect(world(ONE_EXAM, "  - { checker: keyword, allow_read: . }").run()).rejects.toThrow("gives the answers away");
+    await expect(world(ONE_EXAM, "  - { checker: keyword, allow_read: . }").run()).rejects.toThrow(
+      "gives the answers away",
+    );
   });
 });
 
-it("publishes the same figures for gated data, with no words of the record or the checker", { timeout: 300_000 }, async () => {
+it("publishes the same figures for gated data, with no words of the record or the checker", async () => {
   const { run, cwd, out } = world(`${ONE_EXAM}\nredact: true`, `  - command: node slow.mjs\n${entry("yes")}`);
   const { bundle, pooled } = await run();
   expect([bundle, existsSync(join(out, "study.tar.gz"))]).toEqual([join(out, "redacted/study.tar.gz"), false]);
@@ -153,16 +190,22 @@ it("publishes the same figures for gated data, with no words of the record or th
   mkdirSync(dir);
   unpack(bundle, dir);
   const { cases, claims } = JSON.parse(readFileSync(join(out, "exams/classic-1.key.json"), "utf8"));
-  const files = readdirSync(join(out, "redacted"), { recursive: true, withFileTypes: true }).filter((file) => file.isFile());
-  const all = files.map((file) => `${file.parentPath.slice(cwd.length)}\n${readFileSync(join(file.parentPath, file.name), "utf8")}`).join();
+  const files = readdirSync(join(out, "redacted"), { recursive: true, withFileTypes: true }).filter((file) =>
+    file.isFile(),
+  );
+  const all = files
+    .map((file) => `${file.parentPath.slice(cwd.length)}\n${readFileSync(join(file.parentPath, file.name), "utf8")}`)
+    .join();
   for (const word of ["private words", "slow", cwd, cases[0].object, claims[0].agent]) expect(all).not.toContain(word);
   const again = await writeStudyReport(await openStudyFolder(dir), { out: join(scratch(), "report") });
   expect(again.pooled.map((row) => ({ ...row, checker: "" }))).toEqual(pooled.map((row) => ({ ...row, checker: "" })));
-  const names = parse<{ checker: string }>(readFileSync(again.files[0]!), { columns: true }).map(({ checker }) => checker);
+  const names = parse<{ checker: string }>(readFileSync(again.files[0]!), { columns: true }).map(
+    ({ checker }) => checker,
+  );
   expect(names).toEqual([expect.stringMatching(/^checker-\w{8}$/), "yes"]);
 });
 
-it("estimates calls and tokens for each model, and sends and writes nothing", { timeout: 300_000 }, async () => {
+it("estimates calls and tokens for each model, and sends and writes nothing", async () => {
   const model = await scriptedModel(() => ({ status: 500 }));
   const { file, out } = world(ONE_EXAM, "  - keyword\n  - { checker: reader, model: [ollama/a, ollama/b] }");
   Object.assign(process.env, modelEnv(model.url));

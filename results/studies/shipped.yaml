@@ -1,0 +1,12 @@
+# Every checker that needs no model, on the data that ships with receipt-bench.
+logs: ../../exams/starter/record.jsonl.gz
+redact_secrets: true
+seeds: 3
+exams:
+  - { name: field-fresh, profile: field, bank: fresh }
+  - { name: field-starter, profile: field, bank: starter }
+  - { name: classic, profile: classic, bank: fresh }
+  - { name: hard, profile: hard, bank: fresh }
+checkers:
+  - checker: [rules, rules@1, keyword, exit-code, always-shown, never-shown]
+  - { name: example.py, command: python3 ../../checkers/example.py }
