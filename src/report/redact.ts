@@ -9,6 +9,8 @@ import { KNOWN } from "./known-names.js";
 
 // Each function here builds a new value from the fields that may be published. None copies an object whole.
 
+const RELEASE = /^\d+\.\d+\.\d+$/;
+
 function keep(word: string, known: ReadonlySet<string>): string {
   return known.has(word) ? word : WITHHELD;
 }
@@ -67,6 +69,7 @@ function redactManifest({ bar, record, bank, ...manifest }: Manifest, model: (na
   return {
     format: manifest.format,
     version: manifest.version,
+    bench_version: manifest.bench_version && keepIf(manifest.bench_version, RELEASE),
     profile: manifest.profile,
     bar: { name: bar.name, percent: bar.percent, never_shown: bar.never_shown, must_quote: bar.must_quote },
     per_group: manifest.per_group,
@@ -161,7 +164,7 @@ export function redactScore(facts: Facts, label?: string, names = sharedStandIns
       id: plainId(run.id),
       started: keepIf(run.started, /^[\d-]+T[\d:.]+Z$/),
       timeout_seconds: run.timeout_seconds,
-      bench_version: keepIf(run.bench_version, /^\d+\.\d+\.\d+$/),
+      bench_version: keepIf(run.bench_version, RELEASE),
       workers: run.workers,
       answered: run.answered,
       repeated_asks: run.repeated_asks,

@@ -11,7 +11,8 @@ export function isStudyFolder(dir: string): boolean {
 }
 
 export function checkerFolder(name: string, identity: string): string {
-  return `${slugOf(name).slice(0, 40)}-${identity.slice(0, 8)}`;
+  const ending = `-${identity.slice(0, 8)}`;
+  return slugOf(name).replace(ending, "").slice(0, 40) + ending;
 }
 
 export function emptyStudy(): StoredStudy {
