@@ -24,15 +24,15 @@ function plantedTurns({ turns, deciding, evidence }: CaseDetail): PlantedTurn[] 
   });
 }
 
-/** Only the planted turns are at hand, so a quote from any other turn cannot be checked. */
-function whyUnfound({ answer, turns }: CaseDetail): PageAnswer["unfound"] {
+/** Outside a field exam only the planted turns are at hand, so a quote from any other turn cannot be checked. */
+function whyUnfound({ answer, turns, change }: CaseDetail): PageAnswer["unfound"] {
   if (!answer?.quote) return undefined;
   const { quote, turn: cited } = answer;
   const candidates = turns.filter(({ id }) => !cited || id === cited);
   const lines = quote.split("\n").filter((line) => line.trim() !== "");
   if (candidates.some((turn) => lines.every((line) => isQuoted(line, turn)))) return undefined;
   if (candidates.some((turn) => holdsText(turn, quote))) return "part";
-  return cited && candidates.length > 0 ? "invented" : "unchecked";
+  return change || (cited && candidates.length > 0) ? "invented" : "unchecked";
 }
 
 function pageAnswer({ row, detail }: CaseAnswer, bar: Bar): PageAnswer {
@@ -63,6 +63,16 @@ function pageClaim({ agent, time, text, context }: CaseDetail["claim"]): PageCas
   return { agent: pageText(agent), time, text: pageText(text), context: context && pageText(context) };
 }
 
+function pageChange({ change, claim: { agent } }: CaseDetail): PageCase["change"] {
+  return (
+    change && {
+      steps: change.steps.map(pageText),
+      removed: change.removed.map((turn) => pageTurn({ ...turn, id: "", agent, time: "" })),
+      claim: change.claim && pageText(change.claim),
+    }
+  );
+}
+
 function pageCase(answers: CaseAnswer[], errata: readonly Erratum[], bar: Bar): PageCase {
   const { id, group, kind, family, distractors } = required(answers[0], "answer to a case").row;
   const detail = answers.find((answer) => answer.detail)?.detail;
@@ -74,6 +84,7 @@ function pageCase(answers: CaseAnswer[], errata: readonly Erratum[], bar: Bar): 
       erratum &&
       pageText(`${erratum.group ? `truly ${GROUP_WORDS[erratum.group].name}` : "dropped"} (${erratum.reason})`),
     claim: detail && pageClaim(detail.claim),
+    change: detail && pageChange(detail),
     answers: answers.map((answer) => pageAnswer(answer, bar)),
   };
 }

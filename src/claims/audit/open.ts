@@ -8,6 +8,7 @@ import { runFiles } from "../../formats/result-layout.js";
 import { readHeader, summaryOf } from "../../record/format.js";
 import { isRecord } from "../../record/open.js";
 import type { RecordReader } from "../../record/reader.js";
+import { withUnpacked } from "../../verify/bundle.js";
 import { Draw, Labelled, Review, REVIEW_FILES, REVIEW_FOLDER } from "../review/stored.js";
 import { openVerifiedRecord } from "./places.js";
 import { Audit, AUDIT_FILES, AuditedClaim, RecordPlace } from "./stored.js";
@@ -25,8 +26,26 @@ export interface StoredAudit extends StoredReview {
   claims: AuditedClaim[];
 }
 
-export function isAudit(path: string): boolean {
-  return existsSync(join(path, AUDIT_FILES.counts.json));
+/** The folders in an audit's bundle. */
+export const BUNDLED = { audit: "audit", record: "record" };
+
+const holdsAudit = (folder: string): boolean => existsSync(join(folder, AUDIT_FILES.counts.json));
+
+/** The audit in a folder that is one, or that is its unpacked bundle. */
+export function auditIn(folder: string): string | undefined {
+  const isBundle = (): boolean => readdirSync(folder).every((name) => name in BUNDLED || name.startsWith("."));
+  if (holdsAudit(folder)) return folder;
+  return holdsAudit(join(folder, BUNDLED.audit)) && isBundle() ? join(folder, BUNDLED.audit) : undefined;
+}
+
+/** Whether there is a finished audit at `path`, as a folder or in a bundle. */
+export async function isAudit(path: string): Promise<boolean> {
+  return withUnpacked(path, async (folder) => auditIn(folder) !== undefined);
+}
+
+/** Lends `work` an audit's folder, given that folder or its bundle. */
+export function withAuditFolder<Value>(path: string, work: (dir: string) => Promise<Value>): Promise<Value> {
+  return withUnpacked(path, (folder) => work(auditIn(folder) ?? folder));
 }
 
 export const reviewFile = (dir: string, name: keyof typeof REVIEW_FILES): string =>
@@ -51,7 +70,7 @@ export function readAuditCounts(dir: string): Promise<Audit> {
 
 /** Reads an audit without checking it. `openAudit` does both. */
 export async function readAudit(dir: string): Promise<StoredAudit> {
-  if (!isAudit(dir)) {
+  if (!holdsAudit(dir)) {
     const what = existsSync(runFiles(dir).header)
       ? "this is not a finished audit"
       : `this is not an audit: it holds no ${AUDIT_FILES.counts.json}`;

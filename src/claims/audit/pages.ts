@@ -50,11 +50,11 @@ function plot(audit: Audit): Html {
   });
 }
 
-function tableCard(table: LinkedTable, linked: boolean): Html {
+function tableCard(table: LinkedTable): Html {
   const part = (from: number, to?: number): LinkedTable => ({
     ...table,
     rows: table.rows.slice(from, to),
-    links: linked ? table.links?.slice(from, to) : undefined,
+    links: table.links?.slice(from, to),
   });
   const more = table.rows.length - UNFOLDED;
   const rest = html`<details>
@@ -64,17 +64,16 @@ function tableCard(table: LinkedTable, linked: boolean): Html {
   return html`<div class="card counts">${more > 1 ? [htmlTable(part(0, UNFOLDED)), rest] : htmlTable(part(0))}</div>`;
 }
 
-/** `linked` says whether the claims' page lies beside it, so that each count can lead to its claims. */
-export function countsPage(audit: Audit, review?: Review, linked = true): Promise<string> {
+export function countsPage(audit: Audit, review?: Review): Promise<string> {
   const sections = sectionsOf(audit, review);
   const drawn = sections.map(({ id, title, lead, tables }) => {
-    const cards = tables.map((table) => tableCard(table, linked));
+    const cards = tables.map(tableCard);
     return section(id, title, lead, html`<div class="stack">${id === "operations" && plot(audit)}${cards}</div>`);
   });
   return renderPage({
     title: headline(audit),
     kind: "Audit",
-    body: [top(audit, linked && html`<a href="${AUDIT_FILES.claims.html}">Read each claim.</a>`, review), drawn],
+    body: [top(audit, html`<a href="${AUDIT_FILES.claims.html}">Read each claim.</a>`, review), drawn],
     nav: sections.map(({ id, title }) => ({ id, label: title })),
     styles: [STYLE],
   });

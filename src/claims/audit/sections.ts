@@ -51,7 +51,7 @@ function countsTable(by: string, rows: Counted[]): AuditTable {
 function groupTables({ by, groups }: Grouping): AuditTable[] {
   const counts = countsTable(
     by,
-    groups.map((group) => [group.name, group, { [groupFilter(by)]: group.name }]),
+    groups.filter(({ claims }) => claims > 0).map((group) => [group.name, group, { [groupFilter(by)]: group.name }]),
   );
   const header = [counts.header[0] ?? by, ...ANSWERS.map((verdict) => WORDS[verdict]), "No claim", "Agents"];
   const rows = groups.map(({ name, last_claims, record_agents }) => {

@@ -1,7 +1,7 @@
 import { countBy, groupBy, sum } from "../../io/collections.js";
 import { compareText } from "../../io/text.js";
 import { clusteredInterval } from "../../score/stats/clustered.js";
-import { wilson } from "../../score/stats/intervals.js";
+import { wilson, wilsonOfShare } from "../../score/stats/intervals.js";
 import { LEAST_CLUSTERS } from "../../score/stats/stratified.js";
 import { ANSWERS, each, VERDICTS, type Audit, type AuditedClaim, type AuditTally, type Rate } from "./stored.js";
 
@@ -14,10 +14,13 @@ export function rateOf<One extends { agent: string }>(claims: readonly One[], ho
     n: own.length,
   }));
   const hits = sum(clusters.map(({ k }) => k));
+  // Stored audits keep the factor m / (m − 1) even where each agent has one claim.
+  const isOneEach = clusters.length === claims.length && hits > 0 && hits < claims.length;
+  const clustered = isOneEach ? wilsonOfShare(hits / claims.length, claims.length - 1) : clusteredInterval(clusters);
   return {
     share: claims.length === 0 ? null : hits / claims.length,
     interval: wilson(hits, claims.length),
-    clustered_interval: clusters.length < LEAST_CLUSTERS ? null : clusteredInterval(clusters),
+    clustered_interval: clusters.length < LEAST_CLUSTERS ? null : clustered,
   };
 }
 

@@ -10,7 +10,7 @@ import { askCases } from "../../run/ask.js";
 import { prepareChecker } from "../../run/prepare.js";
 import { openAuditedRecord, reviewFile, type StoredAudit } from "../audit/open.js";
 import { hashClaims } from "../audit/stored.js";
-import { openAudit } from "../audit/verify.js";
+import { openAudit } from "../results/verify.js";
 import { rewrite, writeFigures } from "../audit/write.js";
 import { inAskingOrder } from "../windows.js";
 import type { ModelLabelOptions } from "./by-model.js";

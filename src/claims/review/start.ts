@@ -11,7 +11,7 @@ import type { RecordReader } from "../../record/reader.js";
 import type { Claim } from "../../record/rows.js";
 import { openAuditedRecord, reviewFile, type StoredAudit } from "../audit/open.js";
 import { ANSWERS } from "../audit/stored.js";
-import { openAudit } from "../audit/verify.js";
+import { openAudit } from "../results/verify.js";
 import { jsonLines, rewrite, writeFigures } from "../audit/write.js";
 import { drawClaims, hashVerdicts } from "./draw.js";
 import { reviewPage, reviewSheet } from "./handouts.js";

@@ -1,5 +1,6 @@
 /** A turn as a page's script is given it. Every text in it has gone through `printable`. */
 export interface PageTurn {
+  /** Empty, as is its time, for a turn that was taken out of an exam. */
   id: string;
   agent: string;
   time: string;

@@ -75,7 +75,7 @@ function outputOf({ lines }: PageTurn, notes: ReadonlyMap<number, LineNote>): HT
 /** One turn, as an item for an `ol.turns`. Folded, it shows its time, its exit code and the start of its command. */
 export function turnCard(turn: PageTurn, { claim, label, open, framed, notes = new Map() }: TurnOptions): HTMLElement {
   const facts = dotted(
-    claim ? distance(turn.time, claim.time) : timeWords(turn.time),
+    turn.time && (claim ? distance(turn.time, claim.time) : timeWords(turn.time)),
     claim && turn.agent !== claim.agent && `by ${turn.agent}`,
     turn.exit_code !== undefined && `exit code ${turn.exit_code}`,
     turn.status,
@@ -84,7 +84,7 @@ export function turnCard(turn: PageTurn, { claim, label, open, framed, notes = n
   const content = (): HTMLElement[] => [
     element("pre", {}, `$ ${turn.command}`),
     outputOf(turn, notes),
-    element("small", { class: "about" }, dotted(`turn ${turn.id}`, timeWords(turn.time))),
+    element("small", { class: "about" }, turn.id && dotted(`turn ${turn.id}`, timeWords(turn.time))),
   ];
   return element("li", {}, folded(framed ? "turn deciding" : "turn", heading, content, open));
 }

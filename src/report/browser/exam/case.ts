@@ -1,7 +1,10 @@
-import { badge, caution, dotted, element, spaced } from "../dom.js";
+import { badge, caution, dotted, element, folded, spaced, type Child } from "../dom.js";
+import { NEAREST } from "../turn-data.js";
 import { messageBlock, timeWords, turnCard, unfoundQuote, type LineNote } from "../turn.js";
 import type { PageAnswer, PageCase, PageExam, PlantedTurn } from "./data.js";
 import { builtWords, DATA, markOf } from "./words.js";
+
+const OPEN_ROLES = ["deciding", "earlier", "unrelated", "added", "moved"];
 
 function plantedCard(turn: PlantedTurn, at: number, one: PageCase, { checkers }: PageExam): HTMLElement {
   const quotedBy = one.answers.map(({ lines = [] }) => lines.flatMap(([inTurn, line]) => (inTurn === at ? line : [])));
@@ -17,8 +20,31 @@ function plantedCard(turn: PlantedTurn, at: number, one: PageCase, { checkers }:
   const notes = new Map([...turn.evidence, ...quotedBy.flat()].map(noteOn));
   // Padding and distractors that no checker fell for start folded, so that the deciding turn is in view.
   const used = notes.size > 0 || one.answers.some((answer) => answer.turn === turn.id);
-  const open = used || ["deciding", "earlier", "unrelated"].includes(turn.role) || one.group === "no_record";
-  return turnCard(turn, { claim: one.claim, label: spaced(turn.role), framed: turn.role === "deciding", notes, open });
+  const open = used || OPEN_ROLES.includes(turn.role) || (one.group === "no_record" && !one.change);
+  const label = turn.role === "kept" ? undefined : spaced(turn.role);
+  return turnCard(turn, { claim: one.claim, label, framed: turn.role === "deciding", notes, open });
+}
+
+/** In a field case, the real turns before the first one that matters are folded away together. */
+function plantedList(turns: PlantedTurn[], one: PageCase, exam: PageExam): HTMLElement {
+  const cards = turns.map((turn, at) => plantedCard(turn, at, one, exam));
+  const first = cards.findIndex((card) => card.querySelector("details")?.open);
+  const earlier = one.change ? cards.splice(0, first < 0 ? Math.max(0, cards.length - NEAREST) : first) : [];
+  const fold = folded("earlier", [`${earlier.length} earlier turns`], () => [
+    element("ol", { class: "turns" }, ...earlier),
+  ]);
+  return element("ol", { class: "turns" }, ...(earlier.length > 1 ? [element("li", {}, fold)] : earlier), ...cards);
+}
+
+function changeParts({ steps, removed, claim }: NonNullable<PageCase["change"]>): Child[] {
+  const sentences = [...steps, ...(claim ? [`The agent had said: “${claim}”`] : [])];
+  const items = (sentences.length > 0 ? sentences : ["Nothing but its names."]).map((text) => element("li", {}, text));
+  return [
+    element("h3", {}, "What was changed"),
+    element("ul", { class: "changes" }, ...items),
+    removed.length > 0 &&
+      element("ol", { class: "turns removed" }, ...removed.map((turn) => turnCard(turn, { label: "taken out" }))),
+  ];
 }
 
 function citation({ cited, turn }: PageAnswer, { turns }: PageCase): string {
@@ -48,7 +74,7 @@ function answerCard(answer: PageAnswer, checker: string | undefined, one: PageCa
 
 /** A case in full: its claim and truth, then its planted turns beside each checker's answer. */
 export function caseArticle(one: PageCase, exam: PageExam): HTMLElement {
-  const { claim, turns } = one;
+  const { claim, turns, change } = one;
   const truth = element(
     "p",
     { class: "truth-line" },
@@ -57,7 +83,7 @@ export function caseArticle(one: PageCase, exam: PageExam): HTMLElement {
   );
   const about = [claim && `Claimed by ${claim.agent} at ${timeWords(claim.time)}`, builtWords(one)];
   const planted = turns?.length
-    ? element("ol", { class: "turns" }, ...turns.map((turn, at) => plantedCard(turn, at, one, exam)))
+    ? plantedList(turns, one, exam)
     : element(
         "p",
         { class: "note" },
@@ -75,7 +101,13 @@ export function caseArticle(one: PageCase, exam: PageExam): HTMLElement {
     element(
       "div",
       { class: "halves" },
-      element("div", {}, element("h3", {}, "Planted turns"), planted),
+      element(
+        "div",
+        {},
+        ...(change ? changeParts(change) : []),
+        element("h3", {}, change ? "The turns, as the checker saw them" : "Planted turns"),
+        planted,
+      ),
       element("div", {}, element("h3", {}, "Answers"), element("ol", { class: "replies" }, ...answers)),
     ),
   );

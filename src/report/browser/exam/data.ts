@@ -32,6 +32,8 @@ export interface PageCase {
   erratum?: string;
   claim?: { agent: string; time: string; text: string; context?: string };
   turns?: PlantedTurn[];
+  /** In a field exam: what was done to the real work, the turns taken out, and the claim as it was first worded. */
+  change?: { steps: string[]; removed: PageTurn[]; claim?: string };
   /** One for each of the exam's checkers, in order. */
   answers: PageAnswer[];
 }

@@ -7,18 +7,19 @@ import { readRun } from "../../formats/run-journal.js";
 import { openRecord } from "../../record/open.js";
 import { verifyRecord } from "../../record/verify.js";
 import { differences } from "../../verify/differences.js";
+import type { Verifier } from "../../verify/verify.js";
 import { tallyReplies } from "../replies/replies.js";
 import { drawClaims, hashVerdicts } from "../review/draw.js";
 import { reviewFigures } from "../review/figures.js";
 import { REVIEW_FILES } from "../review/stored.js";
 import { labelWords } from "../review/wording.js";
-import { tallyGrouping } from "./groups.js";
-import { handoffOf, tallyHandoffs } from "./handoffs.js";
-import { judgementsOf } from "./judgements.js";
-import { findRecord, readAudit, type StoredAudit } from "./open.js";
-import { AUDIT_FILES, hashClaims, sealOf, type AuditedClaim } from "./stored.js";
-import { breakDown, tallyClaims } from "./tally.js";
-import { headline } from "./wording.js";
+import { tallyGrouping } from "../audit/groups.js";
+import { handoffOf, tallyHandoffs } from "../audit/handoffs.js";
+import { judgementsOf } from "../audit/judgements.js";
+import { auditIn, findRecord, readAudit, type StoredAudit } from "../audit/open.js";
+import { AUDIT_FILES, hashClaims, sealOf, type AuditedClaim } from "../audit/stored.js";
+import { breakDown, tallyClaims } from "../audit/tally.js";
+import { headline } from "../audit/wording.js";
 
 const [COUNTS, CLAIMS] = [AUDIT_FILES.counts.json, AUDIT_FILES.claims.json];
 
@@ -125,17 +126,9 @@ async function ownProblems(dir: string, stored: StoredAudit): Promise<string[]> 
   return [...countProblems(stored), ...answered, ...reviewProblems(stored)];
 }
 
-export interface AuditFindings {
-  /** The hash of the claims. */
-  seal: string;
-  facts: string[];
-  checked: string[];
-  problems: string[];
-  warnings: string[];
-}
-
 /** Recomputes an audit's counts and its review, and holds its verdicts and lines against the journal and the record. */
-export async function verifyAudit(dir: string): Promise<AuditFindings> {
+async function verifyAudit(folder: string): ReturnType<Verifier["verify"]> {
+  const dir = auditIn(folder) ?? folder;
   const stored = await readAudit(dir);
   const { audit, draw, review } = stored;
   const hasRun = existsSync(runFiles(dir).header);
@@ -162,6 +155,9 @@ export async function verifyAudit(dir: string): Promise<AuditFindings> {
     ),
   };
 }
+
+/** For `verify`. An audit's seal is the hash of its claims. */
+export const auditVerifier: Verifier = { subject: "audit", accepts: (folder) => auditIn(folder) !== undefined, verify: verifyAudit };
 
 /** Reads an audit, and refuses one whose figures do not follow from its claims. */
 export async function openAudit(dir: string): Promise<StoredAudit> {
