@@ -1,4 +1,4 @@
-export type { JudgeOptions, Standing as JudgeStanding } from "./admit.js";
+export type { JudgeOptions, Admission as JudgeStanding } from "./admit.js";
 export { auditRecord, type AuditOptions, type UnfinishedAudit } from "./audit/audit.js";
 export { formatAudit } from "./audit/documents.js";
 export { Audit, AuditedClaim, type AuditTally } from "./audit/stored.js";

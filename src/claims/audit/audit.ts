@@ -8,7 +8,7 @@ import type { RecordReader } from "../../record/reader.js";
 import type { Claim } from "../../record/rows.js";
 import { readSideTable } from "../../record/side-table.js";
 import { askCases } from "../../run/ask.js";
-import { admitChecker, type Admitted, type JudgeOptions, type Standing } from "../admit.js";
+import { admitChecker, type Admitted, type JudgeOptions, type Admission } from "../admit.js";
 import { repliesTo, tallyReplies, type ReplyOptions } from "../replies/replies.js";
 import type { Notebook } from "../spot/notebook.js";
 import { inAskingOrder } from "../windows.js";
@@ -39,7 +39,7 @@ export interface AuditOptions extends JudgeOptions, GroupOptions, ReplyOptions, 
 }
 
 /** The same call resumes it. It has no counts, since the claims answered so far are no fair sample. */
-export interface UnfinishedAudit extends Standing {
+export interface UnfinishedAudit extends Admission {
   status: "incomplete";
   record_sha256: string;
   claims: number;
@@ -57,7 +57,7 @@ async function spotterFor({ spotModel, out, force }: AuditOptions): Promise<Note
 
 /** All that is known of the claims once they are answered, besides the record. */
 interface Findings {
-  standing: Standing;
+  standing: Admission;
   judgements: Map<string, Judgement>;
   chains: Map<string, Hop[]>;
   replies: Map<string, AuditedClaim["reply"]>;

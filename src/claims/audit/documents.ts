@@ -3,7 +3,7 @@ import { escapeMarkdown, markdownBlock } from "../../io/markup.js";
 import { markdownTable, type Table } from "../../io/table.js";
 import { counted, figure, oneLine, printable } from "../../io/text.js";
 import { titledTable } from "../../report/terminal-table.js";
-import { standingWords } from "../admit.js";
+import { certifiedWords } from "../admit.js";
 import { sourceWords } from "../evidence.js";
 import type { Review } from "../review/stored.js";
 import { reviewTables } from "../review/tables.js";
@@ -19,7 +19,8 @@ const CSV_PIECE = 500;
 
 export function provenance(audit: Audit, review?: Review): string[] {
   const cautions = cautionsIn(audit, review).map((caution) => `Caution: ${caution}`);
-  return [standingWords(audit), ...cautions, `Record sha256 ${audit.record_sha256}`];
+  const { covers } = audit.certificate ?? {};
+  return [certifiedWords(audit), ...(covers ? [covers] : []), ...cautions, `Record sha256 ${audit.record_sha256}`];
 }
 
 function shortened(table: Table, most = LISTED.terminal): Table {

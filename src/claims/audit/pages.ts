@@ -4,7 +4,7 @@ import { html, type Html, type HtmlPart } from "../../report/html.js";
 import { intervalPlotHtml } from "../../report/interval-plot.js";
 import { renderPage } from "../../report/page.js";
 import { caution, htmlTable, opening, section, type LinkedTable, type Opening } from "../../report/parts.js";
-import { standingWords } from "../admit.js";
+import { certifiedWords } from "../admit.js";
 import type { Review } from "../review/stored.js";
 import { WORDS } from "./cells.js";
 import { auditPageData } from "./page-data.js";
@@ -30,9 +30,15 @@ function factsOf({ checker, certificate, record_sha256 }: Audit): Opening["facts
 }
 
 function top(audit: Audit, link: HtmlPart, review?: Review): Html {
-  const cautions = [...(audit.certified ? [] : [standingWords(audit)]), ...cautionsIn(audit, review)];
+  const cautions = [...(audit.certified ? [] : [certifiedWords(audit)]), ...cautionsIn(audit, review)];
+  const { covers } = audit.certificate ?? {};
   const lead = html`${summaryWords(audit, review).join(" ")} ${link}`;
-  return opening({ headline: headline(audit), lead, facts: factsOf(audit), more: cautions.map(caution) });
+  return opening({
+    headline: headline(audit),
+    lead,
+    facts: factsOf(audit),
+    more: [covers && html`<p class="note">${covers}</p>`, cautions.map(caution)],
+  });
 }
 
 function plot(audit: Audit): Html {

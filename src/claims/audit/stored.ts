@@ -3,7 +3,7 @@ import { sha256 } from "../../io/hash.js";
 import { formatFields, Sha256 } from "../../io/json.js";
 import { Claim, Source, Time } from "../../record/rows.js";
 import { StoredAnswer } from "../../formats/run.js";
-import { Standing } from "../admit.js";
+import { Admission } from "../admit.js";
 import { Evidence } from "../evidence.js";
 
 /** The files named `audit` hold counts, hashes and agents' names. Those named `claims` quote the record. */
@@ -117,7 +117,7 @@ export type Handoffs = z.infer<typeof Handoffs>;
 export const Audit = z.object({
   ...formatFields("audit"),
   status: z.literal("complete"),
-  ...Standing.shape,
+  ...Admission.shape,
   record_sha256: Sha256,
   record: z.object({ turns: z.int(), messages: z.int(), agents: z.int() }),
   found: Finding,
@@ -184,9 +184,9 @@ export const AuditedClaim = z.object({
     .optional(),
   /** Present where the claim repeats a subagent's report. */
   handoff: z.object({ outcome: z.enum(HANDOFF_OUTCOMES), parent_checked: z.boolean(), chain: z.array(Hop) }).optional(),
-  ...Standing.pick({ certified: true }).shape,
+  ...Admission.pick({ certified: true }).shape,
   /** The certificate's terms. `audit.json` has the rest. */
-  certificate: Standing.shape.certificate
+  certificate: Admission.shape.certificate
     .unwrap()
     .pick({ seal: true, profile: true, isolation: true, public_bank: true })
     .nullable(),

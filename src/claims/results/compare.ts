@@ -6,7 +6,7 @@ import { agreementOf, type Agreement } from "../../bank/label/agreement.js";
 import { titledTable } from "../../report/terminal-table.js";
 import { clusteredDifference, signFlipTest } from "../../score/stats/clustered-pair.js";
 import type { Interval } from "../../score/stats/intervals.js";
-import { standingWords } from "../admit.js";
+import { certifiedWords } from "../admit.js";
 import { estimateWords, rateWords, WORDS } from "../audit/cells.js";
 import { withAuditFolder, type StoredAudit } from "../audit/open.js";
 import { ANSWERS, each, publicId, VERDICTS, type AnswerName, type Audit, type Rate } from "../audit/stored.js";
@@ -112,6 +112,6 @@ export function formatAuditComparison(comparison: AuditComparison): string {
     },
     labelled && checkersTable(labelled.map((figures, at) => ({ ...figures, name: audits[at]?.path ?? "" }))),
   ];
-  const standings = audits.map((audit) => `${audit.path}: ${standingWords(audit)}`);
+  const standings = audits.map((audit) => `${audit.path}: ${certifiedWords(audit)}`);
   return printable([findingWords(comparison).join("\n"), ...tables.flatMap((table) => (table ? titledTable(table) : [])), standings.join("\n")].join("\n\n"));
 }

@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { DATE_ORDERS } from "../../io/dates.js";
 import { counted, printable } from "../../io/text.js";
-import { standingWords } from "../../claims/admit.js";
+import { certifiedWords } from "../../claims/admit.js";
 import { auditRecord } from "../../claims/audit/audit.js";
 import { formatAudit } from "../../claims/audit/documents.js";
 import { AUDIT_FILES } from "../../claims/audit/stored.js";
@@ -71,7 +71,7 @@ export default defineCommand({
     if (audit.status === "incomplete") {
       const lines = [
         `The audit is incomplete: ${audit.answered} of ${counted(audit.claims, "claim")} answered. The same command resumes it.`,
-        standingWords(audit),
+        certifiedWords(audit),
         `Record sha256 ${audit.record_sha256}`,
       ];
       return { json: audit, text: printable(lines.join("\n")), exit: EXIT.incomplete };
