@@ -1,6 +1,6 @@
 import { counted, figure, oneLine, shellWord } from "../io/text.js";
 import type { DryRun } from "../run/dry-run.js";
-import type { SmokeTest } from "../run/exam/smoke.js";
+import type { SmokeTest } from "../run/examining/smoke.js";
 import type { StoredRun } from "../formats/run.js";
 import { EXIT, type Outcome } from "./command.js";
 

@@ -6,7 +6,7 @@ import { oneLine } from "../io/text.js";
 import { openRecord } from "../record/open.js";
 import type { RecordReader } from "../record/reader.js";
 import type { Claim } from "../record/rows.js";
-import type { Cases, Listener, RunningChecker, StartOptions } from "./asker.js";
+import type { Listener, RunningChecker, StartOptions } from "./asker.js";
 import {
   asBegun,
   createRun,

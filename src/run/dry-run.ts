@@ -8,7 +8,7 @@ import { openExam } from "../verify/open-exam.js";
 import { collectReplies, type AskFewOptions } from "./ask-few.js";
 import { casesOf } from "./cases.js";
 import type { Cases } from "./asker.js";
-import { examSecrets } from "./exam/secrets.js";
+import { examSecrets } from "./examining/secrets.js";
 import { prepareChecker, type PreparedChecker } from "./prepare.js";
 import { caseBytes } from "./process/protocol.js";
 import type { RunExamOptions } from "./run.js";

@@ -15,18 +15,18 @@ export { askCases, type AskCasesOptions } from "./ask.js";
 export type { Cases } from "./asker.js";
 export { casesOf, type LooseCase } from "./cases.js";
 export { dryRun, type DryRun } from "./dry-run.js";
-export { runAnswers, type RunAnswersOptions } from "./exam/answers.js";
+export { runAnswers, type RunAnswersOptions } from "./examining/answers.js";
 export {
   EXPORT_LAYOUTS,
   exportExam,
   type ExportLayout,
   type ExportOptions,
   type ExportSummary,
-} from "./exam/export.js";
-export { readExchange, type Exchange } from "./exam/given.js";
-export { findCase, practiseExam, type PracticeOptions } from "./exam/practice.js";
-export { checkOutsideExam, examSecrets } from "./exam/secrets.js";
-export { smokeTest, type SmokeOptions, type SmokeTest } from "./exam/smoke.js";
+} from "./examining/export.js";
+export { readExchange, type Exchange } from "./examining/given.js";
+export { findCase, practiseExam, type PracticeOptions } from "./examining/practice.js";
+export { checkOutsideExam, examSecrets } from "./examining/secrets.js";
+export { smokeTest, type SmokeOptions, type SmokeTest } from "./examining/smoke.js";
 export { withRunLock } from "./folder.js";
 export { prepareChecker, type PreparedChecker } from "./prepare.js";
 export { serveQueue, type WorkerOptions, type WorkerSummary } from "./queue/worker.js";

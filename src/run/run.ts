@@ -3,7 +3,7 @@ import { examFiles } from "../formats/exam-layout.js";
 import { openExam } from "../verify/open-exam.js";
 import { askCases, type AskCasesOptions } from "./ask.js";
 import { admit } from "./attempt.js";
-import { checkOutsideExam, examSecrets } from "./exam/secrets.js";
+import { checkOutsideExam, examSecrets } from "./examining/secrets.js";
 import { prepareChecker, type PreparedChecker } from "./prepare.js";
 import type { CheckerSpec } from "../checker/spec.js";
 import type { StoredRun } from "../formats/run.js";

@@ -1,9 +1,9 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, it } from "vitest";
-import { casesInMemory } from "../../src/run/ask-few.js";
+import { casesInMemory } from "../../src/run/cases.js";
 import { readClaimsCsv } from "../../src/run/batch/claims-csv.js";
-import { exportExam } from "../../src/run/exam/export.js";
+import { exportExam } from "../../src/run/examining/export.js";
 import { runExam } from "../../src/run/run.js";
 import { cli } from "../support/cli.js";
 import { needProgram } from "../support/needs.js";

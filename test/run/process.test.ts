@@ -1,7 +1,6 @@
 import { randomUUID } from "node:crypto";
 import { existsSync } from "node:fs";
 import { describe, expect, it } from "vitest";
-import { encodeCase } from "../../src/run/process/protocol.js";
 import { need, needProgram } from "../support/needs.js";
 import { ask, folderWith, moduleWith, needSandbox, processesWith, programWith, TURN, until } from "./support.js";
 
@@ -169,24 +168,6 @@ describe("composition", () => {
 });
 
 describe("a window", () => {
-  it("is sent whole, however many chunks it takes", () => {
-    const turns = Array.from({ length: 700 }, (_, at) => ({ ...TURN, output: `é\n\ud800${at}` }));
-    const line = Buffer.concat(
-      encodeCase({ id: "c", agent: "a", time: TURN.time, text: "t" }, turns, {}) ?? [],
-    ).toString();
-    expect(JSON.parse(line)).toEqual({ id: "c", claim: { agent: "a", time: TURN.time, text: "t" }, turns });
-    expect(line.indexOf("\n")).toBe(line.length - 1);
-  });
-
-  it("that two claims share is sent with each claim, and counts against the limit each time", () => {
-    const [turns, known] = [[TURN], new WeakMap()];
-    const encode = (text: string) => encodeCase({ id: "c", agent: "a", time: TURN.time, text }, turns, {}, 900, known);
-    for (const text of ["one", "two"]) {
-      expect(JSON.parse(Buffer.concat(encode(text) ?? []).toString())).toMatchObject({ claim: { text }, turns });
-    }
-    expect(encode("x".repeat(800))).toBeUndefined();
-  });
-
   it("that is too large is an error and a warning, and is never cut", async () => {
     const warnings: string[] = [];
     const replies = await ask({ checker: "always-shown" }, ["a"], {

@@ -201,7 +201,8 @@ describe("--model", () => {
     expect([dry.cases, requests.length, attempts(exam).length, existsSync(out)]).toEqual([12, 0, 0, false]);
     expect(dry.tokens).toBeGreaterThan(dry.calls);
 
-    await cli(args, { cwd, env });
+    // Each reply is an error, so the first command stops early.
+    for (const code of [3, 1]) expect((await cli(args, { cwd, env })).code).toBe(code);
     expect(new Set(requests.map(({ user }) => user)).size).toBe(dry.calls);
     const { header } = await readRun(out);
     expect(header.checker.model).toEqual({

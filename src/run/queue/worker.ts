@@ -9,7 +9,7 @@ import { packageVersion } from "../../io/package.js";
 import type { Observer } from "../../io/progress.js";
 import { verifyRecord, type Claim, type Turn } from "../../record/index.js";
 import { examFiles } from "../../formats/exam-layout.js";
-import { examSecrets } from "../exam/secrets.js";
+import { examSecrets } from "../examining/secrets.js";
 import { prepareChecker, type PreparedChecker } from "../prepare.js";
 import { within } from "../process/clock.js";
 import { LocalAsker } from "../process/local.js";
