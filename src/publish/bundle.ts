@@ -33,8 +33,8 @@ export interface BundleOptions extends Observer, Overwrite {
 
 export interface PackedBundle extends Bundle {
   file: string;
-  /** The flags that `rerun` needs for it. */
-  rerun_flags: string[];
+  /** The flags that `rerun` needs for it. Absent if the answers came in a file, since no checker can be run again. */
+  rerun_flags?: string[];
 }
 
 /** Packs a result, its checker's files, its exam, the key and the ledger into one .tar.gz. */
@@ -68,5 +68,5 @@ export async function bundleResult(result: string, options: BundleOptions): Prom
     await writeWhole(out, pack(stage, await readdir(stage)), options);
   });
   const rerun_flags = [...rerunFlags(header), ...(withoutRecord ? ["--record", "RECORD"] : [])];
-  return { ...bundle, file: out, rerun_flags };
+  return { ...bundle, file: out, ...(header.origin !== "answers" && { rerun_flags }) };
 }

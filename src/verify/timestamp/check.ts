@@ -2,29 +2,10 @@ import { existsSync } from "node:fs";
 import { readdir } from "node:fs/promises";
 import { join } from "node:path";
 import { compareText, oneLine } from "../../io/text.js";
+import type { Timestamp, TimestampCheck } from "./stored.js";
 import { findSubject, TOKEN_SUFFIX } from "./subject.js";
 
-export interface Timestamp {
-  /** The token's path. */
-  file: string;
-  /** The time that the token states, in ISO 8601. */
-  time: string;
-  /** The name on the signer's certificate. Anyone can choose it, unless `trusted`. */
-  authority: string;
-  /** Whether the signer's chain was checked against a CA. */
-  trusted: boolean;
-  /** `earlier` dates only the copy in `data`: the result has been scored again since. */
-  covers: "current" | "earlier";
-  /** The path of the bytes that were stamped. */
-  data: string;
-}
-
-export interface TimestampCheck {
-  /** The tokens that hold, oldest first. */
-  timestamps: Timestamp[];
-  /** One line for each token that does not. */
-  problems: string[];
-}
+export type { Timestamp, TimestampCheck };
 
 export interface TimestampTrust {
   /** A file of the root certificates to trust. Without one, no date is trusted. */

@@ -5,10 +5,31 @@ import { explain } from "../../io/errors.js";
 import { Sha256 } from "../../io/json.js";
 import { withoutAddedReturns } from "../../io/line-ends.js";
 import { compareText, printable } from "../../io/text.js";
-import type { Timestamp, TimestampCheck } from "./check.js";
 import { MAX_TOKEN_BYTES, readExact, stampedCopy, type Subject } from "./subject.js";
 import { covers, parseToken, TokenFault, type Token } from "./token.js";
 import { checkToken, readCa } from "./trust.js";
+
+export interface Timestamp {
+  /** The token's path. */
+  file: string;
+  /** The time that the token states, in ISO 8601. */
+  time: string;
+  /** The name on the signer's certificate. Anyone can choose it, unless `trusted`. */
+  authority: string;
+  /** Whether the signer's chain was checked against a CA. */
+  trusted: boolean;
+  /** `earlier` dates only the copy in `data`: the result has been scored again since. */
+  covers: "current" | "earlier";
+  /** The path of the bytes that were stamped. */
+  data: string;
+}
+
+export interface TimestampCheck {
+  /** The tokens that hold, oldest first. */
+  timestamps: Timestamp[];
+  /** One line for each token that does not. */
+  problems: string[];
+}
 
 /** What scoring again leaves alone: the exam, and the attempt at it. */
 const Lineage = z.object({ seal: Sha256, run: z.object({ id: z.string() }) });
