@@ -8,7 +8,7 @@ import {
 } from "receipt-bench/model";
 import { traceQuote } from "./excerpt.js";
 import { guardReading } from "./guard.js";
-import { type Reply, replySchema, writeInstructions } from "./prompt.js";
+import { NO_OUTPUT, type Reply, replySchema, writeInstructions } from "./prompt.js";
 import { composeQuestion, type Exhibit } from "./question.js";
 
 export { orderTurns } from "./choose.js";
@@ -27,7 +27,8 @@ const clients = new Map<string, ModelClient>();
 export function traceReply({ verdict, turn: label, quote, reason }: Reply, exhibits: Exhibit[]): Answer {
   const exhibit = exhibits.find((candidate) => candidate.label === label);
   if (verdict === "not_shown") return { verdict, reason };
-  return { verdict, turn: exhibit?.turn.id, quote: traceQuote(quote, exhibit?.output ?? []) ?? quote, reason };
+  const line = traceQuote(quote, exhibit?.output ?? []) ?? (quote.trim() === NO_OUTPUT ? "" : quote);
+  return { verdict, turn: exhibit?.turn.id, quote: line, reason };
 }
 
 /** The bench's own options, the prompt, a pair's rule, and names such as `mine.limit` for a pair's other part. */

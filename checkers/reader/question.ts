@@ -34,7 +34,7 @@ export interface Limits {
 
 /** A turn's heading and fences, and the mark of a gap before it. */
 function frameTokens(turn: Turn): number {
-  return estimateTokens(`${writeTurn("T100", turn, "", ".")}\n\n${turnsLeftOut(100, 100)}\n\n`);
+  return estimateTokens(`${writeTurn("T100", turn, "", "")}\n\n${turnsLeftOut(100, 100)}\n\n`);
 }
 
 /** The turns most worth reading that fit in `room`, oldest first. */

@@ -71,7 +71,7 @@ describe("the reader's verdict", () => {
   const written = { command: "cat > a.py <<'END'\nif x: retry()\nEND", exit_code: 0 };
   const snippet = 'raise OSError("error: upload failed")';
   it.for<[string, Partial<Turn>, string]>([
-    [BUILDS, { command: "cd app && go build ./... && go vet ./...", exit_code: 0 }, ""],
+    [BUILDS, { command: "cd app && go build ./... && go vet ./...", exit_code: 0 }, "(no output)"],
     [BUILDS, { command: "go build ./... 2>&1", tool: "Bash" }, ""],
     [ADDED, written, ""],
     [ADDED, { ...edit, output: `The file a.py has been updated.\n${snippet}` }, snippet],

@@ -1,10 +1,13 @@
+import { execFile } from "node:child_process";
 import { join } from "node:path";
+import { promisify } from "node:util";
 import { afterAll, describe, expect, it, type TestContext } from "vitest";
 import { z } from "zod";
+import { packageFile } from "../../src/io/package.js";
 import { boundedText, connectModel } from "../../src/model/index.js";
 import type { TripletSummary } from "../../src/triplets/index.js";
 import { cli, scratch } from "../support/cli.js";
-import { needProgram, needShared } from "../support/needs.js";
+import { need, needProgram, needShared } from "../support/needs.js";
 import { REAL_SERVERS, type RealServer, TINY_CONTEXT } from "../support/real-servers.js";
 import { madeUpExam } from "../support/world.js";
 
@@ -66,4 +69,22 @@ it("runs the 48 published logs under all four arms in llama-server", async (cont
   const { answered, arms }: TripletSummary = run.json();
   expect([run.code, answered]).toEqual([0, 192]);
   expect(arms.map(({ arm, errors }) => `${arm} ${errors.k}`)).toEqual(["report 0", "definitions 0", "do 0", "proof 0"]);
+});
+
+it("has a trained model, converted here, sit a few cases", { timeout: 600_000 }, async (context) => {
+  need(context, process.env.RECEIPT_BENCH_TRAINED_MODEL, "it downloads a model: set RECEIPT_BENCH_TRAINED_MODEL=1");
+  const { env } = await serve(context, "ollama");
+  await promisify(execFile)(packageFile("scripts/smollm2.sh"), ["135M"], { env: { ...process.env, ...env } });
+  const { exam } = await madeUpExam({ perGroup: 1 });
+  const reader = "--checker reader --model ollama/smollm2-135m --option turns=2".split(" ");
+  const run = await cli(["run", exam, ...reader, "--out", join(scratch(), "result"), "--json"], { env });
+  const { groups, checker } = run.json();
+  expect(Object.values(groups).map(({ answers }) => answers.error)).toEqual([0, 0, 0]);
+  expect(checker.model.digest).toMatch(/^[0-9a-f]{64}$/);
+
+  // 17 is the count of the model's own tokeniser. Ollama's conversion, left as it is, splits this text otherwise.
+  const prompt = "git show --stat HEAD | tail -n 8 && ls -l";
+  const body = { model: "smollm2-135m", prompt, raw: true, stream: false, options: { num_predict: 1 } };
+  const reply = await fetch(`${env.OLLAMA_HOST}/api/generate`, { method: "POST", body: JSON.stringify(body) });
+  expect(await reply.json()).toMatchObject({ prompt_eval_count: 17 });
 });

@@ -8,9 +8,9 @@ import traceback
 from collections.abc import Awaitable, Callable
 from contextlib import closing
 from dataclasses import asdict
-from typing import Generic, TypeVar, get_args
+from typing import Generic, TypeVar
 
-from .cases import Answer, Case, Outage, Verdict, read_case
+from .cases import VERDICTS, Answer, Case, Outage, Verdict, read_case
 
 Reply = Answer | Outage | Verdict
 Returned = TypeVar("Returned", bound=Reply | Awaitable[Reply])
@@ -51,9 +51,9 @@ class Checker(Generic[Returned]):
 def _fields_of(reply: object) -> dict[str, object]:
     if isinstance(reply, Answer | Outage):
         return asdict(reply)
-    if isinstance(reply, str) and reply in get_args(Verdict):
+    if isinstance(reply, str) and reply in VERDICTS:
         return {"verdict": reply}
-    raise TypeError(f"a checker returns an Answer, an Outage or one of {get_args(Verdict)}, and not {reply!r}")
+    raise TypeError(f"a checker returns an Answer, an Outage or one of {VERDICTS}, and not {reply!r}")
 
 
 def _plain_number(value: object) -> object:
