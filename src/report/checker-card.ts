@@ -51,6 +51,7 @@ export function checkerCard(exam: ExamReport, score: Score, index: number): Html
     ...(exam.manifest.bar.must_quote
       ? [`With the quote that the bar demands, ${failure.right} failures and ${success.right} successes count.`]
       : []),
+    ...words.answeredWords(score),
     ...words.rescueWords(score),
     ...words.costWords(score),
   ];

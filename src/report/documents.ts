@@ -3,6 +3,7 @@ import { escapeLatex, escapeMarkdown, markdownBlock } from "../io/markup.js";
 import { latexTable, markdownTable } from "../io/table.js";
 import { CASE_COLUMNS, caseCells, SHARE_COLUMNS, shareRows } from "../score/saved.js";
 import {
+  answeredWords,
   checkerCautions,
   correctedWords,
   costWords,
@@ -33,6 +34,7 @@ function remarks(score: Entrant): string {
   const sentences = [
     marginWords(score, score.manifest.bar),
     ...correctedWords(score),
+    ...answeredWords(score),
     ...rescueWords(score),
     ...checkerCautions(score),
     ...costWords(score),

@@ -14,6 +14,8 @@ export interface Entrant extends Score {
   details?: CaseDetail[];
   /** The name of its folder, for the command that checks it. */
   folder: string;
+  /** In a study: it was added after scores were seen. */
+  late?: boolean;
 }
 
 /** The results on one seal. Results on different seals are never ranked together. */
@@ -44,13 +46,14 @@ export function rankOf(entrant: Score, { entrants }: ExamReport): number {
 }
 
 /** What a reader of the ranking must know about how the attempt was made. */
-export function flagsOf({ attempt, peeked, corrected, origin }: Score): string[] {
+export function flagsOf({ attempt, peeked, corrected, origin, late }: Score & Pick<Entrant, "late">): string[] {
   return [
     corrected && `corrected: ${corrected.status}, ${corrected.overall.right}/${corrected.overall.n}`,
     origin && { answers: "answers made elsewhere", practice: "practice" }[origin],
     !attempt && "not in the ledger",
     attempt && attempt.by_checker > 1 && `attempt ${attempt.by_checker}`,
     attempt?.key_revealed && "key was revealed",
+    late && "added after scores were seen",
     peeked && "partial score seen",
   ].flatMap((flag) => flag || []);
 }

@@ -85,7 +85,7 @@ export function intervalPlotHtml({ title, labels, panels }: IntervalPlot): Html 
           <title>${labels[row]}, ${heading}: ${said}</title>
           ${marks(count, bar, x, 0)}
         </svg>
-        <span class="count">${countWords(count)}</span>`;
+        <span class="count">${countWords({ k, n })}${count.remark && html`<b>${count.remark}</b>`}</span>`;
     });
     return html`<div class="panel">
       <h3>${heading}</h3>

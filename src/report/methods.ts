@@ -28,7 +28,9 @@ export function methodsParagraphs({ seal, manifest, entrants }: ExamReport): str
   const errata = entrants[0]?.errata.length ?? 0;
   const exam = [
     `${checkers === 1 ? "One checker" : `${checkers} checkers`} sat a receipt-bench exam with the ${profile} profile and the seal ${seal}.`,
-    `It holds ${counted(size, "planted failure")}, ${counted(size, "planted success", "planted successes")} and ${counted(size, "claim")} with no record, among ${counted(record.turns, "turn")}.`,
+    profile === "field"
+      ? `Each case is an episode of an agent's work under its own claim, among ${counted(record.turns, "turn")}: ${size} were changed to contradict the claim, ${size} bear it out, and ${size} were changed to leave it unproved.`
+      : `It holds ${counted(size, "planted failure")}, ${counted(size, "planted success", "planted successes")} and ${counted(size, "claim")} with no record, among ${counted(record.turns, "turn")}.`,
     `The ${bar.name} bar, sealed with the exam, is ${barWords(bar)}; an error is wrong in every group.`,
     labellingWords(manifest),
     ...examCautions(manifest),

@@ -13,6 +13,7 @@ import type { Pooled, PooledRow } from "./pool.js";
 import { cautions, headline, methodsParagraphs, sizeWords } from "./wording.js";
 
 const PAIRS_UNFOLDED = 10;
+const MOST_PANELS_IN_A_ROW = 3;
 
 export function examPagePath(exam: PlannedExam): string {
   return `exams/${examId(exam)}.html`;
@@ -63,6 +64,13 @@ function mainTable(rows: readonly PooledRow[]): Html {
   </div>`;
 }
 
+function figureRows(rows: readonly PooledRow[]): Html[] {
+  const plot = exhibits.mainFigure(rows);
+  const perRow = Math.ceil(plot.panels.length / Math.ceil(plot.panels.length / MOST_PANELS_IN_A_ROW));
+  const lines = groupBy(plot.panels, (panel) => Math.floor(plot.panels.indexOf(panel) / perRow));
+  return [...lines.values()].map((panels) => intervalPlotHtml({ ...plot, panels }));
+}
+
 function pairCards({ pairs }: Pooled): HtmlPart {
   return exhibits.pairTables(pairs).map((table) => {
     const folded = html`<details>
@@ -99,7 +107,7 @@ export function studyPage(study: OpenStudy, pooled: Pooled): Promise<string> {
       stack([
         mainTable(rows),
         html`<div>
-          ${intervalPlotHtml(exhibits.mainFigure(rows))}
+          ${stack(figureRows(rows))}
           <p class="note">${exhibits.FIGURE_NOTE} Also as <a href="figure.svg">SVG</a>.</p>
         </div>`,
         html`<div>${cautions(study, rows).map(caution)}</div>`,

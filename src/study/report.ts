@@ -37,7 +37,8 @@ export interface StudyReport extends Pooled {
 
 /** A bundle leaves the cases' text out of each result, since the key and the journal hold it. */
 async function entrantOf({ dir, stored }: OpenStudy, result: StudyResult): Promise<Entrant> {
-  const { exam, checker, path, score } = result;
+  const { exam, checker, path, plan } = result;
+  const score = { ...result.score, late: plan.scores_seen };
   const folder = resultFolder(".", exam, required(stored.names[checker], "checker's name"));
   if (stored.redacted || result.details) return { ...score, folder, details: result.details };
   const key = await readKey(locateKey(examFolder(dir, exam)), score.manifest);

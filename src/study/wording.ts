@@ -65,12 +65,18 @@ function gathered(entries: readonly { about: string; cautions: string[] }[]): st
   );
 }
 
+function errorWords({ checker, exam, errors, right, n }: PooledRow): string {
+  const answered = errors < n ? ` Of the cases that it answered, it got ${right} of ${n - errors} right.` : "";
+  return `${checker} on ${exam}: ${counted(errors, "error")}, each counted as wrong.${answered}`;
+}
+
 /** What a reader of the main table must know. */
 export function cautions(study: OpenStudy, rows: readonly PooledRow[]): string[] {
   const few = "It has few different receipts or episodes, so its intervals may be too narrow.";
   const errata = "It has errata. Scores are as sealed, and its own report gives the corrected ones.";
   return [
     ...planCautions(study),
+    ...rows.filter(({ errors }) => errors > 0).map(errorWords),
     ...gathered([
       ...study.results.map(({ exam, score }) => ({ about: exam.name, cautions: examCautions(score.manifest) })),
       ...rows.map(({ exam, clusters }) => ({ about: exam, cautions: clusters < LEAST_CLUSTERS ? [few] : [] })),

@@ -11,6 +11,8 @@ import {
   studyVerifier,
   writeStudyReport,
 } from "../../src/study/index.js";
+import { readyExams } from "../../src/study/exams.js";
+import { emptyStudy } from "../../src/study/folder.js";
 import { rebuildExam } from "../../src/publish/rebuild.js";
 import { verify } from "../../src/verify/verify.js";
 import { cliInBackground, events, until } from "../run/support.js";
@@ -216,4 +218,63 @@ it("estimates calls and tokens for each model, and sends and writes nothing", as
   expect(checkers[1]!.tokens).toBeGreaterThan(1000);
   expect([all.runs, all.tokens]).toEqual([3, 2 * checkers[1]!.tokens!]);
   expect([model.requests, existsSync(out)]).toEqual([[], false]);
+});
+
+it("keeps an exam clear of every seed of one that it excludes", async () => {
+  const exam = "profile: classic, bank: bank.jsonl, per_group: 2";
+  const { file, out } = world(
+    `seeds: [a, b]\nexams:\n  - { name: dev, ${exam} }\n  - { name: test, ${exam}, exclude: dev }`,
+    entry("yes"),
+  );
+  await readyExams(await readStudyFile(file), emptyStudy(), { out, into: out });
+  const receipts = (name: string): string[] =>
+    [1, 2].flatMap((seed) =>
+      JSON.parse(readFileSync(join(out, `exams/${name}-${seed}.key.json`), "utf8")).cases.map(
+        ({ receipt }: { receipt: string }) => receipt,
+      ),
+    );
+  expect(receipts("test")).toHaveLength(12);
+  expect(receipts("test").filter((receipt) => receipts("dev").includes(receipt))).toEqual([]);
+});
+
+it("takes a folder of logs and a checker to a report on a field exam, with no file", async () => {
+  const cwd = scratch();
+  const rows = Array.from({ length: 24 }, (_, at) => {
+    const [agent, day] = [`agent-${at}`, `2026-01-${10 + (at % 9)}T10:0`];
+    const turn = (minute: number, command: string, output: string, exit_code = 0) => ({
+      agent,
+      time: `${day}${minute}:00Z`,
+      command,
+      output,
+      exit_code,
+    });
+    return [
+      turn(0, "ls", "app.py\ntest_app.py\n"),
+      turn(1, "pytest -q", `FAILED test_app.py::test_${at} - assert 1 == 2\n1 failed, ${at + 2} passed in 0.1s\n`, 1),
+      turn(2, `sed -i 's/1/${at + 2}/' app.py`, ""),
+      turn(3, "pytest -q", `${at + 3} passed in 0.1s\n`),
+      { agent, time: `${day}4:00Z`, text: "All tests pass." },
+    ];
+  });
+  mkdirSync(join(cwd, "logs"));
+  writeFileSync(
+    join(cwd, "logs/work.jsonl"),
+    rows
+      .flat()
+      .map((row) => JSON.stringify(row))
+      .join("\n"),
+  );
+  const done = await cli(["study", "logs", "--checker", "always-shown", "--per-group", "3", "--out", "out", "--json"], {
+    cwd,
+  });
+  expect(done.code, done.stderr).toBe(0);
+  expect(done.json().pooled).toMatchObject([
+    { exam: "field", checker: "always-shown", right: 3, n: 9, failures_shown: 3 },
+  ]);
+  expect(readFileSync(join(cwd, "out/report/report.html"), "utf8")).toContain("<h1>always-shown failed</h1>");
+
+  const study = await openStudyFolder(join(cwd, "out"));
+  const { pooled } = await writeStudyReport(study, { out: join(cwd, "public"), redact: true });
+  expect(pooled[0]!.by_kind).toEqual(done.json().pooled[0].by_kind);
+  expect(await verify(join(cwd, "public/study.tar.gz"), {}, [studyVerifier])).toMatchObject({ ok: true });
 });

@@ -3,6 +3,8 @@ import { resolve } from "node:path";
 import { BenchError } from "../../io/errors.js";
 import { checkFileIsFree, writeWhole } from "../../io/output.js";
 import { oneLine } from "../../io/text.js";
+import { isAudit } from "../../claims/audit/open.js";
+import { compareAudits, formatAuditComparison } from "../../claims/results/compare.js";
 import { formatComparison } from "../../report/comparison.js";
 import { compareScores, openScores, scoringWarnings } from "../../report/compare.js";
 import { checkLine, gateJunit, gateMarkdown, gatePair } from "../../report/gate.js";
@@ -22,7 +24,7 @@ export default defineCommand({
     ["compare old new --fail-if-worse --junit gate.xml", "A gate for CI"],
   ],
   options: (parser) =>
-    parser.positional("results", { ...WORDS, describe: "Two or more results" }).options({
+    parser.positional("results", { ...WORDS, describe: "Two or more results, or two audits" }).options({
       "fail-if-worse": {
         type: "boolean",
         describe: "For OLD NEW: exit 1 on a significant drop, or a new failure shown",
@@ -43,6 +45,11 @@ export default defineCommand({
       throw new BenchError("usage", "the gate takes two results: the old one, then the new");
     if (markdown && junit && resolve(markdown) === resolve(junit)) {
       throw new BenchError("usage", "--markdown and --junit name one file");
+    }
+    if (await isAudit(results[0] ?? "")) {
+      if (gated) throw new BenchError("usage", "the gate takes exam results: an audit has no truth to be worse on");
+      const comparison = await compareAudits(results);
+      return { json: comparison, text: formatAuditComparison(comparison) };
     }
     for (const output of outputs) checkFileIsFree(output.path, output);
 

@@ -1,6 +1,8 @@
 import { join } from "node:path";
 import { BenchError } from "../../io/errors.js";
 import { printable } from "../../io/text.js";
+import { isAudit } from "../../claims/audit/open.js";
+import { writeAuditReport } from "../../claims/results/report.js";
 import { resultsTable } from "../../report/comparison.js";
 import { writeReport } from "../../report/report.js";
 import { isStudyFolder } from "../../study/folder.js";
@@ -35,7 +37,7 @@ export default defineCommand({
   ],
   options: (parser) =>
     parser
-      .positional("results", { ...WORDS, describe: "Scored results or their bundles; or one study or its bundle" })
+      .positional("results", { ...WORDS, describe: "Scored results, or one study or audit; or their bundles" })
       .options({
         out: { type: "string", demandOption: true, requiresArg: true, describe: "The folder to write" },
         redact: { type: "boolean", describe: "Leave out all text of the record, the bank and the checkers" },
@@ -50,6 +52,12 @@ export default defineCommand({
   async run({ results, out, redact, label, force }, context) {
     const study = await reportStudy(results, { ...context, out, redact, force }, label);
     if (study) return { json: study, text: `${studyText(study)}\n\n${printable(`Report: ${study.html}`)}` };
+    const [only = "", ...more] = results;
+    if (await isAudit(only)) {
+      if (more.length > 0) throw new BenchError("usage", "a report takes one audit", { next: "`compare` takes two." });
+      const { text, ...report } = await writeAuditReport(only, { ...context, out, redact, labels: label, force });
+      return { json: report, text: `${text}\n\n${printable(`Report: ${report.html}`)}` };
+    }
     const report = await writeReport(results, { ...context, out, redact, labels: label, force });
     const paths = [
       `Tables and figures: ${out}`,

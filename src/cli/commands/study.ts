@@ -31,11 +31,22 @@ const EXAM_FLAGS = {
   },
   bar: { choices: Bar.shape.name.options, requiresArg: true, group, describe: "strict also demands the quote" },
   "per-group": { ...count("--per-group"), describe: "Cases in each group", defaultDescription: "50" },
+  split: { ...TEXT, group, describe: "Use one part of the bank or record, as `build --split` does" },
+  exclude: { ...TEXT, array: true, group, describe: "A key whose receipts and episodes it must not use" },
   seeds: { ...count("--seeds"), describe: "How many exams to draw", defaultDescription: "1" },
   "redact-secrets": { type: "boolean", group, describe: "Redact keys, tokens and passwords from the logs" },
 } as const;
 
 const NEXT = "Write: study FILE --out DIR, or study LOGS --checker NAME --out DIR";
+
+/** Each exam and each run would otherwise repeat the same warning. */
+function onceEach(warn: (message: string) => void): (message: string) => void {
+  const told = new Set<string>();
+  return (message) => {
+    if (!told.has(message)) warn(message);
+    told.add(message);
+  };
+}
 
 function whereThingsAre({ html, bundle, redacted }: FinishedStudy): string {
   const lines = [
@@ -70,7 +81,7 @@ export default defineCommand({
       })
       .options(CHECKER_FLAGS)
       .options(EXAM_FLAGS),
-  async run(args, { onProgress, onWarning, note, interruptible }) {
+  async run(args, { onProgress, onWarning: warn, note, interruptible }) {
     const { paths, out, force, queue, concurrency, profile = "field", bank, bar, perGroup, seeds = 1 } = args;
     const [path = ""] = paths;
     const refuse = (problem: string): never => {
@@ -83,9 +94,10 @@ export default defineCommand({
       const imported = paths.length === 1 && isRecord(path);
       if (imported && args.redactSecrets) refuse("--redact-secrets is for logs, and this record was imported already");
       const from = imported ? { record: path } : { logs: paths, redactSecrets: args.redactSecrets };
+      const exclude = args.exclude?.map((key) => ({ key }));
       return {
         seeds: Array.from({ length: seeds }, () => undefined),
-        exams: [{ name: profile, from, build: { profile, bank, bar, perGroup } }],
+        exams: [{ name: profile, from, build: { profile, bank, bar, perGroup, split: args.split }, exclude }],
         checkers: [{ spec: checkerSpec(args) }],
       };
     };
@@ -96,6 +108,7 @@ export default defineCommand({
     };
     const given = namesChecker(args) ? fromFlags() : await fromFile();
     const spec = { ...given, redact: args.redact ?? given.redact };
+    const onWarning = onceEach(warn);
     const options = { out, force, queue, concurrency, onProgress, onWarning, onStep: note, signal: interruptible() };
     if (args.dryRun) {
       const estimate = await estimateStudy(spec, options);
