@@ -5,7 +5,7 @@ export { frozenVersions, KEPT_LIBRARY, readLibrary } from "./library.js";
 export { spell, type Program } from "./pack/command.js";
 export type { OwnFile } from "./pack/files.js";
 export { findAnswers, shippedBanks } from "./pack/off-limits.js";
-export { asRecorded, packChecker, repack, type PackedChecker } from "./pack/pack.js";
+export { asKnown, asRecorded, packChecker, repack, type PackedChecker } from "./pack/pack.js";
 export { partName, programsOf, type CheckerCode } from "./pack/parts.js";
 export { promptPath } from "./pack/prompts.js";
 export { nodeRuntime, type Runtime } from "./pack/runtime.js";

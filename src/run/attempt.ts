@@ -5,6 +5,13 @@ import { attemptIn } from "../formats/history.js";
 import { appendToLedger, readLedger, type LedgerEntry } from "../formats/ledger.js";
 import type { Attempt, RunHeader } from "../formats/run.js";
 
+/** The identities that have sat the exam, or that a prediction is about. */
+export function checkersIn(ledger: readonly LedgerEntry[]): Set<string> {
+  const named = (entry: LedgerEntry): string | undefined =>
+    entry.event === "attempt" ? entry.checker : entry.event === "prediction" ? entry.prediction.checker : undefined;
+  return new Set(ledger.flatMap((entry) => named(entry) ?? []));
+}
+
 /** Whether the key is out. One that was put in the exam by hand is entered in the ledger now. */
 export async function settleRevealed(exam: string, seal: string, ledger: readonly LedgerEntry[]): Promise<boolean> {
   if (ledger.some(({ event }) => event === "revealed")) return true;

@@ -2,10 +2,10 @@ import { BenchError } from "../io/errors.js";
 import { examFiles } from "../formats/exam-layout.js";
 import { openExam } from "../verify/open-exam.js";
 import { askCases, type AskCasesOptions } from "./ask.js";
-import { admit } from "./attempt.js";
+import { admit, checkersIn } from "./attempt.js";
 import { checkOutsideExam, examSecrets } from "./examining/secrets.js";
 import { prepareChecker, type PreparedChecker } from "./prepare.js";
-import type { CheckerSpec } from "../checker/spec.js";
+import { asKnown, type CheckerSpec } from "../checker/index.js";
 import type { StoredRun } from "../formats/run.js";
 
 export interface RunExamOptions extends Pick<
@@ -33,7 +33,7 @@ export async function prepareFor(
 /** Has a checker sit an exam, or resumes its attempt. It checks the seal before and after, and opens no key. */
 export async function runExam({ exam, checker: spec, key, ...options }: RunExamOptions): Promise<StoredRun> {
   checkOutsideExam(options.out, exam);
-  const { seal, manifest, claims } = await openExam(exam, options);
+  const { seal, manifest, claims, ledger } = await openExam(exam, options);
   const recheck = async (): Promise<void> => {
     const now = await openExam(exam, { onProgress: options.onProgress }).catch((error: unknown) => {
       if (error instanceof BenchError && error.code === "input") return undefined;
@@ -43,7 +43,7 @@ export async function runExam({ exam, checker: spec, key, ...options }: RunExamO
   };
   return askCases({
     ...options,
-    checker: await prepareFor(spec, options),
+    checker: await asKnown(await prepareFor(spec, options), checkersIn(ledger)),
     claims,
     record: examFiles(exam).record,
     seal,

@@ -5,9 +5,10 @@ import { describe, expect, it } from "vitest";
 import { frozenLibrary, KEPT_LIBRARY, LIVE_LIBRARY, type Library } from "../../src/checker/library.js";
 import { asRecorded, filesToKeep, packChecker, versionsOf, type CheckerSpec } from "../../src/checker/index.js";
 import { rerunResult } from "../../src/publish/rerun.js";
-import { askCases, prepareChecker } from "../../src/run/index.js";
+import { askCases, prepareChecker, runExam } from "../../src/run/index.js";
 import { scoreRun } from "../../src/score/index.js";
 import { admitChecker } from "../../src/claims/admit.js";
+import { appendToLedger } from "../../src/formats/ledger.js";
 import { packageFile } from "../../src/io/package.js";
 import { needProgram } from "../support/needs.js";
 import { examFolder, folderWith, moduleWith } from "../run/support.js";
@@ -61,6 +62,16 @@ describe("a frozen built-in", () => {
     expect((await asRecorded(await pack(spec), identity)).identity).toEqual(identity);
     writeFileSync(join(spec.cwd, "a.mjs"), USES_KIT.replace("''", "'x'"));
     expect((await asRecorded(await pack(spec), identity)).identity.sha256).not.toBe(identity.sha256);
+  });
+});
+
+describe("an unchanged module that sat an exam before an upgrade", () => {
+  it("makes its second attempt, and not another first one", async () => {
+    const { exam, cwd, out, seal } = await examFolder({ "a.mjs": moduleWith('return { verdict: "shown" };') });
+    const checker = { checker: "a.mjs", cwd };
+    const before = await hash(checker, await frozenLibrary(1));
+    await appendToLedger(exam, seal, { event: "attempt", run: "earlier", checker: before, name: "a" });
+    expect((await runExam({ exam, checker, out })).header.attempt).toMatchObject({ by_checker: 2 });
   });
 });
 

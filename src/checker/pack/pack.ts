@@ -5,6 +5,7 @@ import { oneLine } from "../../io/text.js";
 import { identityOf, type NamedModel } from "../identity.js";
 import { frozenLibrary, frozenVersions, LIVE_LIBRARY, type Library } from "../library.js";
 import type { CheckerSpec } from "../spec.js";
+import { hashCode } from "./compile.js";
 import { OwnFiles, type OwnFile } from "./files.js";
 import { nameOf, readCode, type CheckerCode } from "./parts.js";
 import { readPrompts, type PromptFile } from "./prompts.js";
@@ -90,4 +91,16 @@ export async function asRecorded<T extends PackedChecker>(
     return earlier;
   }
   return checker;
+}
+
+/**
+ * The checker under the identity that version 1 gave it, if `known` holds that and its code is still the same. An
+ * exam's ledger then goes on counting its attempts, and marking the predictions about it.
+ */
+export async function asKnown<T extends PackedChecker>(checker: T, known: ReadonlySet<string>): Promise<T> {
+  const { code, sha256 } = checker.identity;
+  if (code === undefined || known.size === 0 || known.has(sha256)) return checker;
+  const first = await repack(checker, await frozenLibrary(1));
+  if (first?.source.kind !== "module" || !known.has(first.identity.sha256)) return checker;
+  return (await hashCode(first.source.compiled, first.files)) === code ? first : checker;
 }

@@ -12,6 +12,11 @@ const Present = z.object({ id: z.string(), name: z.string(), checker: Identity }
 type Present = z.infer<typeof Present>;
 type Role = "run" | "worker";
 
+export interface PresenceOptions extends Observer {
+  /** Is shown each checker on the other side, and tells whether that is seen to in some other way. */
+  canServe?: (checker: Identity) => Promise<boolean>;
+}
+
 const BEAT_MS = 2000;
 const FORGET_MS = 10_000;
 
@@ -33,7 +38,7 @@ export function announce(
   role: Role,
   name: string,
   checker: Identity,
-  { onWarning }: Observer,
+  { onWarning, canServe }: PresenceOptions,
 ): () => Promise<void> {
   const here = `${QUEUE_PREFIX}:present:${role}`;
   const there = `${QUEUE_PREFIX}:present:${role === "run" ? "worker" : "run"}`;
@@ -51,7 +56,8 @@ export function announce(
     const others = (await redis.zrangebyscore(there, now - FORGET_MS, "+inf")).flatMap(
       (text) => Present.safeParse(fieldsOf(text)).data ?? [],
     );
-    const mismatch = listen ? describeMismatch(role, checker, others) : undefined;
+    const served = await Promise.all(others.map((other) => canServe?.(other.checker)));
+    const mismatch = listen && !served.includes(true) ? describeMismatch(role, checker, others) : undefined;
     if (mismatch !== undefined && mismatch !== told) onWarning?.(mismatch);
     told = mismatch;
   };

@@ -3,7 +3,8 @@ import { once } from "node:events";
 import { existsSync } from "node:fs";
 import { promisify } from "node:util";
 import { gunzip } from "node:zlib";
-import { BenchError } from "../../io/errors.js";
+import { BenchError, messageOf } from "../../io/errors.js";
+import { sum } from "../../io/collections.js";
 import { parseAs } from "../../io/json.js";
 import { packageVersion } from "../../io/package.js";
 import type { Observer } from "../../io/progress.js";
@@ -14,10 +15,10 @@ import { prepareChecker, type PreparedChecker } from "../prepare.js";
 import { within } from "../process/clock.js";
 import { LocalAsker } from "../process/local.js";
 import { encodeTurn, MAX_CASE_BYTES } from "../process/protocol.js";
-import { versionsOf, type CheckerSpec } from "../../checker/index.js";
+import { asRecorded, versionsOf, type CheckerSpec } from "../../checker/index.js";
 import type { Identity, Versions, WorkerReport } from "../../formats/run.js";
 import { CaseJob, checkQueueable, QUEUE_PREFIX, queueName, type CaseReply } from "./jobs.js";
-import { announce } from "./presence.js";
+import { announce, type PresenceOptions } from "./presence.js";
 import { connect, type Connection } from "./redis.js";
 
 export interface WorkerOptions extends Observer {
@@ -115,42 +116,60 @@ class CaseServer {
   }
 }
 
-async function serveUntilAborted(
+/** Starts a checker, and answers its queue until the signal comes. */
+async function serveChecker(
+  checker: PreparedChecker,
+  record: LocalRecord | undefined,
   { bullmq, redis }: Connection,
-  server: CaseServer,
-  asker: LocalAsker,
-  options: WorkerOptions,
-): Promise<void> {
+  options: WorkerOptions & PresenceOptions,
+): Promise<WorkerSummary> {
   const { signal, concurrency = 1 } = options;
-  const { name, checker } = server.summary();
-  const settings = { ...LOST, connection: redis, prefix: QUEUE_PREFIX, concurrency, runRetryDelay: 500 };
-  const worker = new bullmq.Worker(queueName(checker.sha256), (job) => server.serve(job.data), settings);
-  // Its errors are lost connections and lost locks. The run sends such cases again.
-  worker.on("error", () => {});
-  const leave = announce(redis, "worker", name, checker, options);
-  options.onReady?.(server.summary());
-  if (!signal.aborted) await once(signal, "abort");
-  await within(CLOSE_MS, Promise.allSettled([worker.close(), asker.close(), leave()]));
+  const place = record ? { path: record.path } : "absent";
+  const asker = await LocalAsker.start(checker, { record: place, hidden: record?.hidden, keepPrinted: true });
+  try {
+    const server = new CaseServer(checker, asker, record, signal, await versionsOf(checker.source));
+    const settings = { ...LOST, connection: redis, prefix: QUEUE_PREFIX, concurrency, runRetryDelay: 500 };
+    const worker = new bullmq.Worker(queueName(checker.identity.sha256), (job) => server.serve(job.data), settings);
+    // Its errors are lost connections and lost locks. The run sends such cases again.
+    worker.on("error", () => {});
+    const leave = announce(redis, "worker", asker.name, checker.identity, options);
+    options.onReady?.(server.summary());
+    if (!signal.aborted) await once(signal, "abort");
+    await within(CLOSE_MS, Promise.allSettled([worker.close(), asker.close(), leave()]));
+    return server.summary();
+  } finally {
+    await asker.close();
+  }
 }
 
-/** Answers the cases of every run whose checker has the same identity as this one. It is never sent a key or code. */
+/**
+ * Answers the cases of every run whose checker has the same identity as this one, or is this one in the frozen version
+ * that an old certificate names. It is never sent a key or code.
+ */
 export async function serveQueue(options: WorkerOptions): Promise<WorkerSummary> {
   const checker = await prepareChecker(options.checker, options);
   checkQueueable(checker);
   const record = options.record === undefined ? undefined : await checkRecord(options.record, options);
   const connection = await connect(options.queue, options);
-  let asker: LocalAsker | undefined;
+  const seen = new Map([[checker.identity.sha256, Promise.resolve(true)]]);
+  const frozen: Promise<WorkerSummary | undefined>[] = [];
+  const serveFrozen = async (wanted: Identity): Promise<boolean> => {
+    const earlier = await asRecorded(checker, wanted);
+    if (earlier === checker || options.signal.aborted) return false;
+    const serving = serveChecker(earlier, record, connection, { ...options, onWarning: undefined });
+    frozen.push(serving.catch((error: unknown) => void options.onWarning?.(messageOf(error))));
+    return true;
+  };
+  const canServe = (wanted: Identity): Promise<boolean> => {
+    const known = seen.get(wanted.sha256) ?? serveFrozen(wanted);
+    seen.set(wanted.sha256, known);
+    return known;
+  };
   try {
-    asker = await LocalAsker.start(checker, {
-      record: record ? { path: record.path } : "absent",
-      hidden: record?.hidden,
-      keepPrinted: true,
-    });
-    const server = new CaseServer(checker, asker, record, options.signal, await versionsOf(checker.source));
-    await serveUntilAborted(connection, server, asker, options);
-    return server.summary();
+    const summary = await serveChecker(checker, record, connection, { ...options, canServe });
+    const others = (await Promise.all(frozen)).map((other) => other?.answered ?? 0);
+    return { ...summary, answered: summary.answered + sum(others) };
   } finally {
-    await asker?.close();
     connection.redis.disconnect();
   }
 }
