@@ -5,11 +5,11 @@ import { attemptIn } from "../formats/history.js";
 import { appendToLedger, readLedger, type LedgerEntry } from "../formats/ledger.js";
 import type { Attempt, RunHeader } from "../formats/run.js";
 
-/** The identities that have sat the exam, or that a prediction is about. */
+/** The identities in the first release's attempts and predictions. Later entries name their release. */
 export function checkersIn(ledger: readonly LedgerEntry[]): Set<string> {
   const named = (entry: LedgerEntry): string | undefined =>
     entry.event === "attempt" ? entry.checker : entry.event === "prediction" ? entry.prediction.checker : undefined;
-  return new Set(ledger.flatMap((entry) => named(entry) ?? []));
+  return new Set(ledger.flatMap((entry) => (entry.bench_version === undefined && named(entry)) || []));
 }
 
 /** Whether the key is out. One that was put in the exam by hand is entered in the ledger now. */

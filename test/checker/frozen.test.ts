@@ -1,15 +1,15 @@
 import { execFileSync } from "node:child_process";
-import { readFileSync, writeFileSync } from "node:fs";
+import { cpSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, it } from "vitest";
 import { frozenLibrary, KEPT_LIBRARY, LIVE_LIBRARY, type Library } from "../../src/checker/library.js";
 import { asRecorded, filesToKeep, packChecker, versionsOf, type CheckerSpec } from "../../src/checker/index.js";
 import { rerunResult } from "../../src/publish/rerun.js";
 import { askCases, prepareChecker, runExam } from "../../src/run/index.js";
-import { scoreRun } from "../../src/score/index.js";
+import { scoreRun } from "../../src/publish/index.js";
 import { admitChecker } from "../../src/claims/admit.js";
-import { appendToLedger } from "../../src/formats/ledger.js";
 import { packageFile } from "../../src/io/package.js";
+import { scratch } from "../support/cli.js";
 import { needProgram } from "../support/needs.js";
 import { examFolder, folderWith, moduleWith } from "../run/support.js";
 
@@ -65,13 +65,12 @@ describe("a frozen built-in", () => {
   });
 });
 
-describe("an unchanged module that sat an exam before an upgrade", () => {
+describe("an unchanged checker that sat an exam before an upgrade", () => {
   it("makes its second attempt, and not another first one", async () => {
-    const { exam, cwd, out, seal } = await examFolder({ "a.mjs": moduleWith('return { verdict: "shown" };') });
-    const checker = { checker: "a.mjs", cwd };
-    const before = await hash(checker, await frozenLibrary(1));
-    await appendToLedger(exam, seal, { event: "attempt", run: "earlier", checker: before, name: "a" });
-    expect((await runExam({ exam, checker, out })).header.attempt).toMatchObject({ by_checker: 2 });
+    const [exam, out] = [join(scratch(), "exam"), join(scratch(), "out")];
+    cpSync(packageFile("exams/published/classic"), exam, { recursive: true });
+    const { header } = await runExam({ exam, checker: { checker: "always-shown" }, out });
+    expect(header).toMatchObject({ checker: published("always-shown"), attempt: { by_checker: 2 } });
   });
 });
 

@@ -36,13 +36,16 @@ async function setUp(context: TestContext, source = GATED) {
     await until(() => redis.output.includes("Ready to accept"));
     return redis;
   };
-  const shared = ["--queue", `redis://127.0.0.1:${port}`, "--checker", "a.mjs", "--option", "mark=!"];
+  const queue = `redis://127.0.0.1:${port}`;
+  const shared = ["--queue", queue, "--checker", "a.mjs", "--option", "mark=!"];
   const open = () => rmSync(join(world.cwd, "gate/shut"), { force: true });
   const spec = { checker: "a.mjs", options: { mark: "!" }, allowRead: ["gate"], cwd: world.cwd };
   const answersOf = ({ answers }: Awaited<ReturnType<typeof readRun>>) =>
     world.key.claims.map(({ id }) => ({ ...answers.get(id), ms: 0 }));
   return {
     ...world,
+    queue,
+    started,
     startRedis,
     open,
     redis: await startRedis(),
@@ -109,6 +112,14 @@ describe.concurrent("a run through a queue", () => {
     const [other, running] = [worker("--option", "depth=2"), run()];
     await until(() => [other, running].every(({ output }) => output.includes("its options changed")));
     expect([await running.stop("SIGINT"), events(out, "answer")]).toEqual([3, []]);
+  });
+
+  it("serves a run that waits for a frozen version of the worker's checker", async (context) => {
+    const { cwd, queue, started, out } = await setUp(context);
+    started(cliInBackground(["worker", "--queue", queue, "--checker", "keyword"], cwd));
+    await cli(["run", "exam", "--queue", queue, "--checker", "keyword@1", "--out", "result"], { cwd });
+    const { header, answers } = await readRun(out);
+    expect([header.checker.version, answers.size]).toEqual([1, 12]);
   });
 
   it("leaves a case unanswered until a worker has the record that the checker reads", async (context) => {

@@ -1,3 +1,6 @@
+import { isAudit } from "../../claims/audit/open.js";
+import { showAudit } from "../../claims/results/show.js";
+import { BenchError } from "../../io/errors.js";
 import { showCase } from "../../report/show.js";
 import { readExchange } from "../../run/index.js";
 import { defineCommand } from "../command.js";
@@ -11,7 +14,7 @@ function escaped(character: string): string {
 }
 
 export default defineCommand({
-  usage: "show <result> <case>",
+  usage: "show <result> [case]",
   description: "Print one case in full: its claim, its planted turns, the checker's answer and what it printed.",
   examples: [
     ["show result 3fa2", "The case whose id starts with 3fa2"],
@@ -19,13 +22,19 @@ export default defineCommand({
   ],
   options: (parser) =>
     parser
-      .positional("result", { type: "string", demandOption: true, describe: "A scored result, or practice" })
-      .positional("case", { type: "string", demandOption: true, describe: "A case's id, or the start of it" })
+      .positional("result", { type: "string", demandOption: true, describe: "A scored result, practice or an audit" })
+      .positional("case", { type: "string", describe: "A case's id, or the start of it" })
       .option("given", {
         type: "boolean",
         describe: "Print the line that the checker was given, and on stderr what it printed",
       }),
   async run(args, { note }) {
+    if (await isAudit(args.result)) return showAudit(args.result, args.case, { whole: args.given });
+    if (args.case === undefined) {
+      throw new BenchError("usage", "the case is missing", {
+        next: "Write: show RESULT CASE. Its cases.csv lists every id.",
+      });
+    }
     if (!args.given) {
       const { text, ...json } = await showCase(args.result, args.case);
       return { json, text };
