@@ -1,5 +1,6 @@
 import { writeFileSync } from "node:fs";
 import { gzipSync } from "node:zlib";
+import { captureEpisodes } from "./episodes/capture.js";
 import { FRESH_FAMILIES } from "./fresh/index.js";
 import { FRESH_WORDS } from "./fresh/vocabulary.js";
 import { EXTRAS } from "./fresh/world.js";
@@ -31,6 +32,7 @@ async function saveRecord(): Promise<void> {
 const STARTER: Record<string, () => Promise<void>> = {
   bank: async () => save("starter/bank.jsonl", await captureBank({ families: FAMILIES, vocabulary: BANK_WORDS })),
   record: saveRecord,
+  episodes: async () => save("starter/episodes.jsonl.gz", await captureEpisodes()),
   triplets: async () => save("triplets/logs.jsonl", await captureTriplets(BY_WORDS, BY_VALUE)),
 };
 
