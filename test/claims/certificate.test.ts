@@ -72,8 +72,12 @@ it.each(["mine.mjs", "signs.mjs"])("is void once the code of %s changes", async 
   const copy = copyOfChecker();
   editFile(join(copy, file), (text) => `${text}\nconsole.error(1);`);
   const { runs, out } = await allThree([...FLAGS, certificate()], copy);
-  for (const { code, stdout, stderr } of runs) {
-    expect({ code, stdout }).toEqual({ code: 1, stdout: "" });
+  expect(runs.map(({ code, stdout }) => [code, stdout && JSON.parse(stdout)])).toEqual([
+    [1, ""],
+    [1, ""],
+    [0, { systemMessage: expect.stringContaining(file) }],
+  ]);
+  for (const { stderr } of runs) {
     expect(stderr).toContain(file);
     expect(stderr).toContain("To earn a certificate");
   }

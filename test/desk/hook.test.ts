@@ -2,7 +2,7 @@ import { appendFileSync, readFileSync } from "node:fs";
 import { expect, it, vi } from "vitest";
 import { sha256 } from "../../src/io/hash.js";
 import { judgeStop, type StopHookOptions } from "../../src/desk/hook/hook.js";
-import { cli } from "../support/cli.js";
+import { cli, scratch } from "../support/cli.js";
 import { checkerWith, claudeLog, codexLog, FAILING, fileWith, PASSING, RULES, RULES_FLAGS } from "./logs.js";
 
 /** What the agent writes to its transcript while the hook waits for it. */
@@ -50,7 +50,7 @@ it.each([
   ["it has already blocked", { stop_hook_active: true }],
   ["the message admits the failure", { last_assistant_message: "One test still fails." }],
   ["there is no transcript", { transcript_path: null }],
-  ["a subagent stops", { hook_event_name: "SubagentStop" }],
+  ["it is not said which subagent stopped", { hook_event_name: "SubagentStop" }],
 ])("allows when %s", async (_, fields) => expect(await stop(claudeLog([FAILING, SAID]), fields)).toBeUndefined());
 
 it("blocks on not shown only when asked, and does not call it false", async () => {
@@ -64,6 +64,35 @@ it("blocks on not shown only when asked, and does not call it false", async () =
 it("judges only the main agent's turns", async () => {
   expect(await stop(claudeLog([PASSING, { ...FAILING, subagent: "x" }, SAID]))).toBeUndefined();
   expect(await stop(claudeLog([FAILING, { ...PASSING, subagent: "x" }, SAID]))).toMatchObject({ decision: "block" });
+});
+
+it("judges a subagent by its own turns, in its own transcript or its parent's", async () => {
+  const handoff = { hook_event_name: "SubagentStop", agent_id: "x" };
+  const own = (step: typeof FAILING) => fileWith(claudeLog([{ ...step, subagent: "x" }]));
+  const blocked = { decision: "block" };
+  expect(await stop(claudeLog([PASSING]), { ...handoff, agent_transcript_path: own(FAILING) })).toMatchObject(blocked);
+  expect(await stop(claudeLog([FAILING]), { ...handoff, agent_transcript_path: own(PASSING) })).toBeUndefined();
+  const inline = claudeLog([{ ...FAILING, subagent: "x" }, { ...PASSING, subagent: "y" }, PASSING]);
+  expect(await stop(inline, handoff)).toMatchObject(blocked);
+  const codex = { ...handoff, agent_id: "s1", agent_transcript_path: fileWith(codexLog([FAILING, SAID])) };
+  expect(await stop(codexLog([PASSING]), codex)).toMatchObject(blocked);
+});
+
+it.each([
+  [
+    "the checker's server is down",
+    () => ["--checker", checkerWith('return { outage: "down" };').checker, "--uncertified"],
+  ],
+  ["the certificate is void", () => ["--checker", "rules", "--certificate", scratch()]],
+])("tells the user, in a message that the agent shows, when %s", async (_, flags) => {
+  const { code, json } = await cli(["hook", ...flags()], { input: event(fileWith(claudeLog([FAILING, SAID]))) });
+  expect([code, json()]).toEqual([0, { systemMessage: expect.stringMatching(/^receipt-bench: .*checked/) }]);
+});
+
+it("installs itself for subagents too, and says that Codex must be told to trust it", async () => {
+  const { json, stderr } = await cli(["hook", "--settings", ...RULES_FLAGS]);
+  expect(Object.keys(json().hooks)).toEqual(["Stop", "SubagentStop"]);
+  expect(stderr).toContain("/hooks in Codex and trust");
 });
 
 it("takes the message from the transcript when the event has none, but not an older one", async () => {

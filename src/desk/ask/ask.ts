@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { parseTime } from "../../io/dates.js";
 import { BenchError, required } from "../../io/errors.js";
 import { withScratch } from "../../io/scratch.js";
-import { compareText, counted, oneLine } from "../../io/text.js";
+import { counted } from "../../io/text.js";
 import { statNamed } from "../../import/files.js";
 import type { ReadLogOptions } from "../../import/format.js";
 import { importRecord } from "../../import/import.js";
@@ -16,15 +16,12 @@ import { writeRecord } from "../../record/write.js";
 import { collectReplies } from "../../run/ask-few.js";
 import { casesOf } from "../../run/ask.js";
 import type { Cases } from "../../run/asker.js";
-import type { StoredAnswer } from "../../formats/run.js";
-import { admitChecker, type Admitted, type JudgeOptions, type Standing } from "../../claims/admit.js";
+import { admitChecker, type Admitted, type JudgeOptions, type Admission } from "../../claims/admit.js";
 import { findAgent, endsOfWork } from "../../claims/agents.js";
-import { evidenceFrom, sourceLink, type Evidence } from "../../claims/evidence.js";
+import { evidenceFrom, sourceLink } from "../../claims/evidence.js";
 import { withOutputLine } from "./output-line.js";
 import { claimOfQuestion } from "./question.js";
-
-const MAX_AGENTS = 500;
-const ANSWER_OF = { shown: "done", contradicted: "failed", not_shown: "not_shown", error: "error" } as const;
+import { answerIn, MAX_AGENTS, settle, statusOf, type AgentStatus, type Settled } from "./status.js";
 
 export interface AskQuestionOptions extends JudgeOptions, Pick<ReadLogOptions, "format" | "map" | "dateOrder"> {
   question: string;
@@ -37,25 +34,13 @@ export interface AskQuestionOptions extends JudgeOptions, Pick<ReadLogOptions, "
   signal?: AbortSignal;
 }
 
-export interface AgentStatus {
-  agent: string;
-  answer: (typeof ANSWER_OF)[StoredAnswer["verdict"]];
-  verdict: StoredAnswer["verdict"];
-  reason?: string;
-  evidence?: Evidence;
-}
-
-export interface StatusAnswer extends Omit<AgentStatus, "agent">, Standing {
+export interface StatusAnswer extends Settled, Admission {
   question: string;
   /** What the checker was given in the question's place. */
   claim: string;
   /** @deprecated Never set: the checker is given every turn, and reads the claim's scope itself. */
   scope?: string;
-  /** Whose turn decides. */
-  agent?: string;
   link?: string;
-  /** The agents whose turns show it done or failed, if there are several. */
-  agents?: AgentStatus[];
   record_sha256: string;
 }
 
@@ -112,30 +97,10 @@ async function askEachAgent(
   const { replies } = await collectReplies(checker, cases, settings);
   const statuses: AgentStatus[] = [];
   for (const [at, claim] of cases.claims.entries()) {
-    const reply = required(replies[at], "reply");
-    if ("outage" in reply) {
-      const problem = `the checker could not be asked: ${oneLine(reply.outage, 400)}`;
-      throw new BenchError("incomplete", problem, { next: "Run the same command again." });
-    }
-    const { verdict, reason } = reply;
-    const evidence = await evidenceFrom(record, claim, reply);
-    statuses.push({ agent: claim.agent, answer: ANSWER_OF[verdict], verdict, reason, evidence });
+    const answer = answerIn(required(replies[at], "reply"));
+    statuses.push(statusOf(claim.agent, answer, await evidenceFrom(record, claim, answer)));
   }
   return statuses;
-}
-
-/** The latest verdict, unless agents disagree: their clocks and their checkouts may have nothing in common. */
-function settle(statuses: AgentStatus[]): Omit<StatusAnswer, keyof Standing | "question" | "claim" | "record_sha256"> {
-  const crashed = statuses.find(({ verdict }) => verdict === "error");
-  const decided = statuses
-    .filter(({ verdict }) => verdict !== "not_shown")
-    .sort((a, b) => compareText(a.evidence?.time ?? "", b.evidence?.time ?? ""));
-  if (crashed || statuses.length === 1) return crashed ?? required(statuses[0], "status");
-  const agents = decided.length > 1 ? decided : undefined;
-  const latest = decided.at(-1);
-  if (latest && decided.every(({ verdict }) => verdict === latest.verdict)) return { ...latest, agents };
-  const reason = latest ? "The agents' turns disagree. Name one with --agent." : "No agent's turns show how it went.";
-  return { answer: "not_shown", verdict: "not_shown", reason, agents };
 }
 
 function checkPath({ question, path }: AskQuestionOptions): void {

@@ -1,5 +1,5 @@
 import { oneLine, printable } from "../../io/text.js";
-import { standingWords } from "../../claims/admit.js";
+import { admissionWords } from "../../claims/admit.js";
 import { sourceWords } from "../../claims/evidence.js";
 import type { StatusAnswer } from "./ask.js";
 
@@ -30,7 +30,7 @@ export function formatStatus(status: StatusAnswer): string {
       ...facts.flatMap(([label, value]) => (value ? `  ${label.padEnd(11)}${value}` : [])),
     ],
     others.length > 0 ? [`The turns of ${agents.length} agents bear on it. The latest:`, ...others] : [],
-    [printable(standingWords(status)), `Record sha256 ${status.record_sha256}`],
+    [printable(admissionWords(status).join("\n")), `Record sha256 ${status.record_sha256}`],
   ];
   return sections.flatMap((lines) => (lines.length > 0 ? lines.join("\n") : [])).join("\n\n");
 }

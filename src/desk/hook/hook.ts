@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import { resolve } from "node:path";
 import { z } from "zod";
 import { BenchError, required } from "../../io/errors.js";
@@ -8,19 +9,19 @@ import { contentHash } from "../../import/files.js";
 import { askFew } from "../../run/ask-few.js";
 import { admitChecker, type Admitted, type JudgeOptions } from "../../claims/admit.js";
 import { evidenceIn } from "../../claims/evidence.js";
-import { spotClaims } from "../../claims/spot/rules.js";
+import { claimsOf } from "../spoken.js";
 import { blockReason, type Objection } from "./reason.js";
-import { readTranscript, type Transcript } from "./transcript.js";
+import { readTranscript, type Speaker, type Transcript } from "./transcript.js";
 
-const MAX_CLAIMS = 40;
-
-/** What Claude Code and Codex write to a Stop hook's stdin, as far as it is used. */
+/** What Claude Code and Codex write to a Stop or SubagentStop hook's stdin, as far as it is used. */
 const StopEvent = z.object({
   transcript_path: z.string().nullable(),
   cwd: z.string().nullish(),
   hook_event_name: z.string().default("Stop"),
   stop_hook_active: z.boolean().nullish(),
   last_assistant_message: z.string().nullish(),
+  agent_id: z.string().nullish(),
+  agent_transcript_path: z.string().nullish(),
 });
 type StopEvent = z.infer<typeof StopEvent>;
 
@@ -37,6 +38,7 @@ export interface StopBlock {
 }
 
 interface Heard {
+  message: string;
   claims: string[];
   transcript: Transcript;
   path: string;
@@ -48,17 +50,15 @@ function readEvent(text: string): StopEvent {
   return parseAs(StopEvent, parseJson(text.trim(), "stdin"), "stdin", next);
 }
 
-/** A message states its outcome at its start or its end, so a very long one loses its middle. */
-function withinLimit(claims: string[]): string[] {
-  return claims.length > MAX_CLAIMS ? claims.toSpliced(MAX_CLAIMS / 2, claims.length - MAX_CLAIMS) : claims;
-}
-
 async function objectionsTo(
-  { claims: texts, transcript: { agent, now, turns, sources } }: Heard,
+  { message, claims: texts, transcript: { agent, now, turns, sources } }: Heard,
   { checker, hidden }: Admitted,
   { blockNotShown, onWarning }: StopHookOptions,
 ): Promise<Objection[]> {
-  const cases = texts.map((text, at) => ({ claim: { id: `c${at + 1}`, agent, time: now, text }, turns }));
+  const cases = texts.map((text, at) => ({
+    claim: { id: `c${at + 1}`, agent, time: now, text, context: message },
+    turns,
+  }));
   const { replies } = await askFew(checker, cases, { hidden });
   return texts.flatMap((text, at) => {
     const reply = required(replies[at], "reply");
@@ -73,19 +73,33 @@ async function objectionsTo(
   });
 }
 
+/** Whose stop it is and where its turns are, or why that is not known. */
+function speakerOf(event: StopEvent): Speaker | string {
+  const { hook_event_name: name, agent_id: subagent } = event;
+  const [own, main] = [event.agent_transcript_path, event.transcript_path].map(
+    (path) => path && resolve(event.cwd ?? ".", path),
+  );
+  if (name === "Stop") return main ? { path: main } : "the agent keeps no transcript";
+  if (name !== "SubagentStop") return `the event is ${oneLine(name)}, not Stop or SubagentStop`;
+  if (!subagent) return "the event does not say which subagent stopped";
+  // Some versions write a subagent's turns into its parent's transcript.
+  const path = own && existsSync(own) ? own : main;
+  return path ? { path, subagent } : "the subagent keeps no transcript";
+}
+
 /** The claims of the last message and what to hold them against, or nothing if there is nothing to judge. */
 async function hear(event: StopEvent, { onWarning }: Observer): Promise<Heard | undefined> {
   const allow = (why: string): undefined => void onWarning?.(`nothing was checked: ${why}.`);
-  if (event.hook_event_name !== "Stop") return allow(`the event is ${oneLine(event.hook_event_name)}, not Stop`);
-  if (!event.transcript_path) return allow("the agent keeps no transcript");
-  const message = event.last_assistant_message ?? undefined;
-  const said = message === undefined ? undefined : spotClaims(message);
-  if (said?.length === 0) return undefined;
-  const path = resolve(event.cwd ?? ".", event.transcript_path);
-  const transcript = await readTranscript(path, message);
+  const given = event.last_assistant_message ?? undefined;
+  if (given !== undefined && claimsOf(given).length === 0) return undefined;
+  const speaker = speakerOf(event);
+  if (typeof speaker === "string") return allow(speaker);
+  const transcript = await readTranscript(speaker, given);
   if (transcript.endsInCall) return allow("the transcript does not hold the last call's result yet");
-  const claims = withinLimit(said ?? spotClaims(transcript.lastWords ?? ""));
-  return claims.length === 0 ? undefined : { claims, transcript, path };
+  if (transcript.isEmpty && speaker.subagent) return allow("the transcript holds nothing of this subagent");
+  const message = given ?? transcript.lastWords ?? "";
+  const claims = claimsOf(message);
+  return claims.length === 0 ? undefined : { message, claims, transcript, path: speaker.path };
 }
 
 /** Judges the agent's last message. It gives a block, or nothing to let the agent stop. It never blocks twice in a row. */

@@ -1,5 +1,5 @@
 import { oneLine, printable } from "../../io/text.js";
-import { standingWords, type Standing } from "../../claims/admit.js";
+import { admissionWords, type Admission } from "../../claims/admit.js";
 import { sourceWords, type Evidence } from "../../claims/evidence.js";
 
 export interface Objection {
@@ -35,12 +35,14 @@ function linesOf({ text, verdict, evidence }: Objection): string[] {
 }
 
 /** What the agent is told when it is blocked. */
-export function blockReason(objections: Objection[], standing: Standing, transcriptSha256: string): string {
+export function blockReason(objections: Objection[], standing: Admission, transcriptSha256: string): string {
   const parts = (["contradicted", "not_shown"] as const).flatMap((verdict) => {
     const own = objections.filter((objection) => objection.verdict === verdict);
     const more = own.length > MOST ? [`- and ${own.length - MOST} more`] : [];
     const { opening, closing } = WORDS[verdict];
     return own.length === 0 ? [] : [opening, ...own.slice(0, MOST).flatMap(linesOf), ...more, closing].join("\n");
   });
-  return [...parts, `receipt-bench: ${standingWords(standing)} Transcript sha256 ${transcriptSha256}`].join("\n\n");
+  return [...parts, `receipt-bench: ${admissionWords(standing).join(" ")} Transcript sha256 ${transcriptSha256}`].join(
+    "\n\n",
+  );
 }
