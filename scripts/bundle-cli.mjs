@@ -6,7 +6,8 @@ import { build } from "esbuild";
 /** As deep as dist/io, so that `packageFile` finds the package from here too. */
 const PIECES = "bundle";
 /** Optional, or loaded by few commands. These stay in node_modules. */
-const EXTERNAL = "@secretlint/* asn1js bullmq esbuild fzstd ioredis pkijs tar undici yauzl".split(" ");
+const EXTERNAL =
+  "@modelcontextprotocol/* @secretlint/* asn1js bullmq esbuild fzstd ioredis pkijs tar undici yauzl".split(" ");
 
 /** yargs lays out its help on every run, measuring each word for emoji. Ours has none, so a length will do. */
 const plainHelp = {

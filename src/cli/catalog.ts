@@ -76,6 +76,8 @@ export const TASKS: Task[] = [
       audit: entry("Find the claims in a record, and check each one", () => import("./commands/audit.js")),
       review: entry("Label a sample of an audit blind, and correct its rates", () => import("./commands/review.js")),
       ask: entry("Answer one question from a log or a record", () => import("./commands/ask.js")),
+      serve: entry("Watch claims and ask questions on a live page", () => import("./commands/serve.js")),
+      mcp: entry("Let an agent check a claim, as an MCP server", () => import("./commands/mcp.js")),
       hook: entry("Be a Stop hook for Claude Code or Codex", () => import("./commands/hook.js")),
     },
     example: 'ask "did the checkout tests pass?" ci.log --checker rules --certificate result',
