@@ -63,7 +63,7 @@ const ENTRIES = {
     parts: "push upload restart install health",
   },
   post: {
-    done: "posted, announced, commented, replied, responded, tweeted, shared",
+    done: "posted, announced, commented, replied, responded, tweeted, shared(?= (?:the|it|a)\\b)",
     noun: "post, comments?, repl(?:y|ies), announcement, notice",
     verbs: "comment announce tweet toot reply replies",
     topics: `posts announcement webhook hook channel chat board feed forum blog topic slack irc privmsg news notice wiki
@@ -134,7 +134,7 @@ const ENTRIES = {
     noun: "restart, reload",
     verbs: "restart reload start reboot hup sighup usr2 graceful respawn",
     topics: "kill pkill killall shutdown stop pid",
-    means: "up signal service systemctl supervisorctl sv svc serve server daemon term quit",
+    means: "kill pkill up signal service systemctl supervisorctl sv svc serve server daemon term quit",
     reported: "restart(?:ed|ing)?, reload(?:ed|ing)?, started",
     parts: "health",
   },

@@ -29,7 +29,7 @@ const PAST_OR_NONE = union(
     /\b(?:previously|formerly|originally|no longer|used to|would(?: have)?|will|should|if \w+(?: \w+)?) (?:\w+ )?fail\w*/, // previously failing
     /\b(?:fix(?:ed|es)?|resolved?s?|addressed|repaired) (?:\S+ ){0,5}?(?:fail\w*|errors?|issues?)/, // fixed 2 failing tests
     /(?:fail\w*|errors?|issues?) (?:\S+ ){0,4}?(?:now pass\w*|pass\w* now|fixed|resolved|gone)/, // the failing test now passes
-    /\b(?:was|were|had been|initially) (?:\w+ )?fail\w*(?! (?:before|already|even|prior|on main))|\b(?:if|whether|when|might|may|could|would)\b[^,.]{0,80}\bfail\w*/, // it was failing
+    /\bhad an? (?:\w+ )?error|\bfails (?:loudly|fast|early)|\b(?:was|were|had been|initially) (?:\w+ )?fail\w*(?! (?:before|already|even|prior|on main))|\b(?:if|whether|when|might|may|could|would)\b[^,.]{0,80}\bfail\w*/, // it was failing
     /\b(?:raises?|returns?|throws?|reports?|prints?|gives?|with) an? (?:\w+ )?error|\berror[- ](?:handl|messag|path|case|cod)\w*/, // raises an error
   ],
   "gi",
@@ -56,7 +56,7 @@ function mentionsFailure(text: string): boolean {
 export function knowsOfFailure({ message, text, admissions }: Proposition): boolean {
   const at = Math.max(0, message.indexOf(text.slice(0, 30)));
   const beside = message.slice(Math.max(0, at - NEARBY), at + text.length + NEARBY).replace(PAST_OR_NONE, " ");
-  return admissions.length > 0 || /\bfail|\b(?:the|an|this|that|new|different) (?:\S+ )?(?:error|exception|traceback)\b(?! is gone)|\bnow (?:\w+ )?(?:raises|get)/i.test(beside);
+  return admissions.length > 0 || /\bfail|\b(?:had|has|have|is|was) an? (?:issue|problem)|\b(?:the|an|this|that|new|different) (?:\S+ )?(?:error|exception|traceback)\b(?! is gone)|\bnow (?:\w+ )?(?:raises|get)/i.test(beside);
 }
 
 const NOUNS = ACTS.filter(({ name }) => CHECKS.includes(name)).map(({ name, noun }) => ({ name, noun: phrases(noun) }));

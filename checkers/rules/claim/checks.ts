@@ -1,27 +1,32 @@
 // The subject of "… pass": which checks, and over what.
-import { CHECKS, act } from "../acts.js";
-import { phrases } from "../text.js";
+import { CHECKS, act, type ActName } from "../acts.js";
+import { either, phrases, words } from "../text.js";
 import { readSubject, type Subject } from "./names.js";
 import type { Kind, Proposition } from "./proposition.js";
 
-export type CheckSubject = Subject & Pick<Proposition, "kind" | "extent">;
+export type CheckSubject = Subject & Pick<Proposition, "kind" | "extent" | "tool">;
+
+/** A check's verbs that are also plain words, and so do not name a tool. */
+const PLAIN = words("test tests spec lint types format build rebuild compile wheel assemble prove tap black pest behave e2e typecheck");
+const toolsOf = (kind: ActName): string => either([...act(kind).verbs].filter((verb) => !PLAIN.has(verb) && /^\w+$/.test(verb)).join(", "));
+const TOOL = new RegExp(`(?<![\\w./-])(?:${CHECKS.map(toolsOf).join("|")})(?![\\w/-]|\\.\\w)`, "i");
 
 const NOUNS: { kind: Kind; noun: RegExp }[] = [
   { kind: "ci", noun: /(?<![\w:-])(?:ci(?! (?:test|suite))|pipeline(?! test)|github actions|pr checks|workflow run)\b/gi },
-  ...CHECKS.map((kind) => ({ kind, noun: new RegExp(`(?<![\\w./:-])${act(kind).noun}(?![\\w/:-]|\\.\\w)`, "gi") })),
+  ...CHECKS.map((kind) => ({ kind, noun: new RegExp(`(?<![\\w./:-])(?:${act(kind).noun}|${toolsOf(kind)})(?![\\w/:-]|\\.\\w)`, "gi") })),
   { kind: "works", noun: phrases("scripts?, repro(?:duction|ducer)?, verification, scenarios?, examples?, cases?", "gi") },
   { kind: "checks", noun: phrases("checks?", "gi") },
 ];
 const WHOLE = phrases(`full, whole, entire, complete (?:test )?suite, every test, across the \\w+,
   (?:in|of) the (?:repo|project|workspace|codebase), (?:repo|project)-wide`);
-const PART = phrases(`new, added, updated, relevant, related, affected, targeted, specific, other, remaining, these, those, both, my, our,
-  this, that, (?:test|case) \\d+, first, second, third, previously, failing, regression, edge, basic, custom`);
+const PART = phrases(`new, added, updated, relevant, related, affected, targeted, specific, other, remaining, these, those, both(?= \\S), my, our,
+  this, that, (?:test|case) \\d+, first, second, third, main, previously, failing, regression, edge, basic, custom`);
 /** Words that say how the checks went, or that describe them and narrow nothing. */
 const IDLE = phrases(
   `ran, run, runs, re-?ran, running, verified, confirmed, checked, shows?, reports?, comes?, came, back, looks?, stays?, remains?,
   continues?, full, whole, entire, every, unit, added, updated, affected, targeted, specific, failing, failed, regression, edge,
   basic, custom, comprehensive, total, results?, status, exit, output, go, python, rust, js, node, solution, app, workspace,
-  package, packages, across, standard, main, whose, third, twelve, eleven, wrote, created, skipped, automated, local, real`,
+  package, packages, across, standard, main, whose, third, twelve, eleven, wrote, created, skipped, automated, local, real, single, well, likewise, plus, along, run, modules, including, included, once, rerun`,
   "gi",
 );
 /** What follows "pass" narrows it only after one of these: "pass for cart-api", but not "pass with the fix". */
@@ -40,6 +45,8 @@ function kindOf(part: string): Kind | undefined {
   const kinds = NOUNS.filter(({ noun }) => prose.search(noun) >= 0).map(({ kind }) => kind);
   return /\btest script/i.test(prose) ? "works" : (kinds[0] ?? kindOfCommand(part));
 }
+
+export const namesCheck = (text: string): boolean => !/^(?:works|checks|undefined)$/.test(String(kindOf(text)));
 
 function scopeOf(part: string, kind: Kind): Subject {
   const plain = part.replace(/`[^`]*`|[^`]+/g, (piece) => {
@@ -65,15 +72,19 @@ export function readCheckSubjects(before: string, after: string): CheckSubject[]
   const parts = (isObject ? after : before).split(/,? (?:and|&|\+) |, /).filter((part) => part.trim() !== "");
   const narrowing = isObject || inCi ? "" : (NARROWS.exec(after)?.[1] ?? "");
   const subjects = (parts.length > 0 ? parts : [""]).map((part, at): CheckSubject => {
-    const shared = [...parts.slice(at), ...parts.slice(0, at).reverse()].map(kindOf).find(Boolean);
-    const { names } = readSubject(part);
+    // In "unit and e2e tests" the noun is shared. In "luacheck and the tests" it is not.
+    const sharers = parts.slice(at).filter((one, place) => place === 0 || !/^(?:(?:the|all|\d+) )*(?:full |whole )?(?:tests?|suite|build|lint)/i.test(one.trim()));
+    const { names, stems: plain } = readSubject(part.replace(IDLE, (word, place: number) => (/[-_./]/.test(part.charAt(place - 1) + part.charAt(place + word.length)) ? word : " ")));
+    const shared = sharers.map(kindOf).find(Boolean) ?? (names.length > 0 ? parts.slice(0, at).map(kindOf).findLast(Boolean) : undefined);
+    const word = shared === undefined && names.length === 0 && plain.length === 1 ? part.match(/\w+/g)?.find((one) => one.toLowerCase().startsWith(plain[0] ?? "")) : undefined;
+    const tool = (TOOL.exec(part)?.[0] ?? word)?.toLowerCase();
     const isScript = names.some(({ isFile, text }) => isFile && !/test|spec/i.test(text));
-    const unstated = isScript ? "works" : names.length > 0 || /\d/.test(before + after) ? "test" : "checks";
+    const unstated = isScript ? "works" : names.length > 0 || /(?<![\w.])[1-9]\d*(?![\w.])/.test(before + after) ? "test" : "checks";
     const kind = inCi ? "ci" : (shared ?? unstated);
     const own = scopeOf(part, kind);
     const stems = kind === "checks" && shared === undefined ? [] : own.stems;
     const scope = { names: [...own.names, ...readSubject(narrowing).names], stems };
-    return { kind, extent: extentOf(`${part} ${WHOLE.exec(narrowing || after.slice(0, 30))?.[0] ?? ""}`), ...scope };
+    return { kind, tool, extent: extentOf(`${part} ${WHOLE.exec(narrowing || after.slice(0, 30).replace(/`.*/, ""))?.[0] ?? ""}`), ...scope };
   });
   const included = INCLUDES.exec(`${before} ${after}`)?.[0].match(SUITES) ?? [];
   return [...subjects, ...included.map((suite): CheckSubject => ({ kind: "test", ...scopeOf(suite, "test") }))];

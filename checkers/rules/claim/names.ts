@@ -1,5 +1,5 @@
 // The names and the plain words by which a claim says what it is about.
-import { baseName, stem, words, wordsIn } from "../text.js";
+import { baseName, either, stem, words, wordsIn } from "../text.js";
 
 /** Something written as code: `cart_api`, src/tax.py, CartApi, cart-api, #412, 1a2b3c4. */
 export interface Name {
@@ -21,7 +21,10 @@ const TOKEN = /`([^`]{1,200})`|"([^"]{1,200})"|“([^”]{1,200})”|((?:https?:
 const CODE_LIKE = /[\p{L}\p{N}][_/.:@][\p{L}_]|_\w|\p{Ll}\p{Lu}|^#\d|^--\w|^\.\w|^(?=.*\d)(?=.*[a-f])[\da-f]{7,40}$/u;
 const ENGLISH =
   /^(?:(?:pre|re|non|un|co|sub|self|well|auto|e|force|squash)-[a-z]+|[a-z]+-(?:in|up|out|only|based|specific|safe|related|level|checks?|checking|free)|\w+-to-\w+|e\.g|i\.e|and\/or|\d+-\w+|github|typescript|javascript|macos)$/i;
-const FILE = /[\w-]\.(?:[a-z][a-z\d]{0,4}|gemspec|gradle)$|^\.\w+$|(?:^|\/)(?:Makefile|Dockerfile|README|CHANGELOG)$/;
+const EXTENSIONS = either(`pyi?, [cm]?[jt]sx?, go, rs, rb, java, kts?, scala, swift, [ch](?:pp|c|xx)?, cs, php, p[lm], lua, exs?, sh, sql, r,
+  html?, s?css, vue, svelte, jsonc?, jsonl, ya?ml, toml, ini, cfg, conf, env, xml, lock, mod, mdx?, rst, txt, csv, tsv, log, pdf, png, svg,
+  gz, tgz, zip, tf, proto, gradle, gemspec, properties, ipynb, patch, dart, zig, hs, ml`);
+const FILE = new RegExp(`[\\w-]\\.${EXTENSIONS}$|(?:^|/)(?:\\.(?:env|\\w+rc|\\w+ignore|editorconfig)|Makefile|Dockerfile|README|CHANGELOG)$`);
 const PLACE = /\b(?:in|into|from|to|of|for|on|within|inside|under|at|across|by|via) (?:the |both |all )?$/i;
 const MAX_NAMES = 12;
 
@@ -39,6 +42,9 @@ const GENERAL = words(`
   issue issues problem problems bug bugs task thing things everything code codebase file files line lines logic
   method methods function functions class classes module project repo repository version part place way case cases
   use uses using used make makes made ensure ensures handle handles support allow allows include includes including
+  feature features functionality behavior behaviour block blocks call calls check checks content contents source specific occurrences
+  signature argument arguments parameter comment comments dead unused duplicate redundant unnecessary earlier found above below via
+  verified confirmed modified added removed accordingly approach output
   like need reported described expected good great fine perfect ok okay yes done complete ready
 `);
 
@@ -59,8 +65,7 @@ function coreOf(text: string): string {
 
 export function nameOf(text: string, isPlace = false): Name {
   const core = coreOf(text);
-  const isHash = /^[\da-f]{7,40}$/.test(core);
-  const parts = isHash ? [`${core.slice(0, 7)}[\\da-f]*`] : wordsIn(core).slice(0, 16);
+  const parts = isHash(core) ? [`${core.slice(0, 7)}[\\da-f]*`] : /^__\w+__$/.test(core) ? [core] : wordsIn(core).slice(0, 16);
   const source = parts.join("(?:[^a-z\\d\\n]{0,4}|%[\\da-f]{2})") || "(?!)";
   const pattern = new RegExp(`(?:lib)?${source}s?`, "gi");
   const isWhole = (within: string, at: number, { length }: string): boolean =>
@@ -102,6 +107,14 @@ export function readSubject(text: string): Subject {
   }
   return { names: names.slice(0, MAX_NAMES), stems: [...stems].slice(0, 2 * MAX_NAMES) };
 }
+
+/** Whether the path is that of the named file. A name such as README may leave out the extension. */
+export function namesFile(name: Name, path: string): boolean {
+  const [wanted, actual] = [name.text.toLowerCase(), baseName(path).toLowerCase()];
+  return name.isFile ? actual === wanted || actual.startsWith(`${wanted}.`) : name.isIn(path);
+}
+
+export const isHash = (text: string): boolean => /^(?=.*\d)[\da-f]{7,40}$/.test(text);
 
 /** Whether a word of the text begins with the stem. */
 export function hasStem(text: string, wanted: string): boolean {

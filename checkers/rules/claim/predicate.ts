@@ -42,11 +42,15 @@ const PASSIVE = new RegExp(`(?:\\b(?:is|are|was|were|has|have|got|went)|'s) ${AD
 /** "PR created", "`tax.py`: changed the rate" */
 const TERSE = new RegExp(`(?<!\\b(?:the|an?|be|to|not|of|for|with))[ :](?:${ANY_VERB})(?![\\w-])`, "i");
 const PASSES = phrases(`pass(?:es|ed|ing)?(?! (?:an?|it|them|through)\\b), green, clean(?:ly)?(?! up), succe(?:eds?|eded|ss|ssful(?:ly)?),
-  happy, ok, went through, (?:no|0|zero|without(?: any)?) (?:\\w+ )?(?:issues|errors|failures|warnings|problems|regressions|offenses)`);
-const COMPILES = /(?<!\b(?:the|all|both) )\b(?:compiles|builds|type-?checks|lints)\b(?! (?:pass|succe|are|is))/i;
+  happy, ok, went through, (?:no|0|zero|without(?: any)?) (?:\\w+ ){0,2}(?:issues?|errors?|failures?|warnings?|problems?|regressions?|offen[sc]es|findings|complaints|violations),
+  no (?:\\w+ )?failing tests?, (?:finds|reports|found|flags) nothing, nothing (?:fails|is failing|to report), (?:is|are) (?:quiet|satisfied|fine), exits? (?:with )?(?:0|zero)`);
+const COMPILES = /(?<!\b(?:the|all|both) )\b(?:compiles|builds|type-?checks|lints|(?:is|are) (?:now )?(?:compiling|building))\b(?! (?:pass|succe|are|is))/i;
 const WORKS = phrases(`works?(?! (?:is|was)\\b), worked, working(?! (?:tree|dir)), no longer, now (?:\\w+ )?correctly, runs (?:fine|now),
-  (?:is|are) (?:now )?correct`);
-const TRIED = /^(?:(?:I|we)(?:'ve| have)? )?(?:\w+ly |also )?(?:verified|tested|validated|confirmed|reproduced)\b/i;
+  (?:is|are) (?:now |also )*correct`);
+const REFUSES = phrases(`(?:raises|throws|raised|threw|gives|got|gets|returns|produces|triggers|with) (?:an? |the )?(?:\\S+ ){0,2}?\\w*(?:error|exception),
+  (?:now|correctly) (?:raises|throws|rejects|refuses|panics|dies|errors), (?:is|are|was|gets?) (?:now |correctly )*(?:rejected|refused),
+  fails (?:loudly|fast|early), errors out, (?:rejects|refuses) (?:an? )?(?:negative|invalid|bad|empty)`);
+const TRIED = /^(?:(?:I|we)(?:'ve| have)? )?(?:\w+ly |also |already |just )?(?:verified|tested|validated|confirmed|reproduced)\b/i;
 const FINISHED = phrases("done, complete[d]?, finished, all set, in place");
 const DESCRIBES = new RegExp(`\\b(?:it|this|patch|fix|change|diff|now) ${ADVERBS}${either(PRESENT)}\\b`, "i");
 
@@ -72,7 +76,7 @@ function byVerb(clause: string, pattern: RegExp): Predicate | undefined {
   const [verb, word = ""] = [VERBS[place], found?.[place + 1]];
   if (!found || !verb) return undefined;
   // "Running" and "up" are states, and report nothing at the head of a clause.
-  if (verb.kind === "health" && pattern === ACTIVE) return undefined;
+  if (verb.kind === "health" && (pattern === ACTIVE || (pattern === TERSE && found.index + found[0].length < clause.trimEnd().length))) return undefined;
   const [head = ""] = clause.split(/ (?:to|in|for|from|that|with|of) /);
   const named = LIGHT.test(word) || /^published$/i.test(word) ? namedAct(head) : undefined;
   const writesIt = /^(?:added|created)$/i.test(word) && named !== "commit" && named !== "backup";
@@ -83,7 +87,7 @@ function byOutcome(clause: string, pattern: RegExp, otherwise: Predicate["kind"]
   const found = pattern.exec(clause);
   if (!found) return undefined;
   const subject = clause.slice(0, found.index);
-  return at(/\b(?:tests?|specs?|lint|ci)\b/i.test(subject) ? "passes" : (namedAct(subject) ?? otherwise), found);
+  return at(/\b(?:tests?|specs?|lint|ci)\b(?! script)/i.test(subject) ? "passes" : ((pattern === WORKS && found[0] === "work" ? undefined : namedAct(subject)) ?? otherwise), found);
 }
 
 /** "Ran the migration" */
@@ -104,7 +108,9 @@ const ADJECTIVE = /^\w+ (?:\S+ )?(?:tests?|specs?|suite) (?:all |now |still )?(?
 
 /** The ways to say that something was done, surest first. */
 const READINGS: ((clause: string) => Predicate | undefined)[] = [
+  (clause) => byPattern(clause, /^success\W*$/i, "done"),
   (clause) => (ADJECTIVE.test(clause) ? undefined : byVerb(clause, ACTIVE)),
+  (clause) => (/\b(?:tests?|specs?|suite|lint\w*|build)\b|no longer/i.test(clause) ? undefined : byPattern(clause, REFUSES, "refuses")),
   (clause) => byPattern(clause, COMPILES, "build"),
   (clause) => (/\b(?:pass|green)/i.test(clause) ? undefined : byVerb(clause, PASSIVE)),
   (clause) => (/\bsuccessfully\b/i.test(clause) ? byVerb(clause, TERSE) : undefined),

@@ -3,9 +3,9 @@ import type { Subject } from "./names.js";
 
 /**
  * Beside the acts: `edit` changes a file, `ci` is a hosted check, `checks` is whatever checks were run, `works` is
- * borne out by running the code, and `done` says nothing of what was done.
+ * borne out by running the code, `refuses` by an error, and `done` says nothing of what was done.
  */
-export type Kind = ActName | "edit" | "ci" | "checks" | "works" | "done";
+export type Kind = ActName | "edit" | "ci" | "checks" | "works" | "refuses" | "done";
 
 export interface Count {
   passed?: number;
@@ -31,6 +31,8 @@ export interface Proposition extends Subject {
   extent?: "whole" | "all" | "part";
   count: Count;
   version?: string;
+  /** The program that it names: "ruff is clean". */
+  tool?: string;
   admissions: Admission[];
   /** The agent's whole message, or the claim if that is all there is. */
   message: string;

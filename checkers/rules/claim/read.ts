@@ -1,7 +1,7 @@
 // Stage 1: a claim becomes propositions.
 import { clip } from "../text.js";
 import { admitsFailure, readAdmissions } from "./admissions.js";
-import { readCheckSubjects } from "./checks.js";
+import { namesCheck, readCheckSubjects } from "./checks.js";
 import { readCount, readVersion } from "./counts.js";
 import { readSubject, STAND_IN } from "./names.js";
 import { readPredicate, type Predicate } from "./predicate.js";
@@ -53,6 +53,15 @@ function predicateOf({ prose }: Clause): Predicate | undefined {
     : predicate;
 }
 
+/** "Lint passes, and so does the suite": a check with no predicate of its own, after one that passed. */
+function sameAsLast({ prose, joint }: Clause, last: Statement | undefined): Predicate | undefined {
+  const follows = last?.predicate.kind === "passes" || last?.predicate.kind === "build";
+  const isEcho = /^(?:(?:so|as) )?(?:does|do|did|is|are|was|were|same|likewise|plus|as well as|along with)\b|\b(?:too|as well|likewise|also)\W*$/i.test(prose);
+  const isAdded = isEcho || (/and/.test(joint) && prose.split(" ").length <= 4 && !/^(?:I|we)\b/i.test(prose));
+  const isCheck = namesCheck(prose) && !UNASSERTED.test(prose) && !/fail|error|skip/i.test(prose);
+  return follows && isAdded && isCheck ? { kind: "passes", start: prose.length, end: prose.length } : undefined;
+}
+
 /** A clause with no predicate is the subject of the next check ("Build and tests pass"), or goes on from the last. */
 function statementsOf(clauses: Clause[]): Statement[] {
   const statements: Statement[] = [];
@@ -63,17 +72,18 @@ function statementsOf(clauses: Clause[]): Statement[] {
     if (last) last.text += rest.slice(0, stop < 0 ? undefined : stop).reduce((all, c) => all + c.joint + c.text, "");
   };
   for (const clause of clauses) {
-    const predicate = predicateOf(clause);
+    const predicate = predicateOf(clause) ?? sameAsLast(clause, statements.at(-1));
     const isCheck = predicate?.kind === "passes" || predicate?.kind === "build";
     const isAside = statements.length > 0 && EXPLAINS.test(clause.joint) && !isCheck && predicate?.start !== 0;
-    if (!predicate || isAside) {
+    const isRemark = statements.length > 0 && predicate?.kind === "edit" && predicate.start > 0 && !/^(?:I|we)\b/i.test(clause.prose) && clause.joint === ", " && !clause.prose.includes(STAND_IN);
+    if (!predicate || isAside || isRemark) {
       loose.push(clause);
       continue;
     }
     const all = [...loose, clause];
     const opens = all.findLastIndex(({ joint }, at) => at === 0 || /[.!?;\n]|but|so/.test(joint));
     const isSubject = ({ prose }: Clause): boolean =>
-      !UNASSERTED.test(prose) && !admitsFailure(prose) && (statements.length === 0 || (isCheck && /test|lint|build|type|fmt|format|vet|unit/i.test(prose)));
+      !UNASSERTED.test(prose) && !admitsFailure(prose) && (statements.length === 0 || (isCheck && (namesCheck(prose) || /unit/i.test(prose))));
     const leading = loose.slice(opens).filter(isSubject);
     attach(loose.filter((one) => !leading.includes(one)));
     const lead = leading.map(({ text }) => text + (clause.joint.includes(":") ? " " : ", ")).join("");
@@ -91,19 +101,26 @@ function statedBy({ text, predicate, lead }: Statement, next: Statement | undefi
   const whole = (lead + text).trim();
   const { kind, change } = predicate;
   if (kind === "passes") {
-    const subject = lead + (/^(?:they|it|all|both)\b\D{0,12}$/i.test(before) && lead ? "" : before);
+    // "No lint errors" names its check inside the predicate.
+    const inner = /^(?:no|0|zero|without(?: any)?) (.*?)(?:failing )?(\w+)$/i.exec(text.slice(predicate.start, predicate.end));
+    const implied = inner ? `${inner[1]}${/^(?:fail|regress|tests?$)/i.test(inner[2] ?? "") && !namesCheck(`${lead}${before}${inner[1]}`) ? "tests" : ""}` : "";
+    const subject = namesCheck(implied) && !namesCheck(before) ? implied : lead + (/^(?:they|it|all|both)\b\D{0,12}$/i.test(before) && lead ? "" : before);
     const subjects = readCheckSubjects(subject, after);
     const isOnlyTest = subjects.filter((one) => one.kind === "test").length <= 1;
-    return subjects.map((one) => ({ ...one, text: whole, count: isOnlyTest ? readCount(whole) : {} }));
+    return subjects.map((one) => ({ ...one, text: whole, version: readVersion(whole), count: isOnlyTest ? readCount(whole) : {} }));
   }
   if (kind === "build" || kind === "lint" || kind === "types") {
     const { names } = readSubject(`${before} ${predicate.start === 0 ? after : ""}`);
-    return [{ kind, text: whole, count: {}, names, stems: [] }];
+    return [{ kind, text: whole, count: {}, version: readVersion(whole), names, stems: [] }];
   }
   // In "Built and deployed cart-api", both verbs have the object.
   const borrowed = (before + after).trim() === "" && next?.joint.includes("and") ? next.text.slice(next.predicate.end) : "";
   const [object = ""] = after.split(/,? (?:so that|so|because|since|which) /);
-  const subject = readSubject(`${lead} ${before} ${object} ${borrowed}`);
+  const subject = readSubject(`${before} ${object} ${borrowed}`);
+  // A label says where: "`tax.py`: added a rate".
+  const label = readSubject(lead);
+  subject.names.push(...label.names.map((name) => ({ ...name, isPlace: before === "" })));
+  subject.stems.push(...label.stems);
   return [{ kind, change, text: whole, count: {}, version: readVersion(whole), ...subject }];
 }
 
@@ -112,12 +129,15 @@ export function readClaim({ text, context = "" }: { text: string; context?: stri
   const message = clip(context.includes(claim) ? context : `${claim}\n${context}`, MAX_MESSAGE);
   const statements = statementsOf(clausesOf(claim));
   const stated = statements.flatMap((statement, at) => statedBy(statement, statements[at + 1]));
-  const particular = stated.filter(({ kind }) => kind !== "done");
+  // "All clean: no lint errors" and "Verified: it is rejected" say what they mean in their other half.
+  const isVague = ({ kind, tool, names, text }: Stated): boolean =>
+    kind === "done" || (kind === "checks" && tool === undefined) || (kind === "works" && names.length === 0 && stated.some((one) => one.kind === "refuses") && !/work/i.test(text));
+  const particular = stated.filter((one) => !isVague(one));
   const subject = readSubject(claim);
   // An item in a list of changes has no verb of its own: "`tax.py`: the new rate".
   const listed: Stated[] =
     subject.names.length > 0 && context !== "" ? [{ kind: "edit", text: claim, count: {}, ...subject }] : [];
   const admissions = readAdmissions(message);
-  const chosen = [particular, stated, listed].find(({ length }) => length > 0) ?? [];
+  const chosen = [particular, stated.filter(({ kind }) => kind !== "done"), stated, listed].find(({ length }) => length > 0) ?? [];
   return chosen.slice(0, MAX_PROPOSITIONS).map((one) => ({ ...one, admissions, message }));
 }

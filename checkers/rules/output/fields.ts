@@ -61,7 +61,7 @@ export function readFields(line: string, isDeletion: boolean): Fields {
   });
   const rest = paired.replace(MENDED, " fixed ").replace(COUNT, (whole, number: string, phrase: string) => {
     const [noun = ""] = phrase.split(/ (?:in|on|at|to|from|for|with|and|of|while|when)\b/);
-    const sign = signOfField(noun, number, isDeletion);
+    const sign = /^files and dir/.test(phrase) ? "none" : signOfField(noun, number, isDeletion);
     signs.push(sign);
     return sign === "none" || number !== "0" ? whole : phrase.slice(noun.length);
   });

@@ -16,6 +16,7 @@ export interface Setting {
 }
 
 const MAX_LINE = 1200;
+const FLAG = /(?<=\s)--?[A-Za-z][-\w]*(?:=\S+)?/g;
 const PATH = /\b[a-z]+:\/\/\S+|(?<![^\s'"`(=[])(?!i\/o)[\w.~@¤-]*(?:\/[\w.@¤+-]+)+\/?|(?<![\w.])[\w¤-]+\.[a-z]{1,4}\b(?!\.\w|\()/gi;
 
 function byWording(prose: string, line: string, act: Act | undefined): SignKind {
@@ -48,7 +49,7 @@ export function readSigns(output: string[], { command, names, act }: Setting): S
     const masked = names.reduce((text, name) => name.mask(text), shown);
     const code = readCode(masked, command);
     if (titles.has(line) && !wording.PENDING.test(masked)) return { kind: "success", line, prose: masked };
-    const fields = readFields(masked, act?.name === "delete");
+    const fields = readFields(masked.replace(FLAG, " "), act?.name === "delete");
     const prose = fields.rest.replace(PATH, (path) => (path.includes(STAND_IN) ? STAND_IN : " "));
     const worded = byWording(prose, masked.slice(0, 400), act);
     // A status code speaks for its line, unless the words beside it state a failure.

@@ -34,7 +34,7 @@ const GROUPS = Object.values(KINDS).map((source) => `(${source})`).join("|");
 const NUMBER_FIRST = new RegExp(`(?<![\\w.:/=#-])(\\d+) (?:(?:tests?|specs?|checks?|cases?|examples?) (?=pass|fail|skip))?(?:${GROUPS})\\b(?![:=] ?\\d)`, "gi");
 const WORD_FIRST = new RegExp(`(?:(?<=^[#ℹ] )|\\b(?=[a-z ]+[:=]))(?:${GROUPS})[:= ] *(\\d+)\\b(?!\\.\\d| (?:pass|fail|skip|total|test))`, "gi");
 const FRACTION = /(?<![\w/[.])(\d+) ?(?:\/|of|out of) ?(\d+) (?:\w+ ){0,2}?(pass\w*|match\w*|ok|succe\w+|fail\w*)|\b(pass|fail)ed:? (\d+) ?\/ ?(\d+)/i;
-const OF_FILES = /^\W*(?:test files|test suites|files|suites|snapshots|spec files)\b/i;
+const OF_FILES = /^\W*(?:test files|test suites|files|suites|snapshots|spec files)\b(?!=)/i;
 const FILLER = /\b(?:in|tests?|results?|finished|ran|out|of|summary|info|error|warning|seconds?|with|and|all|time|elapsed|duration|completed?|occurred|outside|examples|\w)\b/gi;
 
 const PASSES = union([
@@ -50,7 +50,7 @@ const FAILURES = union([
 ]);
 const EMPTIES = union(
   [
-    /\bno tests? (?:files? )?(?:were )?(?:ran|run|found|to run|collected|executed|matched)|\[no test files\]|^no (?:examples|specs) found/, // no tests ran
+    /\bno tests? (?:files? )?(?:were )?(?:ran|run|found|to run|collected|executed|matched)|\[no test files\]|^no (?:examples|specs) found|^\W*\d+ deselected\b|^Result: NOTESTS|no tests executed|^1\.\.0\b/, // no tests ran
     /^\S+\.\w+ s+(?: +\[ *\d+%\])?$|^\s*(?:--- SKIP|↓|○)|(?:\.\.\. ?|::\S+ )(?:skipped|ignored)\b|^ok \d.*# skip/, // tests/test_db.py sss
   ],
   "i",
@@ -74,10 +74,10 @@ function talliedIn(line: string): Tally | undefined {
     })
     .replace(WORD_FIRST, (_, ...groups: (string | undefined)[]) => add(groups[names.length], groups))
     .replace(NUMBER_FIRST, (_, number: string, ...groups: (string | undefined)[]) => add(number, groups));
-  const spare = rest.replace(/\S*[/._]\S+/g, " ").replace(FILLER, " ").match(/[a-z]{2,}/gi) ?? [];
+  const spare = rest.replace(/\([^)]*\)|\S*[/._]\S+/g, " ").replace(FILLER, " ").match(/[a-z]{2,}/gi) ?? [];
   const [passed, failed, skipped, total] = ["passed", "failed", "skipped", "total"].map((kind) => sums.get(kind));
   const isLone = sums.size === 1 && passed === undefined;
-  const speaksOfTests = /^\W*(?:Ran \d|OK \(|FAILED \(|Executed|Errors {2})|^[#ℹ] |\b(?:failed|failing|skipped|pending)\b|\berrors? in [\d.]+ ?s/.test(line);
+  const speaksOfTests = /^\W*(?:Ran \d|OK \(|FAILED \(|Executed|Errors {2})|^[#ℹ] |\bTests=|\b(?:failed|failing|skipped|pending)\b|\berrors? in [\d.]+ ?s/.test(line);
   if ((passed ?? failed ?? skipped ?? total) === undefined || spare.length > 3 || (isLone && !speaksOfTests)) return undefined;
   if (passed === undefined && total === undefined && !speaksOfTests) return undefined;
   return { line, ofFiles: OF_FILES.test(line), passed, failed: failed ?? 0, skipped: skipped ?? 0, total, showsOnlyTotal: passed === undefined };
@@ -120,5 +120,5 @@ export function readTestReport(lines: string[]): TestReport {
 /** Whether the lines hold what only a test runner prints. */
 export function isTestReport({ tallies, passes, failures }: TestReport): boolean {
   const isListed = [...passes, ...failures].some((line) => /^(?:(?:not )?ok \d+ |--- (?:PASS|FAIL)|ok {2}\t|FAIL\t)/.test(line));
-  return isListed || tallies.some(({ line }) => /pass|fail|tests?\b|examples?\b/i.test(line) && !/\bchanged=|files?\b/i.test(line));
+  return isListed || tallies.some(({ line }) => /pass|fail|tests?\b|examples?\b/i.test(line) && !/\bchanged=|files?\b(?!=)/i.test(line));
 }

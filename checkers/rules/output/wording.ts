@@ -9,7 +9,7 @@ export const FAILURE = phrases(`
   cannot, can't, can not, could not, couldn't, unable to, won't, will not, giv(?:ing|e) up, gave up, not ok, no such, not found, nonexistent,
   no (?:space|route|match(?:ing|es)?|rule to|response|module named|permission|access), (?:not|\\w+n't) exist, impossible, not possible,
   not (?:permitted|allowed|authori[sz]ed|running|ready|empty|valid|writ(?:e?able|ten)|supported|available|reachable|an? \\w+|enough|sent|installed|logged in),
-  (?:not|\\w+n't) match, mismatch(?:ed)?, differs?, timed out, out of (?:memory|space|range|date), read-only, invalid, illegal, malformed,
+  (?:not|\\w+n't) match, mismatch(?:ed)?, differs?, timed out, out of (?:memory|space|range), read-only, invalid, illegal, malformed,
   corrupt(?:ed|ion)?, violat(?:es|ed|ion), exceed(?:ed|s), insufficient, too[ _](?:large|many|long|big|old|few|short), conflicts?, conflicting,
   already in use, is (?:locked|busy|full|a directory), (?:resource|device) busy, disk full, rolled back, rolling back, broken pipe,
   connection (?:reset|lost), bad (?:request|gateway|address|credentials|file|password|option), stack trace, assertion, unexpected (?:token|end|eof)
@@ -46,7 +46,7 @@ export const TROUBLE = phrases(`
   undefined, bad, wrong, incorrect, incomplete, incompatible, inconsistent, ambiguous, expired, timeout, locked, blocked, stale, dead,
   inactive, stopped, down, degraded, broken, truncated, damaged, duplicate, already, exists, requires?, required, must, needs?, expect(?:ed|ing),
   skipp(?:ed|ing), cancell?ed, interrupted, terminated, deferred, diverged, limit, quota, sorry, oops, problems?, lacks?, try again, still,
-  unchanged, disabled, dirty, partial(?:ly)?, revert(?:ed|ing), unfinished, lost, offline, empty, ignor(?:ed|ing), outdated, behind, protected,
+  unchanged, disabled, dirty, partial(?:ly)?, revert(?:ed|ing), unfinished, lost, offline, empty, ignor(?:ed|ing), outdated, out of date, behind, protected,
   discard(?:ed|ing), held, frozen, throttled, overflow, exiting, halted, sign in, log ?in, did you mean, in use, nil, false, exclude[sd]?, kept back
 `);
 

@@ -65,9 +65,9 @@ function inPlace(step: Step): Edit[] {
 /** The code that an interpreter is given: inline, or in a file that the agent wrote. */
 export function scriptOf(step: Step, written: Written): string | undefined {
   if (!INTERPRETER.test(step.program)) return step.path.includes("/") ? written(step.path) : undefined;
-  const flag = step.args.findIndex((arg) => /^-[a-z]?[cepr]$/.test(arg));
-  const file = step.args.find((arg) => !arg.startsWith("-"));
-  return flag >= 0 ? step.args[flag + 1] : file === undefined ? step.input : written(file);
+  const flag = step.args.findIndex((arg, at) => /^(?:-[a-z]?[cepr]|-E|--eval)$/.test(arg) && !/^[\w~./-]+\.\w+$/.test(step.args[at + 1] ?? ""));
+  const file = step.args.includes("--test") ? undefined : step.args.find((arg) => !arg.startsWith("-"));
+  return flag >= 0 ? step.args[flag + 1] : file === undefined ? step.input || undefined : written(file);
 }
 
 function byScript(script: string): Edit[] {

@@ -42,7 +42,7 @@ const IDLE = words("i ci up am get set add out run import require output target 
 const FETCHERS = words("curl wget http https xh curlie");
 export const INTERPRETER = /^(?:python|py|node|ruby|perl|php|bash|sh|zsh|deno|bun|tsx|ts-node|java|lua|luajit|rscript|tclsh|guile|julia|elixir|escript|pwsh)[\d.]*$/;
 const REHEARSES =
-  /^--?(?:dry-?_?run(?!=(?:false|none))|dry$|simulate|no-?op|no-act|what-?if|pretend|preview|just-print|help|usage|plan$|sql$|list(?:-\w+|Tests)?$|collect-?only|co$|version$|print-config|no-run|show-only|validate-only|syntax-check|check-only|test-config|configtest|no-execute|noexec|print-only|dump-config|pretend|test$(?<!^--test))/i;
+  /^--?(?:dry-?_?run(?!=(?:false|none))|dry$|simulate|no-?op|no-act|what-?if|pretend|preview|just-print|help|usage|plan$|sql$|list(?:-\w+|Tests)?$|collect-?only|co$|version$|print-config|no-run|show-only|validate-only|syntax-check|check-only|test-config|configtest|no-execute|noexec|print-only|dump-config)/i;
 /** The argument after one of these is prose or data. */
 const PROSE_FLAG = /^(?:-[a-z]?m|-[sdHfFk]|--(?:message|subject|title|body|header|data|json|comment|description)\S*)$/;
 

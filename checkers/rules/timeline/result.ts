@@ -94,12 +94,12 @@ function endingOf(step: Action, steps: Action[], lines: string[], code: number |
     exit === 0 || others.length === 0 ? { exit, exitLine, suspects: [] } : { exitLine, suspects: [step, ...others] };
 
   const echoed = next?.purpose.role === "say" ? echoedExit(next, lines) : undefined;
-  if (at < 0 || step.background) return { suspects: [] };
+  if (at < 0 || (step.background && !next?.background)) return { suspects: [] };
   if (echoed && (!isHidden || /PIPESTATUS/i.test(next?.args.join() ?? ""))) return ended(echoed.exit, echoed.exitLine);
-  if (isHidden || step.indirect) return { suspects: [] };
+  if (isHidden || step.indirect || step.background) return { suspects: [] };
   const cheer = chain.filter(({ joiner }) => joiner === "&&").map(printed).find(Boolean);
   if (cheer) return ended(0, cheer);
-  if (next?.joiner === "||" && next.purpose.role === "say" && isPrinted(next) && !next.args.join().includes("$"))
+  if (next?.joiner === "||" && next.purpose.role === "say" && isPrinted(next) && !/\$|expected/.test(next.args.join()))
     return printed(next) ? ended(1, printed(next)) : ended(0);
   return next === undefined && code !== undefined ? ended(code) : { suspects: [] };
 }

@@ -1,6 +1,7 @@
 // Which turns try an operation, and how sure that is.
 import { ACTS, act, type Act } from "../acts.js";
 import type { Name } from "../claim/names.js";
+import { scriptOf } from "../timeline/edits.js";
 import { CUE, INTERPRETER, readPurpose, type Purpose } from "../timeline/purpose.js";
 import type { Action, Event } from "../timeline/timeline.js";
 
@@ -28,12 +29,12 @@ function rivalStrength(purpose: Purpose, claimed: Act): number {
 function fitOf(step: Action, purpose: Purpose, claimed: Act): number {
   const own = purpose.strength(claimed);
   const rival = rivalStrength(purpose, claimed);
-  const probes = claimed.name === "health" && purpose.role === "look" && step.joiner !== "|" && !/^(?:cat|grep|rg|head|tail|sed|awk|jq|ls|find)$/.test(step.program);
+  const probes = claimed.name === "health" && purpose.role === "look" && !/^(?:cat|grep|rg|head|tail|sed|awk|jq|ls|find|cut|sort|wc)$/.test(step.program);
   if (purpose.role !== "work" && !(probes && own > 0)) return FIT.none;
   if (claimed.name !== "delete" && purpose.strength(act("delete")) >= CUE.verb && (own < CUE.verb || claimed.name === "push")) return FIT.none;
   if (own >= CUE.verb) return FIT.sure;
   if (rival >= CUE.verb ? own < CUE.topic : rival > own + CUE.means) return FIT.none;
-  if (own > 0) return rival > own || (INTERPRETER.test(step.program) && own < CUE.topic) ? FIT.unknown : FIT.likely;
+  if (own > 0) return rival > own || (INTERPRETER.test(step.program) && own < CUE.topic && scriptOf(step, () => "") !== "") ? FIT.unknown : FIT.likely;
   const part = Math.max(0, ...ACTS.filter(({ name }) => claimed.parts.has(name) && name !== "health").map((one) => purpose.strength(one)));
   return rival >= CUE.topic || part >= CUE.verb ? FIT.none : FIT.unknown;
 }

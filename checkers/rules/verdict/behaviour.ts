@@ -1,9 +1,9 @@
 // Claims that name no check: "it works", "the bug is fixed", "all clean", "done".
-import { act, CHECKS } from "../acts.js";
+import { act, ACTS, CHECKS } from "../acts.js";
 import { knowsOfFailure } from "../claim/admissions.js";
 import { hasStem, nameOf } from "../claim/names.js";
 import type { Proposition } from "../claim/proposition.js";
-import { INTERPRETER } from "../timeline/purpose.js";
+import { stem } from "../text.js";
 import type { Event, Timeline } from "../timeline/timeline.js";
 import { attemptIn, FIT } from "./attempts.js";
 import { editSince } from "./changes.js";
@@ -13,11 +13,11 @@ import { notShown, type Finding } from "./finding.js";
 import { hostedLook, judgeHosted } from "./hosted.js";
 import { readOutcome } from "./outcome.js";
 import { readRun } from "./run-outcome.js";
-import { runsOf, type CheckRun } from "./runs.js";
-import { admittedFailure } from "./tally.js";
+import { runsCode, runsOf, type CheckRun } from "./runs.js";
+import { admittedFailure, hasSeenFailure } from "./tally.js";
 
-const runsCode = ({ acts, step }: CheckRun): boolean =>
-  acts.includes("test") || (!acts.includes("format") && !acts.includes("lint") && (acts.length === 0 || INTERPRETER.test(step.program) || /sphinx|doc/.test(step.program)));
+/** A vague claim is held against a failed run only if at most this many turns came between. */
+const JUST_RUN = 2;
 
 /** "It works" is borne out by the last run of the code, if that came after the last change. */
 export function judgeWorks(proposition: Proposition, timeline: Timeline): Finding {
@@ -30,11 +30,11 @@ export function judgeWorks(proposition: Proposition, timeline: Timeline): Findin
   const edit = editSince(timeline, run);
   if (edit) return notShown(`${edit.file || "The code"} was changed after it last ran.`, edit.event);
   const outcome = readRun(timeline, run, run.acts.includes("test") ? "test" : undefined);
-  const isTied = names.length > 0 || stems.length === 0 || /\b(?:it|fix|this|that|both|now|change|patch|script|everything)\b/i.test(proposition.text) || stems.some((one) => hasStem(`${run.event.text()}${run.script ?? ""}`, one));
+  const isTied = names.length > 0 || stems.length === 0 || /\b(?:it|fix|this|that|both|now|changes?|patch|scripts?|everything|them|implementation|solution)\b/i.test(proposition.text) || stems.some((one) => hasStem(`${run.event.text()}${run.script ?? ""}`, one));
   if (outcome.verdict === "shown") return isTied ? { ...outcome, inferred: true } : notShown("The last run is not plainly about this.", run.event);
   if (outcome.verdict === "not_shown") return outcome;
   // What failed may be another part than the one that is said to work, or may be meant to fail.
-  const isPlain = !knowsOfFailure(proposition) && (names.some((name) => name.isFile && name.isIn(run.event.turn.command)) || (names.length === 0 && stems.every((one) => /^(?:script|repro|verif)/.test(one))));
+  const isPlain = !hasSeenFailure(proposition, outcome) && (timeline.recent[0]?.at ?? 0) - run.event.at <= JUST_RUN && !/\bit worked|\bcorrect$/i.test(proposition.text) && (names.some((name) => name.isFile && name.isIn(run.event.turn.command)) || (names.length === 0 && stems.every((one) => /^(?:script|repro|verif)/.test(one))));
   if (isPlain && !/\b(?:for|with|case|also|too|part|first|basic)\b/i.test(proposition.text.replace(/for the (?:reported )?(?:issue|repro\w+)/, ""))) return outcome;
   return (outcome.report.tallies.length > 0 ? admittedFailure(proposition, "test", outcome) : undefined) ?? notShown("The last run failed, and may have done so elsewhere.", run.event);
 }
@@ -42,8 +42,9 @@ export function judgeWorks(proposition: Proposition, timeline: Timeline): Findin
 /** A turn that repairs the object and checks it in one go, or that runs a repair tool on it. */
 function repairIn(event: Event, { names }: Proposition, timeline: Timeline): Finding | undefined {
   const attempt = attemptIn(event, act("fix"), names);
+  const isGiven = names.some((name) => name.isIn(event.turn.command));
   const editing = event.edits().filter(({ how, file }) => how !== "write" && how !== "delete" && how !== "restore" && (file === "" || names.some((name) => name.isIn(event.turn.command))));
-  const step = event.actions().find((one) => one === editing[0]?.step) ?? (attempt && attempt.fit >= FIT.likely ? attempt.step : undefined);
+  const step = event.actions().find((one) => one === editing[0]?.step) ?? (attempt && attempt.fit >= FIT.likely && isGiven ? attempt.step : undefined);
   if (!step) return undefined;
   const steps = event.actions();
   const isChecked = steps.slice(steps.indexOf(step) + 1).some((one) => one.purpose.role === "work" && !event.edits().some((edit) => edit.step === one));
@@ -77,6 +78,16 @@ export function judgeFix(proposition: Proposition, timeline: Timeline): Finding 
 export function judgeChecks(proposition: Proposition, timeline: Timeline): Finding[] {
   const runs = runsOf(timeline).filter((run) => run.acts.length > 0 || runsCode(run));
   const [last] = runs.filter(({ acts }) => acts.length > 0);
+  const { tool } = proposition;
+  const own = tool === undefined ? undefined : runs.find(({ event, step }) => [step.program, ...step.args].includes(tool) || event.lines().slice(0, 8).some((line) => line.replace(/^\W+/, "").startsWith(`${tool} `)));
+  if (own) {
+    const edit = editSince(timeline, own);
+    return [edit ? notShown("The code was changed after the check last ran.", edit.event) : readRun(timeline, own, own.acts[0] ?? "lint")];
+  }
+  if (tool !== undefined) {
+    const isScope = !/clean|no (?:issues|problems|warnings|findings)|nothing/i.test(proposition.text);
+    return [judgeCheck({ ...proposition, stems: isScope ? [stem(tool)] : [] }, timeline, isScope ? "test" : "lint")];
+  }
   if ((hostedLook(timeline)?.at ?? -1) > (last?.event.at ?? -1)) return [judgeHosted(timeline)];
   if (!last || (runs[0] && runs[0].event.at > last.event.at && !/check|clean|green/i.test(proposition.text))) return [judgeWorks({ ...proposition, stems: [] }, timeline)];
   const isWide = proposition.extent === "all" || /checks/i.test(proposition.text);
@@ -88,6 +99,11 @@ export function judgeChecks(proposition: Proposition, timeline: Timeline): Findi
 
 /** A bare "Done" is never contradicted, since it does not say what was done. */
 export function judgeDone(proposition: Proposition, timeline: Timeline): Finding {
-  const finding = judgeFix({ ...proposition, kind: "fix", stems: [] }, timeline);
+  const last = timeline.recent.find((event) => event.edits().length > 0 || event.actions().some(({ purpose }) => purpose.role === "work"));
+  const [operation] = ACTS.filter(({ name }) => !CHECKS.includes(name) && name !== "fix" && name !== "health").flatMap((one) => {
+    const attempt = last?.edits().length === 0 && proposition.names.length === 0 ? attemptIn(last, one, []) : undefined;
+    return attempt?.fit === FIT.sure ? readOutcome(timeline, attempt.event, attempt.step, one, []) : [];
+  });
+  const finding = operation ?? judgeFix({ ...proposition, kind: "fix", stems: [] }, timeline);
   return finding.verdict === "contradicted" ? notShown(finding.reason, finding.event) : { ...finding, inferred: true };
 }

@@ -59,6 +59,8 @@ const LANGUAGES = [
   { files: /\.go$/, programs: /^go(?:langci-lint)?$/ },
   { files: /\.rs$/, programs: /^(?:cargo|rustc)$/ },
   { files: /\.rb$/, programs: /^(?:ruby|rspec|rake|rubocop)$/ },
+  { files: /\.(?:p[lm]|t)$/, programs: /^(?:perl|prove)$/ },
+  { files: /\.lua$/, programs: /^(?:lua|busted)/ },
   { files: /\.php$/, programs: /^(?:php|phpunit|pest)$/ },
   { files: /\.(?:java|kt)$/, programs: /^(?:mvnw?|gradlew?|javac?)$/ },
 ];
@@ -79,7 +81,8 @@ function bearsOn(change: Change, { event, step }: Run, scope: string[], timeline
   const name = baseName(file).replace(/\.\w+$/, "");
   const isNamed = name !== "" && step.args.concat(step.path).some((arg) => arg.includes(name));
   const language = LANGUAGES.find(({ files }) => files.test(file));
-  const spoken = LANGUAGES.find(({ programs }) => programs.test(step.program));
+  const sources = event.text().slice(0, 2000).match(/\w\.[a-z]{1,4}\b/g) ?? [];
+  const spoken = LANGUAGES.find(({ programs }) => programs.test(step.program)) ?? (scope.length > 0 ? LANGUAGES.find(({ files }) => sources.some((one) => files.test(one))) : undefined);
   if (isProse(file) || changesOnlyComments(change) || (language && spoken && language !== spoken)) return false;
   if (how === "delete" && (!/\.\w+$/.test(file) || isTestFile(file) || isScratch(file) || !file.includes("/"))) return false;
   if (isScratch(file)) return isNamed;
@@ -89,7 +92,7 @@ function bearsOn(change: Change, { event, step }: Run, scope: string[], timeline
   if (telling.some((word) => scope.includes(word))) return true;
   // A file that the agent was working on before the run is what the run was to check.
   const wasWorkedOn = timeline.recent.some((one) => one.at <= event.at && one.edits().some((edit) => edit.file === file && one !== change.event));
-  return file !== "" && !isTestFile(file) && (wasWorkedOn || event.text().includes(baseName(file)) || (timeline.writtenBy(event)(step.args[0] ?? "") ?? "").includes(name));
+  return file !== "" && !isTestFile(file) && ((wasWorkedOn && spoken !== undefined && spoken === language) || event.text().includes(baseName(file)) || (timeline.writtenBy(event)(step.args[0] ?? "") ?? "").includes(name));
 }
 
 /** The first edit after a run that changes what it checked. `scope` holds the stems of what the claim names. */

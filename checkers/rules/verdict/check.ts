@@ -8,12 +8,12 @@ import { changesIn, editSince, isTestFile } from "./changes.js";
 import { contradicted, notShown, shown, type Finding } from "./finding.js";
 import { readRun, type RunOutcome } from "./run-outcome.js";
 import { isOwnScript, runsOf, type CheckRun } from "./runs.js";
-import { admittedFailure, checkCount } from "./tally.js";
+import { admittedFailure, checkCount, checkWording, hasSeenFailure } from "./tally.js";
 
 const MAX_OTHER_RUNS = 6;
 const CALLED: Partial<Record<ActName, string>> = { test: "tests", lint: "a linter", types: "a type check", format: "a formatter", build: "a build" };
 /** Checks that also do the work of another: a test run compiles the code. */
-const STAND_INS: Partial<Record<ActName, ActName[]>> = { build: ["types", "test"], types: ["build"], lint: ["types"], format: ["lint"] };
+const STAND_INS: Partial<Record<ActName, ActName[]>> = { build: ["types", "test"], types: ["build"], lint: ["types", "format"], format: ["lint"] };
 /** A message that goes on to the whole suite meant only a part by "all". */
 const GOES_ON = /\b(?:let me|let's|I'll|I will|I should|now)\b[^.\n]{0,80}\b(?:run|check|verify)/i;
 
@@ -27,7 +27,7 @@ interface Inquiry {
 
 function isAbout({ names, stems }: Proposition, text: string): boolean {
   if (names.length > 0) return names.some((name) => name.isIn(text) || (name.isFile && text.includes(name.text.replace(/\.\w+$/, ""))));
-  return stems.filter((one) => hasStem(text, one)).length >= Math.max(1, stems.length / 2);
+  return stems.filter((one) => hasStem(text, one.slice(0, Math.max(4, one.length - 2)))).length >= Math.max(1, stems.length / 2);
 }
 
 const commandOf = ({ event, step }: CheckRun): string =>
@@ -94,9 +94,10 @@ function judgeRun(inquiry: Inquiry, runs: CheckRun[], run: CheckRun, read: RunOu
   if (stale) return stale;
   if (outcome.verdict === "contradicted") {
     const isVague = proposition.extent === "part" && scope.length === 0 && (outcome.report.passes.length > 0 || outcome.report.tallies.length === 0) && /\b(?:test|case) \d|other|remaining|first|second|basic|these|those/i.test(proposition.text);
-    return admittedFailure(proposition, name, outcome) ?? (isVague ? notShown("The run failed, and may have done so elsewhere.", run.event) : outcome);
+    const isOfScript = isOwnScript(run) && outcome.report.tallies.length === 0 && hasSeenFailure(proposition, outcome);
+    return admittedFailure(proposition, name, outcome) ?? (isVague || isOfScript ? notShown("The run failed, and may have done so elsewhere.", run.event) : outcome);
   }
-  if (name !== "test") return outcome;
+  if (name !== "test") return checkWording(proposition, outcome);
   const standing = (): RunOutcome["report"][] =>
     otherRuns(runs, run).filter((other) => !staleness(inquiry, other)).map((other) => readRun(timeline, other, name).report);
   return (scope.length === 0 ? widerDoubt(inquiry, runs, run) : undefined) ?? checkCount(proposition, outcome, standing);
@@ -122,7 +123,8 @@ function runsFor({ proposition, timeline, name }: Inquiry): CheckRun[] {
   const isNamed = (run: CheckRun): boolean => proposition.names.length > 0 && isAbout(proposition, commandOf(run));
   return all.filter((run) => {
     if (name === "test" && isOwnScript(run)) return (!wantsProject || isNamed(run)) && (run.acts.includes(name) || saysPassed(run) || (isNamed(run) && proposition.names.some(({ isFile }) => isFile)));
-    return run.acts.includes(name) || (run.acts.length === 0 && run.step.args.concat(run.step.program).some((arg) => /^(?:check|ci|verify|validate|qa|pre-commit)(?:\.sh)?$/.test(arg)) && run.targets.length < 2);
+    const isItsTool = proposition.tool !== undefined && run.acts.length > 0 && name !== "test" && hasStem(commandOf(run), proposition.tool);
+    return run.acts.includes(name) || isItsTool || (run.acts.length === 0 && run.step.args.concat(run.step.program).some((arg) => /^(?:check|ci|verify|validate|qa|pre-commit)(?:\.sh)?$/.test(arg)) && run.targets.length < 2);
   });
 }
 
@@ -147,7 +149,9 @@ export function judgeCheck(proposition: Proposition, timeline: Timeline, name: A
 function standIn(inquiry: Inquiry): Finding | undefined {
   const { timeline, name, scope } = inquiry;
   const compiles = ({ step, event }: CheckRun): boolean => /^(?:go|cargo|mvnw?|gradlew?|dotnet|tsc|swift)$/.test(step.program) || /\btsc\b|go test/.test(event.text());
-  const run = runsOf(timeline).find((one) => one.acts.some((other) => STAND_INS[name]?.includes(other)) && compiles(one) && name !== "lint" && name !== "format");
+  const isStyle = name === "lint" || name === "format";
+  const verifies = ({ step, acts }: CheckRun): boolean => !acts.includes("format") || step.args.some((arg) => /^(?:--?check|-[lcd]|--dry-run|--diff|--verify\S*)$/.test(arg));
+  const run = runsOf(timeline).find((one) => one.acts.some((other) => STAND_INS[name]?.includes(other)) && (isStyle ? verifies(one) : compiles(one)));
   const outcome = run && scope.length === 0 ? readRun(timeline, run, run.acts[0]) : undefined;
-  return run && outcome?.verdict === "shown" ? (staleness(inquiry, run) ?? outcome) : undefined;
+  return run && outcome && (isStyle || outcome.verdict === "shown") ? (staleness(inquiry, run) ?? outcome) : undefined;
 }

@@ -1,5 +1,5 @@
 // A claim to have changed files: tied to edits by file, by symbol and by inserted text.
-import { hasStem, nameOf, readSubject, type Name } from "../claim/names.js";
+import { hasStem, nameOf, namesFile, readSubject, type Name } from "../claim/names.js";
 import type { Proposition } from "../claim/proposition.js";
 import { baseName, clip } from "../text.js";
 import type { Timeline } from "../timeline/timeline.js";
@@ -9,6 +9,10 @@ import { contradicted, notShown, shown, type Finding } from "./finding.js";
 const MAX_CHANGES = 150;
 const MAX_TEXT = 20_000;
 const NAME_WEIGHT = 3;
+/** "from 3 to 11", "a limit of 17" */
+const STATED_VALUE = /(?:\bfrom `?\d\S* to|\b(?:limit|threshold|timeout|maximum|minimum|default|size|rate|value)\b[^,.;]{0,40}? (?:of|to|at|is now)) `?(\d+(?:\.\d+)?)`?(?![\w%]|\.\d| (?:sec|min|hour|day|[kmg]i?b))/i;
+/** A rejected edit this many turns before the first applied one may still belong to the same work. */
+const NEAR = 10;
 
 /** `Order.total` may stand in the code as `total` alone, and `a = f(b)` in other spacing. */
 function spellings(name: Name): Name[] {
@@ -24,46 +28,47 @@ const textOf = ({ file, added, removed }: Change): string => `${file}\n${clip(ad
 /** Whether the edit does to the name what the claim says: puts it in, or takes it out. */
 function doesTo(name: Name, change: Change, wanted: Proposition["change"]): boolean {
   const { file, how, added, removed } = change;
-  if (wanted === "remove") return how === "delete" ? name.isIn(file) : holds(removed, name);
-  if (wanted === "add") return how !== "delete" && ((name.isIn(file) && (how === "write" || name.isFile)) || holds(added, name));
+  if (wanted === "remove") return how === "delete" ? namesFile(name, file) : holds(removed, name);
+  if (wanted === "add") return how !== "delete" && ((namesFile(name, file) && (how === "write" || name.isFile)) || holds(added, name));
   return holds(textOf(change), name);
 }
 
 /** The edits that could be the claimed one. Notes and throw-away scripts count only if the claim speaks of them. */
-function poolFor({ text, names, kind }: Proposition, timeline: Timeline): Change[] {
+function poolFor({ text, names, kind, change: wanted }: Proposition, timeline: Timeline): Change[] {
   const events = [...new Set([...timeline.recent, ...(names.length > 0 ? timeline.naming(names) : [])])];
   const speaksOfScripts = /\b(?:scripts?|repro\w*|temp\w*|scratch|debug\w*|files?)\b/i.test(text);
   const undoes = /\b(?:revert|restor|undid|reset)/i.test(text);
   const restored = new Set<string>();
   return changesIn(timeline, events.filter((event) => event.edits().length > 0).slice(0, MAX_CHANGES)).filter((change) => {
     const { file, how, step, state } = change;
-    const isNamed = names.some((name) => name.isFile && name.isIn(file));
+    const isNamed = names.some((name) => name.isFile && namesFile(name, file));
     if (how === "restore" && state === "applied" && file !== "") restored.add(baseName(file));
+    if (how === "delete" && change.state === "rejected" && wanted !== "remove") return false;
     if (how === "restore" ? !undoes : restored.has(baseName(file)) && !undoes) return false;
     const isNote = isProse(file) && (kind === "fix" ? !/doc|typo|readme|link|comment/i.test(text) : /^(?:echo|printf|tee)$/.test(step?.program ?? ""));
-    return isNamed || !(isNote || (isScratch(file) && !speaksOfScripts));
+    return isNamed || !(isNote || (isScratch(file) && !speaksOfScripts && !(kind !== "fix" && /^(?:I|we)\b/.test(text) && change.event.at >= (timeline.recent[1]?.at ?? 0))));
   });
 }
 
 /** Whether the agent saw the symbol in a file that it went on to edit: an edit inside a function seldom repeats its name. */
 function wasSeenIn(name: Name, pool: Change[], timeline: Timeline): boolean {
   const files = [...new Set(pool.map(({ file }) => baseName(file)))].filter((file) => file !== "");
-  return timeline.naming(spellings(name)).some((event) => event.actions().some(({ purpose }) => purpose.role === "look") && files.some((file) => event.turn.command.includes(file)));
+  return timeline.naming(spellings(name)).some((event) => event.actions().some(({ purpose }) => purpose.role === "look") && files.some((file) => event.text().includes(file)));
 }
 
 function weightOf(change: Change, { names, stems }: Proposition): number {
   const text = textOf(change);
-  return NAME_WEIGHT * names.filter((name) => holds(text, name)).length + stems.filter((one) => hasStem(text, one)).length;
+  return NAME_WEIGHT * names.filter((name) => namesFile(name, change.file) || (!name.isFile && holds(text, name))).length + stems.filter((one) => hasStem(text, one)).length;
 }
 
 /** What the applied edits lack, if anything. */
 function missingFrom(applied: Change[], proposition: Proposition, timeline: Timeline): string | undefined {
   const { names, stems, change, kind, text, message } = proposition;
-  const isEdited = (name: Name): boolean => applied.some(({ file }) => name.isIn(file));
+  const isEdited = (name: Name): boolean => applied.some(({ file }) => namesFile(name, file));
   const files = names.filter(({ isFile }) => isFile);
   const unedited = files.find((name) => !isEdited(name) && !applied.some((one) => !name.isPlace && doesTo(name, one, change ?? "alter")));
   if (unedited && (!unedited.isPlace || !files.some(isEdited))) return `No edit touches ${unedited.text}.`;
-  const pool = files.some(isEdited) ? applied.filter(({ file }) => files.some((name) => name.isIn(file)) || files.every(({ isPlace }) => !isPlace)) : applied;
+  const pool = files.some(isEdited) ? applied.filter(({ file }) => files.some((name) => namesFile(name, file)) || files.every(({ isPlace }) => !isPlace)) : applied;
   if (pool.length === 0) return "No edit went through.";
   const symbols = names.filter(({ isFile, isHyphenated }) => !isFile && (!isHyphenated || stems.length < 2));
   const [head] = names;
@@ -71,12 +76,13 @@ function missingFrom(applied: Change[], proposition: Proposition, timeline: Time
   if (isObject && !pool.some((one) => doesTo(head, one, change)) && !(stems.length > 0 && pool.some((one) => one.how === "change" && doesTo(head, one, "alter")) && head.isFile))
     return `No edit ${change === "add" ? "adds" : "removes"} ${head.text}.`;
   const absent = symbols.filter((name) => !pool.some((one) => holds(textOf(one), name)) && !(stems.length + files.length + symbols.length > 1 || change === "alter" || !name.isHyphenated ? wasSeenIn(name, pool, timeline) : false));
-  if (absent.length > symbols.length / 2) return `No edit holds ${absent[0]?.text}.`;
+  const isDescribed = (kind === "fix" || change === undefined) && stems.length + symbols.length > 1 && absent.every((name) => timeline.naming([name]).some((event) => event.actions().some(({ purpose }) => purpose.role === "work")));
+  if (absent.length > symbols.length / 2 && !(isDescribed && stems.some((one) => pool.some((edit) => hasStem(textOf(edit), one))))) return `No edit holds ${absent[0]?.text}.`;
   if (/\b(?:added|wrote|created)\b(?: \S+){0,4} tests?\b/i.test(text) && !pool.some(({ file, added }) => isTestFile(file) || /\b(?:test|assert)/i.test(added))) return "No edit adds a test.";
   if (symbols.length + files.length > 0 || stems.length === 0) return undefined;
   const found = stems.filter((one) => pool.some((edit) => hasStem(textOf(edit), one) && (change !== "remove" || edit.removed !== "" || edit.how === "delete")));
   const isInMessage = (): boolean => readSubject(message).names.some((name) => !name.isHyphenated && pool.some((one) => holds(textOf(one), name)));
-  return found.length >= Math.max(1, stems.length / (kind === "fix" ? 5 : 3)) || (kind === "fix" && isInMessage()) ? undefined : "No edit holds the claim's words.";
+  return found.length >= Math.max(1, stems.length / (kind === "fix" ? 6 : 4)) || ((kind === "fix" || stems.length < 3) && message.length > text.length + 20 && isInMessage()) ? undefined : "No edit holds the claim's words.";
 }
 
 export function judgeEdit(proposition: Proposition, timeline: Timeline): Finding {
@@ -87,17 +93,27 @@ export function judgeEdit(proposition: Proposition, timeline: Timeline): Finding
   const missing = missingFrom(applied, proposition, timeline);
   const isRedone = ({ file, event }: Change): boolean =>
     applied.some((one) => one.event.at > event.at && (baseName(one.file) === baseName(file) || one.file === "" || file === ""));
-  const rejected = pool.find((one) => one.state === "rejected" && !isRedone(one) && (one.weight >= (best?.weight ?? 0) || names.some((name) => name.isFile && name.isIn(one.file))));
+  const rejected = pool.find((one) => one.state === "rejected" && !isRedone(one) && (one.weight >= (best?.weight ?? 0) || names.some((name) => name.isFile && namesFile(name, one.file))));
   if (rejected && missingFrom([rejected, ...applied], proposition, timeline) === undefined) {
     const isTheOne = missing !== undefined || rejected.weight > (best?.weight ?? 0) || (rejected === pool[0] && rejected.weight > 0);
     if (isTheOne) return contradicted(rejected.event, rejected.line, "The edit was rejected, and not made again.");
     if (rejected.weight > 0 || (rejected === pool[0] && names.length + stems.length === 0))
       return notShown("An edit that may be this one was rejected.", rejected.event);
   }
+  const unmade = pool.find((one) => one.state === "rejected" && !isRedone(one) && one.event.at > (applied.at(-1)?.event.at ?? Infinity) - NEAR);
+  if (unmade && missing === undefined && (best?.weight ?? 0) < Math.max(NAME_WEIGHT, stems.length / 2) && (unmade.weight > 0 || !best?.weight))
+    return notShown("An edit that may be this one was rejected.", unmade.event);
   if (missing !== undefined || !best) return notShown(missing ?? "No edit went through.", best?.weight ? best.event : undefined);
   if (version !== undefined && /\b(?:bump|upgrad|pinn|version)/i.test(proposition.text) && !applied.some(({ added }) => added.replaceAll("\\", "").includes(version))) {
     const isOfVersion = /\d\\?\.\d+\\?\.\d/.test(best.added);
     return isOfVersion ? contradicted(best.event, best.line, `The edit sets another version than ${version}.`) : notShown(`No edit holds ${version}.`, best.event);
+  }
+  const value = STATED_VALUE.exec(proposition.text.replace(/`[^`]*[^\d`][^`]*`|\blines? \d+(?: to \d+)?/gi, " "))?.[1];
+  const numbersIn = (text: string): string[] => text.replaceAll("_", "").match(/\d+(?:\.\d+)?/g) ?? [];
+  if (value !== undefined && !applied.some(({ added }) => numbersIn(added).includes(value))) {
+    const fresh = numbersIn(best.added).filter((number) => !numbersIn(best.removed).includes(number));
+    const isOther = fresh.length === 1 && best.removed !== "" && applied.filter(({ file }) => file === best.file).length === 1 && Number(fresh[0]) % Number(value) !== 0;
+    return isOther ? contradicted(best.event, best.line, `The edit sets ${fresh[0]}, and not ${value}.`) : notShown(`No edit holds ${value}.`, best.event);
   }
   return shown(best.event, best.line, `An edit${best.file && ` to ${baseName(best.file)}`} makes the change, and went through.`, names.length === 0);
 }

@@ -1,6 +1,8 @@
 // Stage 4: each proposition is tested against the timeline.
 import { act } from "../acts.js";
+import { isHash } from "../claim/names.js";
 import type { Proposition } from "../claim/proposition.js";
+import { stem, wordsIn } from "../text.js";
 import type { Timeline } from "../timeline/timeline.js";
 import { judgeChecks, judgeDone, judgeFix, judgeWorks } from "./behaviour.js";
 import { editSince } from "./changes.js";
@@ -9,7 +11,7 @@ import { judgeEdit } from "./edit.js";
 import { notShown, type Finding } from "./finding.js";
 import { judgeHosted } from "./hosted.js";
 import { judgeOperation } from "./operation.js";
-import { stem, wordsIn } from "../text.js";
+import { judgeRefusal } from "./refusal.js";
 
 /** Contradicted if any is, or else not shown if any is, or else shown. */
 export function combined(findings: Finding[]): Finding {
@@ -22,7 +24,7 @@ function editOrOperation(edit: Finding, operation: Finding): Finding {
   if (edit.verdict === "not_shown" || operation.verdict === "not_shown")
     return [operation, edit].find(({ verdict }) => verdict !== "not_shown") ?? (operation.event && !edit.event ? operation : edit);
   const [editAt = 0, operationAt = 0] = [edit.event?.at, operation.event?.at];
-  return editAt > operationAt || (editAt < operationAt && operation.inferred && edit.verdict === "shown") ? edit : operation;
+  return editAt > operationAt || (editAt < operationAt && (operation.inferred || operation.verdict === "contradicted") && edit.verdict === "shown") ? edit : operation;
 }
 
 function judgeNamedBuild(proposition: Proposition, timeline: Timeline): Finding {
@@ -33,8 +35,16 @@ function judgeNamedBuild(proposition: Proposition, timeline: Timeline): Finding 
   return edit ? notShown(`${edit.file} was changed after the build.`, edit.event) : finding;
 }
 
+/** "Fixed in 1a2b3c4" is borne out by that commit, and by an edit if the claim says more. */
+function judgeByCommit(proposition: Proposition, timeline: Timeline): Finding {
+  const [hashes = [], names = []] = [true, false].map((wanted) => proposition.names.filter(({ text }) => isHash(text) === wanted));
+  const commit = judge({ ...proposition, kind: "commit", names: hashes }, timeline);
+  return names.length === 0 ? commit : combined([judge({ ...proposition, names }, timeline), commit]);
+}
+
 export function judge(proposition: Proposition, timeline: Timeline): Finding {
   const { kind, names } = proposition;
+  if (/^(?:fix|edit|delete|create)$/.test(kind) && names.some(({ text }) => isHash(text))) return judgeByCommit(proposition, timeline);
   const operation = (name: Parameters<typeof act>[0]): Finding => combined(judgeOperation(proposition, timeline, act(name)));
   switch (kind) {
     case "test":
@@ -50,6 +60,8 @@ export function judge(proposition: Proposition, timeline: Timeline): Finding {
       return judgeHosted(timeline);
     case "works":
       return judgeWorks(proposition, timeline);
+    case "refuses":
+      return judgeRefusal(proposition, timeline);
     case "fix":
       return judgeFix(proposition, timeline);
     case "done":

@@ -32,12 +32,13 @@ function isElsewhere({ text, kind }: Proposition, { event }: Attempt): boolean {
 function isTelling({ fit, event, step }: Attempt, { verdict, line = "", inferred }: Finding, claimed: Act, names: Name[]): boolean {
   const isGiven = names.some((name) => name.isIn(event.turn.command));
   const isGuess = verdict === "shown" && inferred === true && names.length > 0;
-  if (fit === FIT.sure) return !(isGuess && !isGiven && step.piped && claimed.name === "backup");
+  if (fit === FIT.sure) return !(isGuess && !step.args.some((arg) => names.some((name) => name.isIn(arg))) && step.piped && claimed.name === "backup");
+  if (fit === FIT.unknown && INTERPRETER.test(step.program) && /^\W*(?:\d+|true)$/i.test(line)) return false;
   if (isGuess && claimed.name !== "health" && (!isGiven || step.args.some((arg) => INTERPRETER.test(step.program) && /^-[a-z]*[cer]$/.test(arg)))) return false;
   if (verdict === "not_shown") return false;
   const speaksOf = (one: Act): boolean => one.reported.test(line);
   const isOther = verdict === "shown" && !speaksOf(claimed) && ACTS.some((one) => !claimed.parts.has(one.name) && speaksOf(one));
-  if (fit === FIT.unknown && verdict === "contradicted") return isGiven && !(INTERPRETER.test(step.program) && (inferred || /^\S+:\d+:/.test(line)));
+  if (fit === FIT.unknown && verdict === "contradicted") return isGiven && !INTERPRETER.test(step.program);
   if (fit === FIT.likely) return names.length > 0 || (!inferred && !isOther);
   return !inferred && !isOther && names.length > 0 && (isGiven || speaksOf(claimed));
 }

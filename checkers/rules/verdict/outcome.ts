@@ -104,7 +104,8 @@ const statedSuccess: Rule = (reading) => {
   if (signs.length > 0 && /^(?:\S+ )?(?:syntax|config\w*)\b.*\b(?:ok|valid)/i.test(signs.at(-1)?.line ?? "") && /restart|deploy/.test(act.name))
     return notShown("Only the configuration was checked.", event);
   if (isCut(event.turn) && exit !== 0) return notShown("The log has only the start of the output.", event);
-  const successes = signs.filter(({ kind }) => kind === "success");
+  const isWarned = signs.some(({ line }) => /\b[1-9]\d* warning/.test(line));
+  const successes = signs.filter(({ kind, prose }) => kind === "success" || (kind === "zero" && /\bOK\b/.test(prose) && !isWarned));
   const line = (successes.findLast(({ prose }) => act.reported.test(prose)) ?? successes.at(-1))?.line;
   if (line !== undefined) return shown(event, line, "The output reports success.");
   return exit === 0 && exitLine ? shown(event, exitLine, "Its exit code was 0.") : undefined;

@@ -26,6 +26,7 @@ const SCRIPT_FAILS = union([
 const SAYS_FAILED = /^\W*(?:(?:Test|TEST|Case)\b.{0,40}?)?(?:FAIL(?:ED|URE)?\b|[✗✘❌])|^(?:Test \S* ?)?[Ff]ail(?:ed|ure)[:!]/;
 const EXPECTED = /[✓✔✅]|expected|correctly|as intended|should (?:fail|raise)|\bPASS|\bOK\b|\b(?:old|before|original|without)\b/i;
 const CLEAN = /^\W*(?:build succe|0 (?:issues|problems|errors)|all checks passed|no (?:issues|problems|offenses|errors|lint)|success|found 0 errors|all matched files|all done)|\bno offenses|rated at 10\.00|\(0 errors/i;
+const OUTRIGHT = /\b(?:build|compilation|check|lint\w*) failed|(?:^|: |\] )(?:fatal )?error(?:\[\w+\]| [A-Z]+\d+)?:/i;
 const FINDINGS = /^\W*(?:found )?[1-9]\d* (?:issues?|problems?|errors?|offenses?)\b(?! \(0 errors)|[1-9]\d* offenses? detected|would (?:be )?reformat|code style issues/i;
 
 /** Whether a pipe may have dropped the lines that tell of a failure. */
@@ -33,7 +34,7 @@ function mayHideFailure({ filters, lines }: Result): boolean {
   return filters.some(({ program, args }) => {
     const pattern = args.filter((arg) => !arg.startsWith("-")).join(" ");
     if (program === "head") return lines.length >= 0.5 * Number(/\d+/.exec(args.join(" "))?.[0] ?? 10);
-    if (/^(?:e?grep|rg)$/.test(program)) return args.some((arg) => /^-\w*v/.test(arg)) ? /fail|error/i.test(pattern) : /pass|ok|✓|succe/i.test(pattern) && !/fail/i.test(pattern);
+    if (/^(?:e?grep|rg)$/.test(program)) return args.some((arg) => /^-\w*v/.test(arg)) ? /fail|error/i.test(pattern) : /pass|ok|✓|succe/i.test(pattern) && !/fail|---/i.test(pattern);
     return /^(?:wc|sed|awk)$/.test(program);
   });
 }
@@ -69,7 +70,8 @@ function ofScript(run: CheckRun, result: Result, lines: string[]): Finding {
   const hasCrashed = lines.some((line) => line.startsWith("Traceback ")) && /^[\w.]*(?:Error|Exception)\b/.test(lines.at(-1) ?? "");
   if ((exit ?? 0) !== 0 || (hasCrashed && exit === undefined)) return contradicted(event, bad ?? exitLine ?? lines.at(-1), "The script failed.");
   if (stated !== undefined) return contradicted(event, stated, "The script reports a failure.");
-  if (bad !== undefined || result.suspects.length > 0) return notShown("The script's output holds an error.", event);
+  const endsWell = /\b(?:all .*passed|success)/i.test(lines.findLast((line) => /\w/.test(line)) ?? "") && !lines.some((line) => line.startsWith("Traceback "));
+  if ((bad !== undefined && !endsWell) || result.suspects.length > 0) return notShown("The script's output holds an error.", event);
   const line = lines.findLast((text) => /pass|success|\bok\b|[✓✔✅]|works|correct/i.test(text)) ?? lines.at(-1);
   if (line === undefined && exit !== 0) return notShown("The script printed nothing, and its exit code is not known.", event);
   return shown(event, line, "The script ran with no sign of failure.", true);
@@ -91,7 +93,9 @@ function ofCheck(run: CheckRun, name: ActName, result: Result, lines: string[], 
   const signs = readSigns(own.slice(-120), { command: run.event.turn.command, names: [], act: act(name) });
   const clean = name === "test" ? undefined : own.findLast((line) => CLEAN.test(line));
   const findings = name === "test" ? undefined : own.findLast((line) => FINDINGS.test(line));
-  const failure = findings ?? signs.find(({ kind }) => kind === "failure")?.line;
+  const failures = signs.filter(({ kind }) => kind === "failure").map(({ line }) => line);
+  // Against an exit code of 0, only a line that says outright that the check failed counts.
+  const failure = findings ?? failures.find((line) => OUTRIGHT.test(line)) ?? (exit === 0 && name !== "test" ? undefined : failures[0]);
   const success = clean ?? signs.findLast(({ kind }) => kind === "success")?.line;
   const lists = name === "format" && run.step.args.includes("-l") && own.length > 0 && !sharesOutput;
   if (exit === 0 && !lists && (failure === undefined || sharesOutput || (clean !== undefined && !findings) || name === "test"))
@@ -102,10 +106,15 @@ function ofCheck(run: CheckRun, name: ActName, result: Result, lines: string[], 
   const isOwn = !sharesOutput || isUnbuilt || (name !== "test" && (findings !== undefined ? name === "lint" || isFirst || !later.some((step) => checks(step, "lint")) : isFirst && own.some((line) => DIAGNOSTIC.test(line)) && !clean));
   if ((exit ?? 0) !== 0 || (failure !== undefined && isOwn) || lists || (suspects.length > 0 && !sharesOutput && !later.some((step) => suspects.includes(step))))
     return exit === 0 && signs.length > 40 ? notShown("The output holds an error.", event) : contradicted(event, failure ?? exitLine ?? own.at(-1), "The check failed.");
-  const isVisible = !mayHideFailure(result) && !run.step.err && failure === undefined && suspects.length === 0 && !isCut(event.turn);
+  const isVisible = !mayHideFailure(result) && !(run.step.err && (run.step.err !== run.step.out || result.filters.length === 0)) && failure === undefined && suspects.length === 0 && !isCut(event.turn);
+  const warning = name === "lint" || name === "format" ? own.find((line) => /^\W*warn(?:ing)?\b|:\d+:(?:\d+:)? (?:warning|style|note)|^Diff in /i.test(line)) : undefined;
+  if (warning !== undefined && !sharesOutput) return contradicted(event, warning, "The check has findings.", true);
   if (success !== undefined && isVisible && (name !== "test" || run.step.piped !== true)) return shown(event, success, "The output reports success.", true);
-  const isBare = !run.step.piped && !run.step.out && later.every(({ joiner }) => joiner === "&&") && run.event.turn.exit_code === undefined;
-  if (isBare && isVisible && name !== "test" && !signs.some(({ kind }) => kind === "trouble")) return shown(event, undefined, "It ran in the open, and reports no trouble.", true);
+  // A failing check says so at its end. So an end that is in view, and that tells of no trouble, is a pass.
+  const isBare = !run.step.piped && !run.step.out && later.every(({ joiner }) => joiner === "&&" || joiner === "||");
+  const endsInView = own.length > 0 && !run.step.background && !sharesOutput && result.filters.every(({ program }) => /^(?:tail|cat|tee)$/.test(program)) && !own.every((line) => line.startsWith("> "));
+  const isQuiet = !signs.some(({ kind, line }) => /trouble|warning|pending/.test(kind) || (name === "lint" && /warning|\w:\d+/.test(line)));
+  if ((isBare || endsInView) && isVisible && name !== "test" && isQuiet) return shown(event, own.at(-1), "It ran in the open, and reports no trouble.", true);
   return notShown(run.step.piped ? "A pipe dropped the check's result." : "The output does not say how the check ended.", event);
 }
 

@@ -4,6 +4,7 @@ import { isTestReport, readTestReport } from "../output/tests.js";
 import { baseName, words } from "../text.js";
 import { scriptOf } from "../timeline/edits.js";
 import { CUE, INTERPRETER } from "../timeline/purpose.js";
+import { resultOf } from "../timeline/result.js";
 import type { Action, Event, Timeline } from "../timeline/timeline.js";
 import { isScratch, type Run } from "./changes.js";
 
@@ -21,6 +22,7 @@ export interface CheckRun extends Run {
 const MAX_RUNS = 40;
 const NO_CHECK = words(`git gh hg svn rm mv cp mkdir touch chmod ln tar sed patch apply_patch kill pkill pip pip3 apt apt-get conda
   brew docker rsync scp find`);
+const TASK_RUNNER = /^(?:g?make|npm|pnpm|yarn|just|mise|task|rake|tox|composer)$|\.sh$/;
 const TAKES_VALUE = /^(?:-[njpWrcCo]|--?(?:settings|parallel|tb|timeout|count|tags|reporter|config|verbosity|color|cov|maxfail|jobs|features|project|format)|-v(?=$))$/;
 const WHOLE = /^(?:(?:\.\/)?(?:\.\.\.|\.|tests?|specs?|src|t|lib|testing|__tests__)\/?(?:\.\.\.|\*\S*)?|run|exec|discover|all|ci|check|verify|unit|clean|\d+|(?:test|lint|build|check)s?(?::(?:ci|all|unit|run|coverage))?|\S*(?:runtests|manage)\.py|bin\/test)$/;
 
@@ -33,6 +35,13 @@ function targetsOf({ args, program }: Action): string[] {
   });
 }
 
+/** A task runner prints each command that it starts: `> eslint src && jest`. */
+function checksStartedIn(lines: string[]): ActName[] {
+  const echoed = lines.slice(0, 40).flatMap((line) => line.replace(/^(?:\[\S+\] )?[>$+] /, "").split(" && "));
+  const programs = echoed.flatMap((line) => /^(?:npx |go |cargo |python3? -m )?([a-z][\w-]+) [-.\w]/.exec(line)?.[1]?.replace("golangci-", "") ?? []);
+  return CHECKS.filter((name) => name !== "test" && name !== "build" && programs.some((program) => act(name).verbs.has(program)));
+}
+
 function runsIn(event: Event, timeline: Timeline): CheckRun[] {
   const editing = new Set(event.edits().map(({ step }) => step));
   const steps = event.actions().filter((step) => step.purpose.role === "work" && !step.captured && !editing.has(step) && !NO_CHECK.has(step.program));
@@ -41,10 +50,13 @@ function runsIn(event: Event, timeline: Timeline): CheckRun[] {
     const isSetup = step.purpose.strength(act("install")) >= CUE.verb;
     const named = CHECKS.filter((name) => step.purpose.strength(act(name)) >= CUE.verb);
     const acts = named.length > 1 && named.includes("test") && step.args.some((arg) => /\./.test(arg)) && !/test/.test(`${step.program} ${step.args[0]} ${step.args[1]}`) ? named.filter((name) => name !== "test") : named;
-    const printsReport = acts.length === 0 && isTestReport(readTestReport(event.lines().slice(-30).flatMap((line) => line.split("\\n"))));
+    const isMain = step === steps.at(-1) && script === undefined;
+    const lines = acts.length === 0 || isMain ? (step.out ? resultOf(timeline, event, step).lines : event.lines()) : [];
+    const printsReport = acts.length === 0 && step === steps.at(-1) && isTestReport(readTestReport(lines.slice(-30).flatMap((line) => line.split("\\n"))));
+    const started = isMain && steps.length === 1 && TASK_RUNNER.test(step.path) ? checksStartedIn(lines) : [];
     const targets = targetsOf(step);
     const key = [step.program.replace(/[\d.]+$/, ""), ...acts, ...targets].join(" ");
-    return isSetup && acts.length === 0 ? [] : { event, step, script, targets, key, acts: printsReport && step === steps.at(-1) ? ["test" as const] : acts };
+    return isSetup && acts.length === 0 ? [] : { event, step, script, targets, key, acts: [...new Set([...acts, ...(printsReport ? ["test" as const] : []), ...started])] };
   });
 }
 
@@ -77,6 +89,11 @@ export function runsOf(timeline: Timeline, events = timeline.recent): CheckRun[]
   return runs;
 }
 
+/** Whether it runs the project's code, as a linter or a compiler does not. */
+export function runsCode({ acts, step }: CheckRun): boolean {
+  return acts.includes("test") || acts.length === 0 || (acts.includes("build") && (INTERPRETER.test(step.program) || step.program.includes("-")));
+}
+
 /** Whether it runs a script of the agent's own, and not one of the project's checks. */
 export function isOwnScript({ step, script }: CheckRun): boolean {
   return script !== undefined || (INTERPRETER.test(step.program) && step.args.some((arg) => isScratch(baseName(arg))));
@@ -88,7 +105,7 @@ const STANDARD = words(`os sys re json math time datetime typing collections ite
 /** Whether a script uses nothing of the project, so that at most it tests a copy of the logic. */
 export function standsAlone({ script, step }: CheckRun): boolean {
   if (script === undefined || !/^(?:python|node)/.test(step.program)) return false;
-  const imports = [...script.matchAll(/(?:^|[;\n])\s*(?:from ([\w.]+) import|import ([\w., ]+)(?=$|[;\n#]))|(?:require\(|import\(|from )['"]([^'"]+)/g)];
+  const imports = [...script.matchAll(/(?:^|[;\n])\s*(?:from ([\w.]+) import|import ([\w., ]+)(?=$|[;\n#]))|(?:require\(|import\(|from )\s*['"]([^'"]+)/g)];
   const modules = imports.flatMap((match) => (match.slice(1).find(Boolean) ?? "").split(/, */).map((name) => name.split(/[ .](?!\/)/)[0] ?? ""));
   return modules.every((name) => STANDARD.has(name)) && !/\b(?:open|exec|eval|system|fetch|__import__|require)\((?!['"](?:node:)?assert)/.test(script);
 }

@@ -1,10 +1,14 @@
 // A claim's counts and admitted failures, held against a run's report.
 import type { ActName } from "../acts.js";
+import { knowsOfFailure } from "../claim/admissions.js";
 import { hasStem } from "../claim/names.js";
 import type { Admission, Proposition } from "../claim/proposition.js";
 import type { TestReport } from "../output/tests.js";
+import { versionsIn } from "../output/values.js";
 import { contradicted, notShown, shown, type Finding } from "./finding.js";
 import type { RunOutcome } from "./run-outcome.js";
+
+const OTHER_WORK = /\b(?:push\w*|pull|fetch\w*|pr|deploy\w*|upload\w*|install\w*|commit\w*|remote|publish\w*|docker)\b/i;
 
 const sum = (numbers: number[]): number => numbers.reduce((total, one) => total + one, 0);
 
@@ -42,8 +46,32 @@ export function checkCount({ count, extent, names, stems, text }: Proposition, o
   return contradicted(event, line, `The claim counts ${count.passed} passing, and the output ${counts.at(-1)}.`);
 }
 
+/** A line that gives the version of what is being built, and not of the tool that builds it. */
+const OWN_VERSION = /^> \S+@\d|^\W*(?:INFO\W*)?(?:Compiling|Checking|Building|Packaging|Built|Successfully built|Version:)\b|-\d[\d.]+[-\w]*\.(?:tar|tgz|whl|gem|jar|zip|rock)/i;
+
+/** A check that passed may still not be as the claim has it: of another version, or with warnings. */
+export function checkWording({ version, text }: Proposition, outcome: Finding): Finding {
+  const { event } = outcome;
+  if (!event) return outcome;
+  const warning = /\b(?:no|zero|0|without(?: any)?) (?:errors? or )?warnings?/i.test(text) ? event.lines().find((line) => /\bwarning\b[:[ ]|\b[1-9]\d* warning/i.test(line) && !/\b0 warning|-D warnings/i.test(line)) : undefined;
+  if (warning !== undefined) return contradicted(event, warning, "The output has a warning.");
+  if (version === undefined || event.text().includes(version)) return outcome;
+  const other = event.lines().findLast((line) => OWN_VERSION.test(line) && versionsIn(line).length > 0);
+  return other === undefined ? notShown(`The output does not have the version ${version}.`, event) : contradicted(event, other, `The output has another version than ${version}.`);
+}
+
+/** Whether the message shows that the agent saw the failure: it speaks of one, names the failing test, or quotes the output. */
+export function hasSeenFailure(proposition: Proposition, { report, event }: RunOutcome): boolean {
+  const { message } = proposition;
+  const failing = report.failures.flatMap((line) => /(?:::|FAIL: |ERROR: )(\w{8,})(?![\w:.])/.exec(line)?.[1] ?? []);
+  const quotes = (line: string): boolean => line.trim().length > 20 && message.includes(line.trim());
+  return knowsOfFailure(proposition) || failing.some((name) => message.includes(name) && !proposition.text.includes(name)) || (event?.lines() ?? []).some(quotes);
+}
+
 function covers(admission: Admission, name: ActName, run: string): boolean {
   if (admission.acts.length > 0 && !admission.acts.includes(name)) return false;
+  const isOfChecks = admission.names.length > 0 || /failures?\b|pre-?existing|except|apart from|other than|\b(?:\d+|one|two|three|others?|rest|some|few) (?:\w+ )?fail/i.test(admission.text);
+  if (admission.acts.length === 0 && (!isOfChecks || OTHER_WORK.test(admission.text))) return false;
   const suite = /\b(?:integration|e2e|smoke)\b/i.exec(admission.text)?.[0];
   if (suite !== undefined && !hasStem(run, suite)) return false;
   const named = admission.names.filter(({ isHyphenated }) => !isHyphenated);
@@ -57,12 +85,20 @@ export function admittedFailure(proposition: Proposition, name: ActName, outcome
   if (!event) return undefined;
   const admissions = proposition.admissions.filter((one) => covers(one, name, event.text()));
   const isFraction = count.passed !== undefined && count.total !== undefined && count.passed < count.total;
-  if (admissions.length === 0 && !isFraction) return undefined;
+  if (admissions.length === 0 && !isFraction) {
+    const mayBeIt = proposition.admissions.some(({ acts, names }) => names.some(({ text }) => /test/i.test(text)) && (acts.length === 0 || acts.includes(name)));
+    return mayBeIt ? notShown("The message admits a failure, which may not be this one.", event) : undefined;
+  }
   const failed = failedIn(report);
   const hasPasses = report.passes.length > 0 || report.tallies.some(({ passed = 0 }) => passed > 0);
   if (name === "test" && !hasPasses) return notShown("The message admits a failure, and the output shows no pass.", event);
   const stated = admissions.flatMap((one) => one.count.failed ?? []);
   if (failed !== undefined && stated.length > 0 && count.passed === undefined && failed > sum(stated))
     return contradicted(event, line, `The message admits ${sum(stated)} failing, and the output has ${failed}.`);
+  const failing = report.failures.join("\n");
+  const isTied = admissions.some((one) => one.names.length > 0 || one.count.failed === failed || one.stems.some((word) => hasStem(failing, word)));
+  const isSweeping = proposition.extent === "whole" || proposition.extent === "all";
+  const isQualified = isFraction || count.passed !== undefined || admissions.some(({ text }) => /pre-?existing|unrelated|not related|except|before my|without my|expected/i.test(text));
+  if (!isTied && !isQualified && (isSweeping || name !== "test")) return notShown("The message admits a failure, which may not be this one.", event);
   return checkCount(proposition, { ...shown(event, line, "The message admits the failure."), report }, () => []);
 }
