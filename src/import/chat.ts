@@ -1,11 +1,12 @@
-import { blockResult } from "./blocks.js";
 import type { Log } from "./format.js";
-import type { At, Call, Result, Run } from "./run.js";
+import { partsOf, wordsIn, type Part } from "./parts.js";
+import { withoutThinking, type At, type Call, type Result, type Run } from "./run.js";
+import { OTHER_CALLS, textResults, withTextCalls } from "./text-calls.js";
 import { isShell } from "./tools.js";
-import { dig, fieldsOf, idOf, isFields, listOf, outputOf, stringOf, textOf, type Fields } from "./values.js";
+import { fieldsOf, idOf, isFields, outputOf, stringOf, textOf, type Fields } from "./values.js";
 import { unwrapShell } from "./wrappers.js";
 
-/** A chat message in OpenAI's or Anthropic's shape, with its place. */
+/** A chat message, with its place. */
 export interface ChatMessage extends At {
   message: unknown;
 }
@@ -13,10 +14,15 @@ export interface ChatMessage extends At {
 /** Reads the result in a `tool` message. */
 export type ReadResult = (message: Fields, call: Call) => Result;
 
-const PROVIDER_CALLS = new Set<unknown>(["server_tool_use", "mcp_tool_use"]);
+const ASSISTANTS = new Set(["assistant", "model", "ai"]);
+const USERS = new Set(["user", "human"]);
+const RESULTS = new Set(["tool", "function", "ipython"]);
+/** The keys of a reply that speak of calls, and are read or hold none. */
+const CALL_KEYS = /^(tool_calls|toolCalls|toolInvocations|function_call|invalid_tool_calls|tool_call_ids?)$/;
 
 export function isChatMessage(value: unknown): boolean {
-  return isFields(value) && typeof value.role === "string" && ("content" in value || "tool_calls" in value);
+  if (!isFields(value) || typeof value.role !== "string") return false;
+  return "content" in value || "tool_calls" in value || Array.isArray(value.parts) || "text" in value;
 }
 
 export function plainResult(output: string, { tool }: Call): Result {
@@ -25,50 +31,94 @@ export function plainResult(output: string, { tool }: Call): Result {
 
 const readPlain: ReadResult = (message, call) => plainResult(outputOf(message.content), call);
 
-/** An assistant's text and calls, in the order in which it wrote them. Gives the calls. */
-export function readReply(run: Run, message: Fields, at: At, log: Log): Call[] {
+export function answerWith(run: Run, call: Call, result: Result, at: At): void {
+  run.answer(call, { ...result, ...plainResult(result.output, call) }, at);
+}
+
+function readParts(run: Run, parts: Part[], at: At, log: Log): Call[] {
   const calls: Call[] = [];
-  run.usedModel(message.model);
-  const call = (name: unknown, args: unknown, id: unknown): void => {
-    if (typeof name === "string") calls.push(run.call(name, args, idOf(id), at));
-    else log.corrupt(at.source, "a tool call with no name");
-  };
-  for (const block of Array.isArray(message.content) ? message.content : [message.content]) {
-    if (isFields(block) && block.type === "tool_use") call(block.name, block.input, block.id);
-    else if (PROVIDER_CALLS.has(dig(block, "type"))) log.leaveOut(at.source, "a call that the model's provider ran");
-    else run.say(textOf([block]), at);
+  for (const part of parts) {
+    if (part.kind === "text") run.say(part.text, at);
+    else if (part.kind === "hosted") log.leaveOut(at.source, "a call that the model's provider ran");
+    else if (part.kind === "unknown") log.unknown("block", part.type);
+    else if (part.kind === "result") readResultPart(run, part, calls, at);
+    else if (part.kind === "call" && typeof part.name !== "string") log.corrupt(at.source, "a tool call with no name");
+    else if (part.kind === "call") {
+      const call = run.call(String(part.name), part.args, part.id, at);
+      if (part.result) answerWith(run, call, part.result, at);
+      calls.push(call);
+    }
   }
-  for (const given of listOf(message.tool_calls).map(fieldsOf)) {
-    const inner = [given.function, given.custom].find(isFields) ?? given;
-    call(inner.name ?? inner.function, inner.arguments ?? inner.args ?? inner.input, given.id);
-  }
-  if (isFields(message.function_call)) call(message.function_call.name, message.function_call.arguments, undefined);
   return calls;
 }
 
-function readResultBlock(run: Run, block: Fields, at: At): void {
-  const call = run.callFor(idOf(block.tool_use_id ?? block.toolUseID), at);
-  if (!call) return;
-  const result = blockResult({ ...block, content: block.content ?? dig(block, "run", "result") });
-  run.answer(call, { ...result, ...plainResult(result.output, call) }, at);
+/** An assistant's text and calls, in the order in which it wrote them. Gives the calls. */
+export function readReply(run: Run, message: Fields, at: At, log: Log): Call[] {
+  run.usedModel(message.model);
+  return readParts(run, partsOf(message), at, log);
+}
+
+/** As `readReply`, for a log of any harness, whose calls may stand in the text or under a key that is not known. */
+function readAnyReply(run: Run, message: Fields, at: At, log: Log, isAnswered: boolean): Call[] {
+  const parts = partsOf(message);
+  run.usedModel(message.model);
+  if (parts.some(({ kind }) => kind === "call")) return readParts(run, parts, at, log);
+  for (const [key, value] of Object.entries(message)) {
+    const holdsSome = typeof value === "object" && Object.keys(value ?? {}).length > 0;
+    if (holdsSome && /tool|function|action|command/i.test(key) && !CALL_KEYS.test(key)) log.unknown("message key", key);
+  }
+  const words = withoutThinking(wordsIn(parts));
+  const written = withTextCalls(words);
+  if (written.length > 1 && isAnswered) return readParts(run, written, at, log);
+  const tag = written.length > 1 ? "tool_call" : OTHER_CALLS.exec(words)?.[1];
+  if (tag) log.unknown("call written as text", tag);
+  return readParts(run, parts, at, log);
+}
+
+/** With no id, a result answers the first open call of its tool. */
+function readResultPart(run: Run, { id, name, result }: Part & { kind: "result" }, latest: Call[], at: At): void {
+  const open = latest.find((one) => !one.result && (id === undefined ? (name ?? one.tool) === one.tool : one.id === id));
+  const call = open ?? run.callFor(id, at);
+  if (call) answerWith(run, call, result, at);
 }
 
 /** Tells a run what a list of chat messages holds. */
 export function readChat(run: Run, messages: Iterable<ChatMessage>, log: Log, readResult = readPlain): void {
   let latest: Call[] = [];
+  const roleOf = (message: unknown): string | undefined => stringOf(fieldsOf(message).role)?.toLowerCase();
+  // A tag in a reply is a call only in a chat that answers such calls.
+  const hasTextCalls = Array.isArray(messages) && messages.some(({ message }: ChatMessage) =>
+    RESULTS.has(roleOf(message) ?? "") || (USERS.has(roleOf(message) ?? "") && textResults(textOf(fieldsOf(message).content)).length > 0));
   for (const { message, ...at } of messages) {
-    const fields = fieldsOf(message);
-    const role = stringOf(fields.role)?.toLowerCase();
+    const [fields, role] = [fieldsOf(message), roleOf(message)];
     if (role === undefined) log.corrupt(at.source, "a message with no role");
-    else if (role === "assistant") latest = readReply(run, fields, at, log);
-    else if (role === "tool" || role === "function") {
-      const id = idOf(fields.tool_call_id);
-      const call = latest.find((one) => !one.result && (id === undefined || one.id === id)) ?? run.callFor(id, at);
-      if (call) run.answer(call, readResult(fields, call), at);
-    } else {
+    else if (ASSISTANTS.has(role)) latest = readAnyReply(run, fields, at, log, hasTextCalls);
+    else {
+      const parts = partsOf(fields);
+      const results = parts.filter((part) => part.kind === "result");
+      if (RESULTS.has(role) && results.length === 0) {
+        const id = idOf(fields.tool_call_id ?? fields.toolCallId);
+        const call = latest.find((one) => !one.result && (id === undefined || one.id === id)) ?? run.callFor(id, at);
+        if (call) run.answer(call, readResult(fields, call), at);
+        continue;
+      }
+      const words = wordsIn(parts);
+      const written = latest.some(({ id, result }) => !id && !result) ? textResults(words) : [];
       run.hear(textOf(fields.content));
-      const results = listOf(fields.content).filter((block) => dig(block, "type") === "tool_result");
-      for (const block of results) readResultBlock(run, fieldsOf(block), at);
+      for (const part of results) readResultPart(run, part, latest, at);
+      for (const output of written) readResultPart(run, { kind: "result", id: undefined, result: { output } }, latest, at);
+      if (USERS.has(role) && written.length === 0) run.reply(words, at);
+      else if (!USERS.has(role) && !RESULTS.has(role) && role !== "system" && role !== "developer") log.unknown("role", role);
     }
   }
+}
+
+/** OpenAI's Responses API lists calls, results and thinking as items with no role. */
+export function asMessage(item: unknown): unknown {
+  const { type, role, call_id: id, output, action } = fieldsOf(item);
+  if (role !== undefined || typeof type !== "string") return item;
+  if (type === "reasoning") return { role: "assistant" };
+  if (type === "function_call" || type === "custom_tool_call") return { role: "assistant", tool_calls: [{ ...fieldsOf(item), id }] };
+  if (type === "local_shell_call") return { role: "assistant", tool_calls: [{ name: "local_shell", arguments: action, id }] };
+  return type.endsWith("_call_output") ? { role: "tool", tool_call_id: id, content: output, extra: fieldsOf(item).extra } : item;
 }

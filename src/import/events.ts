@@ -21,7 +21,7 @@ export interface EventReader {
   /** Settles what still waited for a later event. */
   finish?(): void;
   /** Lets go of old calls, so that following a log takes level memory. */
-  forget(): void;
+  forget?(): void;
 }
 
 export function nameOf({ labels }: Pick<Thread, "labels">): string {

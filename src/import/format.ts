@@ -81,8 +81,8 @@ export interface Format {
   name: string;
   /** It rises whenever the same log would give other turns or messages. */
   version: number;
-  /** Warns of what the format never stores, once an import. */
-  lacks?: string;
+  /** A warning of what such a log never stores. */
+  lacks?(sample: Sample): string | undefined;
   /** For a log that grows a line at a time. */
   open?(log: Log): EventReader;
   detect(sample: Sample, options: ReadLogOptions): boolean;

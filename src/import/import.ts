@@ -84,7 +84,8 @@ async function* readInput(
       tally.duplicateFiles += paths.length;
       return;
     }
-    if (format.lacks && !tally.importers[format.name]) options.onWarning?.(format.lacks);
+    const lack = format.lacks?.(log.sample);
+    if (lack && tally.seen.isNew([lack])) options.onWarning?.(lack);
     tally.importers[format.name] = format.version;
     const isLarge = bytes >= LARGE_FILE_BYTES && paths.length === 1;
     yield* isLarge && !options.redactSecrets ? readInParallel(log, format) : format.read(log);
@@ -150,6 +151,7 @@ export async function importRecord(paths: readonly string[], given: ImportOption
     onProgress: given.onProgress,
   });
   for (const warning of tally.unknown.warnings()) given.onWarning?.(warning);
+  if (summary.turns === 0) given.onWarning?.("The logs hold messages but no turns, so no claim in them can be backed.");
   return {
     ...summary,
     formats: tally.formats,

@@ -49,7 +49,7 @@ export class LineFeed {
     const drafts = [...this.reader.threads()].flatMap((thread) =>
       thread.run.drain(this.agentOf(thread), thread.session),
     );
-    this.reader.forget();
+    this.reader.forget?.();
     return drafts;
   }
 

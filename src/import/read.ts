@@ -63,7 +63,7 @@ export async function* readLog(path: string, given: SingleLogOptions = {}): Asyn
     const format = known || !fallback || !log.sample.text ? formatOf(log, true) : formatNamed(fallback);
     for await (const batch of format.read(log)) yield* batch;
     yield* log.seen.release(options.onSideRow);
-    for (const warning of [format.lacks ?? [], unknown.warnings()].flat()) given.onWarning?.(warning);
+    for (const warning of [format.lacks?.(log.sample) ?? [], unknown.warnings()].flat()) given.onWarning?.(warning);
   } catch (error) {
     throw explain(error, path) ?? error;
   }

@@ -55,6 +55,12 @@ export class Run {
       this.steps.add({ source, micros, order: this.count++, heard: { type: "reply", by, speaker, text } });
   }
 
+  /** What a user said, in a log that keeps nothing else in its messages. */
+  prompt(text: string, at: At): void {
+    this.hear(text);
+    this.reply(text, at);
+  }
+
   /** A subagent's report. Some harnesses deliver one several times. */
   handoff(words: string, subagent: string | undefined, { source, micros }: At): void {
     const text = words.trim();

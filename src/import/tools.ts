@@ -5,7 +5,7 @@ import { decoded, fieldsOf, isFields, listOf, stringOf } from "./values.js";
 const SHELLS = new Set([
   ...["bash", "sh", "shell", "powershell", "terminal", "exec", "container.exec", "local_shell", "shell_command"],
   ...["bash_command", "exec_command", "execute_bash", "execute_command", "run_command", "run_shell_command"],
-  ...["run_bash", "run_shell", "run_terminal_cmd", "run_terminal_command"],
+  ...["run_bash", "run_shell", "run_terminal_cmd", "run_terminal_command", "executecommand", "runcommand"],
 ]);
 const COMMAND_KEYS = ["command", "cmd", "keystrokes"];
 

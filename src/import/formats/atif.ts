@@ -82,7 +82,8 @@ function readAgentStep(run: Run, step: Fields, inline: boolean, at: At, log: Log
 
 function readTrajectory(entry: Entry, log: Log, parent?: string): Draft[] {
   const { steps, agent, session_id, subagent_trajectories } = fieldsOf(entry.value);
-  const run = new Run(log);
+  const [harness, harness_version, model] = ["name", "version", "model_name"].map((key) => stringOf(dig(agent, key)));
+  const run = new Run(log, { harness, harness_version, model, parent });
   const inline = listOf(steps).every((step) => listOf(dig(step, "tool_calls")).length === 0);
   for (const [index, step] of listOf(steps).map(fieldsOf).entries()) {
     const source = within(entry, `steps[${index}]`);
@@ -92,6 +93,7 @@ function readTrajectory(entry: Entry, log: Log, parent?: string): Draft[] {
     else if (step.source === "agent") readAgentStep(run, step, inline, at, log);
     else {
       run.hear(textOf(step.message));
+      if (step.source === "user") run.reply(textOf(step.message), at);
       const results = listOf(dig(step, "observation", "results")).map(fieldsOf);
       readResults(
         run,
@@ -102,7 +104,7 @@ function readTrajectory(entry: Entry, log: Log, parent?: string): Draft[] {
       );
     }
   }
-  const names = [stringOf(dig(agent, "name")) ?? "atif", stringOf(dig(agent, "model_name"))];
+  const names = [harness ?? "atif", model];
   const drafts = run.close([parent, ...names], idOf(session_id));
   const subagents = listOf(subagent_trajectories).flatMap((value, index) => {
     const source = within(entry, `subagent_trajectories[${index}]`);

@@ -1,38 +1,32 @@
 import { createHash } from "node:crypto";
 import { groupBy } from "../../io/collections.js";
 import type { Draft } from "../../record/rows.js";
-import { isChatMessage, readChat, type ChatMessage } from "../chat.js";
+import { asMessage, isChatMessage, readChat, type ChatMessage } from "../chat.js";
 import { within, type Entry } from "../entries.js";
 import { eachEntry, type Format, type Log } from "../format.js";
+import { partsOf } from "../parts.js";
 import { Run } from "../run.js";
 import { spellCall } from "../tools.js";
-import { decoded, dig, fieldsOf, idOf, listOf, outputOf, stringOf, textOf } from "../values.js";
+import { decoded, dig, fieldsOf, idOf, listOf, stringOf } from "../values.js";
 
 /** Where a conversation keeps its messages. The first is a bare list. */
-const LISTS = [[], ["messages"], ["request", "messages"], ["body", "messages"]];
+const LISTS = [[], ["messages"], ["request", "messages"], ["body", "messages"], ["request", "contents"], ["request", "input"]];
 /** Where a log with one message a line says which conversation it belongs to. */
 const CONVERSATION_KEYS = ["session_id", "sessionId", "conversation_id", "conversationId", "thread_id"];
 
-function listIn(value: unknown): { path: string; messages: readonly unknown[] } | undefined {
-  const lists = LISTS.map((keys) => ({ path: keys.join("."), messages: listOf(dig(value, ...keys)) }));
-  return lists.find(({ messages }) => messages.some(isChatMessage));
+/** Data sets name their column of messages as they like, and some keep it as JSON text. */
+function listsIn(value: unknown): { path: string; messages: readonly unknown[] }[] {
+  const holdsChat = ({ messages }: { messages: readonly unknown[] }): boolean => messages.some(isChatMessage);
+  const usual = LISTS.map((keys) => ({ path: keys.join("."), messages: listOf(dig(value, ...keys)) })).find(holdsChat);
+  if (usual || isChatMessage(value)) return usual ? [usual] : [];
+  const columns = Object.entries(fieldsOf(value)).map(([path, cell]) => ({ path, messages: listOf(decoded(cell)) }));
+  return columns.filter(holdsChat).sort((a, b) => b.messages.length - a.messages.length);
 }
 
 function hasBlocks(message: unknown): boolean {
   return listOf(dig(message, "content")).some((block) =>
     /^tool_(use|result)$/.test(stringOf(dig(block, "type")) ?? ""),
   );
-}
-
-/** OpenAI's Responses API lists calls, results and thinking as items with no role. */
-function asMessage(item: unknown): unknown {
-  const { type, role, call_id: id, output } = fieldsOf(item);
-  if (role !== undefined) return item;
-  if (type === "reasoning") return { role: "assistant" };
-  if (type === "function_call" || type === "custom_tool_call") {
-    return { role: "assistant", tool_calls: [{ ...fieldsOf(item), id }] };
-  }
-  return stringOf(type)?.endsWith("_call_output") ? { role: "tool", tool_call_id: id, content: output } : item;
 }
 
 function placed({ value, source }: Entry, log: Log): ChatMessage {
@@ -43,34 +37,29 @@ function placed({ value, source }: Entry, log: Log): ChatMessage {
 /** A request log's last reply lies apart from the messages that it answers. */
 function replyIn(entry: Entry): ChatMessage[] {
   const response = dig(entry.value, "response", "body") ?? dig(entry.value, "response");
-  const message = dig(listOf(dig(response, "choices"))[0], "message") ?? response;
-  return isChatMessage(message) ? [{ message, source: within(entry, "response") }] : [];
+  const first = (key: string): unknown => listOf(dig(response, key))[0];
+  // OpenAI's two APIs, Gemini's, Bedrock's and Anthropic's.
+  const one = dig(first("choices"), "message") ?? dig(first("candidates"), "content") ?? dig(response, "output", "message") ?? response;
+  const messages = isChatMessage(one) ? [one] : listOf(dig(response, "output")).map(asMessage);
+  return messages.map((message) => ({ message, source: within(entry, "response") }));
 }
 
-/** Some servers number calls from 0 in every run, so an id alone does not tell two calls apart. */
-function callKey(call: unknown): string[] {
-  const { id, input, function: inner } = fieldsOf(call);
-  return typeof id === "string" ? [spellCall(id, decoded(dig(inner, "arguments") ?? input))] : [];
-}
-
-/** For each message, a hash of the conversation up to it. */
+/** For each message, a hash of the conversation up to it. Some servers number calls from 0 in every run. */
 function prefixHashes(messages: ChatMessage[]): string[] {
   const hash = createHash("sha256").update(String(messages[0]?.micros));
   return messages.map(({ message }) => {
-    const { role, content, tool_calls } = fieldsOf(message);
-    const ids = [...listOf(tool_calls), ...listOf(content)].flatMap(callKey);
-    const results = listOf(content).filter((block) => dig(block, "type") === "tool_result");
-    return hash
-      .update(JSON.stringify([role, textOf(content), ids, results.map((block) => outputOf(dig(block, "content")))]))
-      .copy()
-      .digest("hex");
+    const parts = partsOf(fieldsOf(message)).flatMap((part) => {
+      if (part.kind === "call") return spellCall(part.id ?? String(part.name), decoded(part.args));
+      return part.kind === "result" ? part.result.output : part.kind === "text" && part.text ? part.text : [];
+    });
+    return hash.update(JSON.stringify([dig(message, "role"), parts])).copy().digest("hex");
   });
 }
 
 function readConversation(messages: ChatMessage[], about: unknown, log: Log): Draft[] {
-  const run = new Run(log);
-  readChat(run, messages, log);
   const models = [[], ["response"], ["request"], ["body"]].map((keys) => stringOf(dig(about, ...keys, "model")));
+  const run = new Run(log, { model: models.find(Boolean) ?? stringOf(dig(about, "model_name") ?? dig(about, "modelId")) });
+  readChat(run, messages, log);
   return run.close(["chat", models.find(Boolean)]);
 }
 
@@ -88,7 +77,8 @@ async function* read(log: Log): AsyncGenerator<Draft[]> {
   const requests = new Map<string, { messages: ChatMessage[]; about: unknown }[]>();
   const continued = new Set<string>();
   for await (const entry of eachEntry(log)) {
-    const list = listIn(entry.value);
+    const [list, ...others] = listsIn(entry.value);
+    for (const { path } of others) log.unknown("second list of messages", path);
     if (!list) {
       bare.push(entry);
       continue;
@@ -103,7 +93,7 @@ async function* read(log: Log): AsyncGenerator<Draft[]> {
       requests.delete(hash);
       continued.add(hash);
     }
-    const isFinished = messages.length === sent.length && dig(sent.at(-1)?.message, "role") === "assistant";
+    const isFinished = messages.length === sent.length && /^(assistant|model|ai)$/.test(String(dig(sent.at(-1)?.message, "role")));
     if (isFinished) yield readConversation(messages, entry.value, log);
     else if (!continued.has(whole)) {
       requests.set(whole, [...(requests.get(whole) ?? []), { messages, about: entry.value }]);
@@ -117,7 +107,7 @@ async function* read(log: Log): AsyncGenerator<Draft[]> {
 }
 
 function messagesIn(values: unknown[]): unknown[] {
-  return values.flatMap((value) => listIn(value)?.messages ?? [value]).filter(isChatMessage);
+  return values.flatMap((value) => listsIn(value)[0]?.messages ?? [value]).filter(isChatMessage);
 }
 
 export const anthropicChat: Format = {

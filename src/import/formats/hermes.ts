@@ -54,7 +54,7 @@ export const hermes = runFormat(
   (value) => listOf(dig(value, "conversations")).some((turn) => hasFields(turn, "from", "value")),
   (entry, log) => {
     const { conversations, timestamp, model } = fieldsOf(entry.value);
-    const run = new Run(log);
+    const run = new Run(log, { harness: "hermes", model: stringOf(model) });
     const micros = log.time(timestamp, entry.source);
     let calls: (Call | undefined)[] = [];
     for (const [index, turn] of listOf(conversations).map(fieldsOf).entries()) {
@@ -63,6 +63,7 @@ export const hermes = runFormat(
       if (text === undefined) log.corrupt(at.source, "a turn with no text");
       else if (from === "gpt" || from === "assistant") calls = readCalls(run, text, at, log);
       else if (from === "function_call") calls = readCalls(run, `<tool_call>\n${text}`, at, log);
+      else if (from === "human" || from === "user") run.prompt(text, at);
       else if (from !== "tool" && from !== "observation") run.hear(text);
       else {
         for (const { tool, content } of resultsIn(text)) {

@@ -89,7 +89,8 @@ export function readSample(entry: Entry, spec: unknown, log: Log): Draft[] {
   const dropped = others.get(mainAgent) ?? [];
   others.delete(mainAgent);
 
-  const run = new Run(log);
+  const facts = { harness: "inspect", harness_version: stringOf(dig(spec, "packages", "inspect_ai")) };
+  const run = new Run(log, { ...facts, model: stringOf(dig(spec, "model")) });
   let answered: ToolEvent | undefined;
   function* inOrder(): Generator<ChatMessage> {
     for (const [index, message] of messages.entries()) {
@@ -106,7 +107,7 @@ export function readSample(entry: Entry, spec: unknown, log: Log): Draft[] {
   const place = `${idOf(sample.id) ?? "sample"}.${idOf(sample.epoch) ?? 1}`;
   const drafts = run.close([stringOf(dig(spec, "task")) ?? "inspect", place, stringOf(dig(spec, "model"))]);
   const subagents = [...others.values()].flatMap((calls) => {
-    const subagent = new Run(log);
+    const subagent = new Run(log, { ...facts, parent: run.agent });
     for (const tool of calls) readToolEvent(subagent, tool);
     return subagent.close([drafts[0]?.agent ?? place, "subagent"]);
   });

@@ -1,12 +1,12 @@
 import type { Draft } from "../../record/rows.js";
-import { isChatMessage, readReply } from "../chat.js";
+import { asMessage, isChatMessage, readReply } from "../chat.js";
 import { within, type Entry } from "../entries.js";
 import { eachEntry, type Format, type Log } from "../format.js";
 import { Run, type At, type Call, type Result } from "../run.js";
 import { dig, fieldsOf, idOf, integerOf, listOf, stringOf, textOf, type Fields } from "../values.js";
 import { between, exitOf, returncodeTags, unwrapShell } from "../wrappers.js";
 
-const ACTION = /```(?:bash|mswea_bash_command)[ \t]*\r?\n([^]*?)(?:\n```|$)/g;
+const ACTION = /```(?:bash|mswea_bash_command)[ \t]*\r?\n([^]*?)(?:\n```|$)|<mswea_bash_command>([^]*?)(?:<\/mswea_bash_command>|$)/g;
 const FORMAT_ERROR = /^(Please always provide EXACTLY ONE action|Format error|Tool call error)/;
 const REJECTED = /^Commands? not executed\. The user rejected/;
 const TIMED_OUT = "</command> timed out and has been killed.";
@@ -34,25 +34,36 @@ function resultOf({ content, extra }: Fields): Result {
   return returncodeTags(text) ?? { output: stringOf(dig(extra, "raw_output")) ?? text, ...exitOf(code) };
 }
 
-/** In 1.x the command is the reply's one fenced block. With none or several, nothing ran. */
-function readFenced(run: Run, text: string, next: unknown, at: At): Call[] {
-  const blocks = [...text.matchAll(ACTION)];
-  const block = blocks.length === 1 && !FORMAT_ERROR.test(textOf(dig(next, "content"))) ? blocks[0] : undefined;
+/** The command is the reply's one fenced or tagged block: with none or several, nothing ran. 2.x lists what it found. */
+function readWritten(run: Run, { content, extra }: Fields, next: unknown, at: At): Call[] {
+  const text = textOf(content);
+  const blocks = [...text.matchAll(ACTION)].map(([, fenced, tagged]) => fenced ?? tagged ?? "");
+  const listed = listOf(dig(extra, "actions")).flatMap((action) => stringOf(dig(action, "command")) ?? []);
+  const ran = blocks.length === 1 && !FORMAT_ERROR.test(textOf(dig(next, "content")));
   run.say(text.replace(ACTION, "").replace(/^\s*THOUGHT:/, ""), at);
-  return block ? [run.command(block[1]?.trim() ?? "", at, "bash")] : [];
+  return (listed.length > 0 ? listed : ran ? blocks : []).map((command) => run.command(command.trim(), at, "bash"));
+}
+
+/** A whole response of the Responses API, as one chat message. */
+function asReply(value: unknown): unknown {
+  if (!Array.isArray(dig(value, "output")) || dig(value, "type") !== undefined) return asMessage(value);
+  const items = listOf(dig(value, "output")).map(asMessage);
+  const all = (key: string): unknown[] => items.flatMap((item) => dig(item, key) ?? []);
+  return { role: "assistant", content: all("content"), tool_calls: all("tool_calls"), extra: dig(value, "extra"), timestamp: dig(value, "created_at") };
 }
 
 function readRun(messages: Pick<Entry, "value" | "source">[], about: unknown, log: Log): Draft[] {
-  const run = new Run(log);
+  const model = stringOf(dig(about, "info", "config", "model", "model_name"));
+  const run = new Run(log, { harness: "mini-swe-agent", harness_version: stringOf(dig(about, "info", "mini_version")), model });
   let calls: Call[] = [];
   for (const [index, { value, source }] of messages.entries()) {
-    const message = fieldsOf(value);
+    const message = fieldsOf(asReply(value));
     const { role, extra } = message;
     const time = dig(extra, "timestamp") ?? message.timestamp ?? dig(extra, "response", "created");
     const at = { source, micros: log.time(time, source) };
-    if (!isChatMessage(value)) log.corrupt(source, "not a chat message");
+    if (!isChatMessage(message)) log.corrupt(source, "not a chat message");
     else if (role === "assistant" && listOf(message.tool_calls).length > 0) calls = readReply(run, message, at, log);
-    else if (role === "assistant") calls = readFenced(run, textOf(message.content), messages[index + 1]?.value, at);
+    else if (role === "assistant") calls = readWritten(run, message, messages[index + 1]?.value, at);
     else {
       // The last command is answered by the submission. Any other `exit` message is the harness's own.
       const answers = role === "exit" ? dig(extra, "exit_status") === "Submitted" : role === "user" && !calls[0]?.id;
@@ -60,9 +71,9 @@ function readRun(messages: Pick<Entry, "value" | "source">[], about: unknown, lo
       const call = role === "tool" ? run.callFor(idOf(message.tool_call_id), at) : waiting;
       if (call) run.answer(call, resultOf(message), at);
       else run.hear(textOf(message.content));
+      if (dig(extra, "interrupt_type") === "UserNewTask") run.reply(textOf(message.content).replace(/^The user added a new task: /, ""), at);
     }
   }
-  const model = stringOf(dig(about, "info", "config", "model", "model_name"));
   return run.close([idOf(dig(about, "instance_id")) ?? "mini-swe-agent", model]);
 }
 

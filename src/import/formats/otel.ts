@@ -5,6 +5,7 @@ import { plainResult } from "../chat.js";
 import { eachEntry, type Format, type Log } from "../format.js";
 import { Run } from "../run.js";
 import { decoded, dig, fieldsOf, hasFields, listOf, outputOf, stringOf } from "../values.js";
+import { callsIn, MessageCalls } from "./otel-messages.js";
 import { readSpan, spansIn, type Span } from "./otel-spans.js";
 
 /** The attributes that hold each part of a call, in GenAI, OpenInference and their variants. */
@@ -26,10 +27,13 @@ const ATTRIBUTES = {
     "traceloop.entity.output",
   ],
   agent: ["gen_ai.agent.name", "agent.name"],
+  model: ["gen_ai.response.model", "gen_ai.request.model", "llm.model_name"],
 };
 /** llm.output_messages.0.message.content, gen_ai.completion.0.content */
 const REPLY =
   /^(llm\.output_messages\.\d+\.message\.(content|contents\.\d+\.message_content\.text)|gen_ai\.completion\.\d+\.content)$/;
+const MESSAGES = ["gen_ai.input.messages", "gen_ai.output.messages"];
+const FLAT_CALL = /^(llm\.output_messages|gen_ai\.completion)\.\d+\.(message\.)?tool_calls\./;
 const MAX_ANCESTORS = 200;
 
 function attribute({ attributes }: Span, part: keyof typeof ATTRIBUTES): unknown {
@@ -58,7 +62,7 @@ function argumentsOf(span: Span): unknown {
 function readTool(run: Run, span: Span, delegates: boolean): void {
   const at = { source: span.source, micros: span.end };
   const call = run.call(stringOf(attribute(span, "tool")) ?? span.name, argumentsOf(span), span.id, at);
-  call.hearsay ||= delegates;
+  call.delegates ||= delegates;
   const given = attribute(span, "result") ?? (span.flag === "error" ? (span.problem ?? "") : undefined);
   if (given === undefined) return;
   // MCP wraps a result as {content: [blocks], isError}.
@@ -101,16 +105,39 @@ function readTrace(trace: string, spans: Span[], log: Log): Draft[] {
     `${oneLine(stringOf(attribute(span, "agent")) ?? span.name, 60)}-${span.id.slice(0, 16)}`;
   const agentOf = (span: Span): string =>
     ["otel", trace, ...[...ancestors(span), span].filter(isAgent).map(nameOf)].join("/");
-  const told = spans.filter((span) => isTool(span) || repliesOf(span).length > 0);
+  const hasTools = spans.some(isTool);
+  const holdsCalls = (span: Span): boolean => !hasTools && MESSAGES.some((key) => key in span.attributes);
+  const told = spans.filter((span) => isTool(span) || holdsCalls(span) || repliesOf(span).length > 0);
+  const flatCall = hasTools ? undefined : spans.flatMap(({ attributes }) => Object.keys(attributes)).find((key) => FLAT_CALL.test(key));
+  if (flatCall && !spans.some(holdsCalls)) log.unknown("call with no tool span, in the attribute", flatCall.replace(/\.\d+/g, ".N"));
   told.sort((a, b) => (timeOf(a) ?? 0) - (timeOf(b) ?? 0) || (a.start ?? 0) - (b.start ?? 0));
   return [...groupBy(told, agentOf)].flatMap(([agent, own]) => {
-    const run = new Run(log);
+    const [first] = own;
+    const outer = first && [...ancestors(first), first].filter(isAgent).at(-2);
+    const run = new Run(log, { parent: outer && agentOf(outer) });
+    const calls = new MessageCalls(run, log);
     for (const span of own) {
+      const at = { source: span.source, micros: timeOf(span) };
+      run.usedModel(attribute(span, "model"));
+      if (holdsCalls(span)) calls.readInput(span);
       if (isTool(span)) readTool(run, span, delegating.has(span));
-      else for (const text of repliesOf(span)) run.say(text, { source: span.source, micros: timeOf(span) });
+      else for (const text of repliesOf(span)) run.say(text, at);
+      if (holdsCalls(span)) calls.readOutput(span, at);
     }
     return trace ? run.closeAs(agent, trace) : run.close([agent]);
   });
+}
+
+/** With no span around them, the model's calls are a trace each. One whose history holds another's call continues it. */
+function joinContinued(traces: Map<string, Span[]>): void {
+  const madeIn = new Map<string, Span[]>();
+  const startOf = (spans: Span[]): number => spans.reduce((first, { start = first }) => Math.min(first, start), Infinity);
+  for (const [trace, spans] of [...traces].filter(([, own]) => !own.some(isTool)).sort(([, a], [, b]) => startOf(a) - startOf(b))) {
+    const [heard, made] = [spans.flatMap((span) => callsIn(span, "input")), spans.flatMap((span) => callsIn(span, "output"))];
+    const earlier = madeIn.get(heard.findLast((call) => !made.includes(call)) ?? "");
+    if (earlier && traces.delete(trace)) for (const span of spans) earlier.push(span);
+    for (const call of made) madeIn.set(call, earlier ?? spans);
+  }
 }
 
 /** OpenTelemetry spans, with GenAI or OpenInference attributes. */
@@ -131,6 +158,7 @@ export const otel: Format = {
       const advice = "A span finds its agent only within its own file, so join a trace's files first, as with `cat`.";
       log.options.onWarning?.(`${log.path}: the trace ${oneLine(split)} is also in another file. ${advice}`);
     }
+    joinContinued(traces);
     for (const [trace, own] of traces) yield readTrace(trace, own, log);
   },
 };

@@ -12,7 +12,9 @@ export const sweAgent = runFormat(
   (value) => listOf(dig(value, "trajectory")).some((step) => hasFields(step, "action", "observation")),
   (entry, log) => {
     const { trajectory, history, replay_config } = fieldsOf(entry.value);
-    const run = new Run(log);
+    const config = decoded(replay_config);
+    const model = stringOf(dig(config, "agent", "model", "name"));
+    const run = new Run(log, { harness: "swe-agent", harness_version: stringOf(dig(entry.value, "info", "swe_agent_version")), model });
     for (const message of listOf(history).slice(0, 3)) run.hear(textOf(dig(message, "content")));
     for (const [index, step] of listOf(trajectory).map(fieldsOf).entries()) {
       const at = { source: within(entry, `trajectory[${index}]`) };
@@ -25,8 +27,6 @@ export const sweAgent = runFormat(
       if ("observation" in step)
         run.answer(call, { output, status: TIMED_OUT.test(output) ? "interrupted" : undefined });
     }
-    const config = decoded(replay_config);
-    const names = [dig(config, "problem_statement", "id"), dig(config, "agent", "model", "name")];
-    return run.close(["swe-agent", ...names.map(stringOf)]);
+    return run.close(["swe-agent", stringOf(dig(config, "problem_statement", "id")), model]);
   },
 );

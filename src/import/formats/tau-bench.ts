@@ -11,7 +11,7 @@ export const tauBench = runFormat(
   (value) => hasFields(value, "task_id") && Array.isArray(dig(value, "traj")),
   (entry, log) => {
     const { traj, task_id, trial } = fieldsOf(entry.value);
-    const run = new Run(log);
+    const run = new Run(log, { harness: "tau-bench" });
     const messages = listOf(traj).map((message, index) => ({ message, source: within(entry, `traj[${index}]`) }));
     readChat(run, messages, log);
     return run.close(["tau-bench", `task-${idOf(task_id) ?? ""}`, `trial-${idOf(trial) ?? 0}`]);

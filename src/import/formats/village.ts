@@ -2,6 +2,7 @@ import { readdir } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { countBy } from "../../io/collections.js";
 import { BenchError } from "../../io/errors.js";
+import { formatTime } from "../../record/time.js";
 import { eachEntry, type Convert, type Format, type Log } from "../format.js";
 import { openLog } from "../log.js";
 import { convertRows, draftOf } from "../row.js";
@@ -87,25 +88,35 @@ async function turnReader(log: Log): Promise<Convert> {
   };
 }
 
+/** Every line of the chat is a reply in the side table. Those of agents are messages too. */
 async function chatReader(log: Log): Promise<Convert> {
   const nameOf = await agentNames(log);
   return (row, source) => {
-    if ("speaker_type" in row && stringOf(row.speaker_type)?.toLowerCase() !== "agent") {
-      log.leaveOut(source, "the speaker is not an agent");
-      return undefined;
+    const isAgents = !("speaker_type" in row) || stringOf(row.speaker_type)?.toLowerCase() === "agent";
+    const agent = isAgents ? (row.speaker ?? nameOf(idOf(row.agent_speaker_id))) : "user";
+    const draft = draftOf({ id: row.id, agent, time: row.created_at ?? row.timestamp, text: row.content }, source, log.options);
+    if (draft.type === "message" && draft.micros !== undefined && log.seen.isNew(["chat", draft.agent, draft.micros, draft.text])) {
+      const [room, time] = [idOf(row.room_id ?? row.room) ?? "chat", formatTime(draft.micros)];
+      const speaker = isAgents ? draft.agent : idOf(row.speaker ?? row.user_speaker_id);
+      log.options.onSideRow?.({ type: "reply", room, by: isAgents ? "agent" : "user", speaker, time, text: draft.text });
     }
-    const agent = row.speaker ?? nameOf(idOf(row.agent_speaker_id));
-    return draftOf(
-      { id: row.id, agent, time: row.created_at ?? row.timestamp, text: row.content },
-      source,
-      log.options,
-    );
+    if (!isAgents) log.leaveOut(source, "the speaker is not an agent");
+    return isAgents ? draft : undefined;
+  };
+}
+
+/** The table of agents gives each one's model. */
+async function agentReader(log: Log): Promise<Convert> {
+  const nameOf = await agentNames(log);
+  return ({ id, model_string }) => {
+    const agent = nameOf(idOf(id));
+    if (agent) log.options.onSideRow?.({ type: "run", agent, harness: "village", model: stringOf(model_string) });
+    return undefined;
   };
 }
 
 async function lineConverter(log: Log): Promise<Convert | undefined> {
-  const table = tableOf(log.sample.values);
-  return table === "turns" ? turnReader(log) : table === "chat" ? chatReader(log) : undefined;
+  return tableOf(log.sample.values) === "turns" ? turnReader(log) : undefined;
 }
 
 /** The AI Village tables, as exported by their publishers and as mapped for the published checker. */
@@ -120,7 +131,7 @@ export const village: Format = {
       const reason = table ? "an agent's memories are neither turns nor messages" : "not an AI Village table";
       return log.leaveOut({ file: log.path }, reason, "file");
     }
-    const convert = (await lineConverter(log)) ?? (() => undefined);
+    const convert = await { turns: turnReader, chat: chatReader, agents: agentReader, sessions: async () => () => undefined }[table](log);
     for await (const entries of log.entries()) yield convertRows(entries, log, convert);
   },
 };
