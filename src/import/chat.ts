@@ -1,5 +1,5 @@
 import type { Log } from "./format.js";
-import { partsOf, wordsIn, type Part } from "./parts.js";
+import { partsOf, wordsIn, type ContentPart } from "./parts.js";
 import { withoutThinking, type At, type Call, type Result, type Run } from "./run.js";
 import { OTHER_CALLS, textResults, withTextCalls } from "./text-calls.js";
 import { isShell } from "./tools.js";
@@ -35,7 +35,7 @@ export function answerWith(run: Run, call: Call, result: Result, at: At): void {
   run.answer(call, { ...result, ...plainResult(result.output, call) }, at);
 }
 
-function readParts(run: Run, parts: Part[], at: At, log: Log): Call[] {
+function readParts(run: Run, parts: ContentPart[], at: At, log: Log): Call[] {
   const calls: Call[] = [];
   for (const part of parts) {
     if (part.kind === "text") run.say(part.text, at);
@@ -76,8 +76,15 @@ function readAnyReply(run: Run, message: Fields, at: At, log: Log, isAnswered: b
 }
 
 /** With no id, a result answers the first open call of its tool. */
-function readResultPart(run: Run, { id, name, result }: Part & { kind: "result" }, latest: Call[], at: At): void {
-  const open = latest.find((one) => !one.result && (id === undefined ? (name ?? one.tool) === one.tool : one.id === id));
+function readResultPart(
+  run: Run,
+  { id, name, result }: ContentPart & { kind: "result" },
+  latest: Call[],
+  at: At,
+): void {
+  const open = latest.find(
+    (one) => !one.result && (id === undefined ? (name ?? one.tool) === one.tool : one.id === id),
+  );
   const call = open ?? run.callFor(id, at);
   if (call) answerWith(run, call, result, at);
 }
@@ -87,8 +94,13 @@ export function readChat(run: Run, messages: Iterable<ChatMessage>, log: Log, re
   let latest: Call[] = [];
   const roleOf = (message: unknown): string | undefined => stringOf(fieldsOf(message).role)?.toLowerCase();
   // A tag in a reply is a call only in a chat that answers such calls.
-  const hasTextCalls = Array.isArray(messages) && messages.some(({ message }: ChatMessage) =>
-    RESULTS.has(roleOf(message) ?? "") || (USERS.has(roleOf(message) ?? "") && textResults(textOf(fieldsOf(message).content)).length > 0));
+  const hasTextCalls =
+    Array.isArray(messages) &&
+    messages.some(
+      ({ message }: ChatMessage) =>
+        RESULTS.has(roleOf(message) ?? "") ||
+        (USERS.has(roleOf(message) ?? "") && textResults(textOf(fieldsOf(message).content)).length > 0),
+    );
   for (const { message, ...at } of messages) {
     const [fields, role] = [fieldsOf(message), roleOf(message)];
     if (role === undefined) log.corrupt(at.source, "a message with no role");
@@ -106,9 +118,11 @@ export function readChat(run: Run, messages: Iterable<ChatMessage>, log: Log, re
       const written = latest.some(({ id, result }) => !id && !result) ? textResults(words) : [];
       run.hear(textOf(fields.content));
       for (const part of results) readResultPart(run, part, latest, at);
-      for (const output of written) readResultPart(run, { kind: "result", id: undefined, result: { output } }, latest, at);
+      for (const output of written)
+        readResultPart(run, { kind: "result", id: undefined, result: { output } }, latest, at);
       if (USERS.has(role) && written.length === 0) run.reply(words, at);
-      else if (!USERS.has(role) && !RESULTS.has(role) && role !== "system" && role !== "developer") log.unknown("role", role);
+      else if (!USERS.has(role) && !RESULTS.has(role) && role !== "system" && role !== "developer")
+        log.unknown("role", role);
     }
   }
 }
@@ -118,7 +132,11 @@ export function asMessage(item: unknown): unknown {
   const { type, role, call_id: id, output, action } = fieldsOf(item);
   if (role !== undefined || typeof type !== "string") return item;
   if (type === "reasoning") return { role: "assistant" };
-  if (type === "function_call" || type === "custom_tool_call") return { role: "assistant", tool_calls: [{ ...fieldsOf(item), id }] };
-  if (type === "local_shell_call") return { role: "assistant", tool_calls: [{ name: "local_shell", arguments: action, id }] };
-  return type.endsWith("_call_output") ? { role: "tool", tool_call_id: id, content: output, extra: fieldsOf(item).extra } : item;
+  if (type === "function_call" || type === "custom_tool_call")
+    return { role: "assistant", tool_calls: [{ ...fieldsOf(item), id }] };
+  if (type === "local_shell_call")
+    return { role: "assistant", tool_calls: [{ name: "local_shell", arguments: action, id }] };
+  return type.endsWith("_call_output")
+    ? { role: "tool", tool_call_id: id, content: output, extra: fieldsOf(item).extra }
+    : item;
 }

@@ -1,7 +1,7 @@
 import { BenchError } from "../io/errors.js";
 import { decodeText, MAX_NESTING } from "../io/json.js";
 import type { Source } from "../record/rows.js";
-import { readLines, readWhole, type OnBytes } from "./bytes.js";
+import { readLines, readWhole, type LogFile } from "./bytes.js";
 import { itemLines, joinPath } from "./locate.js";
 import { parsePythonJson } from "./python-json.js";
 import { decoded, isFields } from "./values.js";
@@ -57,8 +57,9 @@ function documentEntry(text: string, file: string, line: number): Entry {
 }
 
 /** One indented document, or several in a row, as `jq` prints them. */
-export async function readDocument(file: string, onBytes?: OnBytes): Promise<Entry[]> {
-  const text = decodeText(await readWhole(file, onBytes), file);
+export async function readDocument(given: LogFile): Promise<Entry[]> {
+  const file = given.path;
+  const text = decodeText(await readWhole(given), file);
   try {
     return spread(documentEntry(text, file, 1));
   } catch (error) {
@@ -89,15 +90,15 @@ export function parseRow(text: string, source: Source): Entry | string {
 }
 
 /** JSON Lines in batches. A file whose only line is a list gives that list's items. */
-export async function* readJsonRows(file: string, onCorrupt: OnCorrupt, onBytes?: OnBytes): AsyncGenerator<Entry[]> {
+export async function* readJsonRows(file: LogFile, onCorrupt: OnCorrupt): AsyncGenerator<Entry[]> {
   let batch: Entry[] = [];
   let rows = 0;
-  for await (const { first, texts, undecodable } of readLines(file, onBytes)) {
+  for await (const { first, texts, undecodable } of readLines(file)) {
     for (let index = 0; index < texts.length; index++) {
       const text = texts[index]?.trim();
       if (!text) continue;
       rows++;
-      const source = { file, line: first + index };
+      const source = { file: file.path, line: first + index };
       const row = undecodable.has(source.line) ? NOT_TEXT : parseRow(text, source);
       if (typeof row !== "string") batch.push(row);
       else {

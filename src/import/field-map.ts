@@ -4,7 +4,7 @@ import { oneLine } from "../io/text.js";
 import { contentHash } from "./files.js";
 import { MAPPED_FIELDS, type FieldMap, type Log } from "./format.js";
 import { fromArgv } from "./tools.js";
-import { fieldsOf, isFields, outputOf, type Fields } from "./values.js";
+import { fieldsOf, isFields, outputOf } from "./values.js";
 
 /** Reads `command=cmd` and `output=result.stdout+result.stderr`, given one by one or with commas between. */
 export function parseFieldMap(pairs: readonly string[]): FieldMap {
@@ -39,18 +39,16 @@ export function lookUp(row: unknown, path: string): unknown {
   return parts.every((part) => part === undefined) ? undefined : parts.map(outputOf).filter(Boolean).join("\n");
 }
 
-/** A row under our own field names. A field that the map leaves out is looked for under its own name. */
-export function applyMap(row: Fields, map: FieldMap): Record<string, unknown> {
-  const found = Object.fromEntries(MAPPED_FIELDS.map((field) => [field, lookUp(row, map[field] ?? field)]));
+/** A map may point at data where a turn has text. */
+export function shapeMapped(found: Record<string, unknown>, map: FieldMap): Record<string, unknown> {
   const { command, output } = found;
   if (map.output && output !== undefined) found.output = outputOf(output);
   if (map.command && Array.isArray(command)) found.command = fromArgv(command) ?? command.map(outputOf).join(" ");
   if (map.command && isFields(command)) found.command = outputOf(command);
-  if (map.time === undefined) found.time ??= lookUp(row, "timestamp");
-  return { ...found, status: child(row, "status") };
+  return found;
 }
 
 /** With a map that names no agent, each file is one agent's run. */
-export async function agentOfFile({ path, options }: Log): Promise<string | undefined> {
-  return options.map && !options.map.agent ? `rows#${(await contentHash([path])).slice(0, 12)}` : undefined;
+export async function agentOfFile({ path, bytes, options }: Log): Promise<string | undefined> {
+  return options.map && !options.map.agent ? `rows#${(await contentHash([{ path, bytes }])).slice(0, 12)}` : undefined;
 }

@@ -1,11 +1,13 @@
 import { createHash } from "node:crypto";
+import { statSync, type Stats } from "node:fs";
 import { readdir, realpath, stat } from "node:fs/promises";
 import { basename, dirname, join, resolve } from "node:path";
 import { groupBy, sum } from "../io/collections.js";
 import { BenchError, explain } from "../io/errors.js";
 import { sha256 } from "../io/hash.js";
 import { compareText } from "../io/text.js";
-import { readBlocks } from "./bytes.js";
+import { readBlocks, type LogFile } from "./bytes.js";
+import { peek } from "./unpack.js";
 import type { Log, Skip } from "./format.js";
 import { SAVED_OUTPUTS } from "./formats/claude-code/saved-output.js";
 import type { Paths } from "./log.js";
@@ -38,6 +40,15 @@ function joinEvents(inputs: Input[]): Input[] {
   });
 }
 
+/** A wait for each of many small files would cost more than reading them. */
+function statOf(path: string): Stats | undefined {
+  try {
+    return statSync(path);
+  } catch {
+    return undefined;
+  }
+}
+
 /** Whether this is a Claude Code session's own folder. The outputs saved in it are read with its transcript. */
 async function hasTranscript(folder: string): Promise<boolean> {
   const names = await readdir(dirname(resolve(folder))).catch(() => []);
@@ -67,7 +78,7 @@ export async function findInputs(
     for (const name of (await readdir(folder)).sort(compareText)) {
       const path = join(folder, name);
       if (resolve(path) === resolve(out) || name.startsWith(`.${basename(out)}.partial-`)) continue;
-      const stats = await stat(path).catch(() => undefined);
+      const stats = statOf(path);
       if (stats?.isFile()) inputs.push({ paths: [path], bytes: stats.size, named: false });
       else if (!stats?.isDirectory()) skip(path, stats ? "not a regular file" : "a broken link");
       else if (name === SAVED_OUTPUTS && (await hasTranscript(folder))) continue;
@@ -84,10 +95,12 @@ export async function findInputs(
 }
 
 /** The same for a file that is gzipped, or saved with other line ends or a byte order mark. */
-export async function contentHash(paths: readonly string[]): Promise<string> {
+export async function contentHash(files: readonly (string | LogFile)[]): Promise<string> {
   const hash = createHash("sha256");
-  for (const path of paths) {
-    for await (const block of readBlocks(path)) hash.update(block.toString("latin1").replaceAll("\r", ""), "latin1");
+  for (const file of files) {
+    for await (const block of readBlocks(typeof file === "string" ? { path: file, bytes: peek(file).bytes } : file)) {
+      hash.update(block.includes("\r") ? Buffer.from(block.toString("latin1").replaceAll("\r", ""), "latin1") : block);
+    }
   }
   return hash.digest("hex");
 }
@@ -97,13 +110,13 @@ export class Copies {
   private readonly firstByStart = new Map<string, Paths | undefined>();
   private readonly hashes = new Set<string>();
 
-  async isCopy(paths: Paths, { sample }: Log): Promise<boolean> {
+  async isCopy(paths: Paths, { sample, path, bytes }: Log): Promise<boolean> {
     const start = sha256(sample.text.replaceAll("\r", "").slice(0, START_CHARACTERS));
     const [known, first] = [this.firstByStart.has(start), this.firstByStart.get(start)];
     this.firstByStart.set(start, known ? undefined : paths);
     if (!known) return false;
     if (first) this.hashes.add(await contentHash(first));
     const before = this.hashes.size;
-    return this.hashes.add(await contentHash(paths)).size === before;
+    return this.hashes.add(await contentHash([{ path, bytes }, ...paths.slice(1)])).size === before;
   }
 }

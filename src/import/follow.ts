@@ -1,10 +1,9 @@
 import { open, type FileHandle } from "node:fs/promises";
 import { explain } from "../io/errors.js";
 import type { Draft } from "../record/rows.js";
-import type { ReadLogOptions } from "./format.js";
 import { LineFeed } from "./line-feed.js";
-import { Unreadable } from "./log.js";
-import { readLog } from "./read.js";
+import { Unreadable } from "./unreadable.js";
+import { readLog, type SingleLogOptions } from "./read.js";
 
 const MOST_BYTES = 2 ** 21;
 /** So many of the bytes that were read last must still be there, or the file was rewritten. */
@@ -36,7 +35,7 @@ export class LogFollower {
 
   constructor(
     readonly path: string,
-    private readonly options: ReadLogOptions,
+    private readonly options: SingleLogOptions,
   ) {
     this.feed = new LineFeed(path, options);
   }
@@ -87,7 +86,7 @@ export class LogFollower {
     this.feed = new LineFeed(this.path, this.options);
     const rows: Draft[] = [];
     try {
-      for await (const row of readLog(this.path, { ...this.options, fallback: false })) rows.push(row);
+      for await (const row of readLog(this.path, { fallback: false, ...this.options })) rows.push(row);
       return { rows, replaced: true, more: false };
     } catch (error) {
       if (error instanceof Unreadable) return { rows: [], replaced: false, more: false };
@@ -96,6 +95,6 @@ export class LogFollower {
   }
 }
 
-export function followLog(path: string, options: ReadLogOptions = {}): LogFollower {
+export function followLog(path: string, options: SingleLogOptions = {}): LogFollower {
   return new LogFollower(path, options);
 }

@@ -12,7 +12,9 @@ import { writeRecord } from "../record/write.js";
 import { placeOf } from "./entries.js";
 import { Copies, findInputs, type Input } from "./files.js";
 import type { ReadLogOptions, Skip } from "./format.js";
-import { openLog, Unreadable } from "./log.js";
+import { openLog } from "./log.js";
+import { SMALL_FILE_BYTES } from "./unpack.js";
+import { Unreadable } from "./unreadable.js";
 import { readInParallel } from "./parallel/read.js";
 import { formatNamed, formatOf } from "./read.js";
 import { redactDrafts } from "./redact.js";
@@ -45,9 +47,6 @@ export interface ImportSummary extends RecordSummary {
   /** How often each type of event or block, and each column, was met and not read. */
   unknown: Record<string, number>;
 }
-
-/** From this size on disk, a file repays the start of more threads. */
-const LARGE_FILE_BYTES = 2 ** 21;
 
 /** What reading has met so far. */
 class Tally {
@@ -87,7 +86,8 @@ async function* readInput(
     const lack = format.lacks?.(log.sample);
     if (lack && tally.seen.isNew([lack])) options.onWarning?.(lack);
     tally.importers[format.name] = format.version;
-    const isLarge = bytes >= LARGE_FILE_BYTES && paths.length === 1;
+    // Only a large file repays the start of more threads.
+    const isLarge = bytes >= SMALL_FILE_BYTES && paths.length === 1;
     yield* isLarge && !options.redactSecrets ? readInParallel(log, format) : format.read(log);
     tally.formats[format.name] = (tally.formats[format.name] ?? 0) + paths.length;
   } catch (error) {

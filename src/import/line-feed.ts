@@ -3,7 +3,7 @@ import { sha256 } from "../io/hash.js";
 import type { Draft } from "../record/rows.js";
 import { MAX_LINE_BYTES, overLimit } from "./bytes.js";
 import { NOT_TEXT, parseRow, type Entry } from "./entries.js";
-import { nameOf, type EventReader, type Thread } from "./events.js";
+import { nameOf, type EventReader, type Thread } from "./thread.js";
 import type { Convert, Format, Log, ReadLogOptions } from "./format.js";
 import { FORMATS } from "./formats.js";
 import { logOf } from "./log.js";

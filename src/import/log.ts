@@ -1,35 +1,24 @@
 import { parseTime } from "../io/dates.js";
 import { BenchError } from "../io/errors.js";
 import { oneLine } from "../io/text.js";
-import type { Source } from "../record/rows.js";
-import { magicOf, readStart, type OnBytes } from "./bytes.js";
+import { readStart, type LogFile } from "./bytes.js";
 import { layoutOf, placeOf, readDocument, readJsonRows, type Entry, type OnCorrupt } from "./entries.js";
 import type { Log, ReadLogOptions, Sample } from "./format.js";
 import type { Seen } from "./seen.js";
+import { peek, type OnBytes } from "./unpack.js";
+import { Unreadable } from "./unreadable.js";
 import { idOf } from "./values.js";
 
 const SAMPLE_BYTES = 2 ** 16;
 const SAMPLE_VALUES = 200;
-const ZIP_MAGIC = "504b0304";
-
-/** The file is not a log at all, or not one that can be read. In a folder, it is skipped. */
-export class Unreadable extends BenchError {
-  constructor(
-    readonly reason: string,
-    readonly source: Source,
-    readonly corrupt: boolean,
-    next?: string,
-  ) {
-    super("input", reason, { place: placeOf(source), next });
-  }
-}
 
 /** One file, or the files that hold one event each of a single run. */
 export type Paths = readonly [string, ...string[]];
 
-async function documentIn(file: string): Promise<Entry[]> {
+async function documentIn(given: LogFile): Promise<Entry[]> {
+  const file = given.path;
   try {
-    return await readDocument(file);
+    return await readDocument(given);
   } catch (error) {
     if (!(error instanceof BenchError) || !/: (not valid JSON|nested deeper|this is not)/.test(error.message))
       throw error;
@@ -40,7 +29,7 @@ async function documentIn(file: string): Promise<Entry[]> {
 }
 
 /** The first values of JSON Lines, and whether they are all that it holds. */
-async function firstRows(file: string): Promise<{ rows: Entry[]; whole: boolean }> {
+async function firstRows(file: LogFile): Promise<{ rows: Entry[]; whole: boolean }> {
   let rows: Entry[] = [];
   const problems: Unreadable[] = [];
   const onCorrupt: OnCorrupt = (source, reason) => {
@@ -48,9 +37,10 @@ async function firstRows(file: string): Promise<{ rows: Entry[]; whole: boolean 
     if (problems.push(problem) > SAMPLE_VALUES && rows.length === 0) throw problems[0];
   };
   let bytes = 0;
-  for await (const batch of readJsonRows(file, onCorrupt, (read) => (bytes = read))) {
+  for await (const batch of readJsonRows({ ...file, onBytes: (read) => (bytes = read) }, onCorrupt)) {
     rows = rows.concat(batch);
-    const more = batch[0]?.source.path === undefined && (rows.length >= SAMPLE_VALUES || bytes > 2 ** 23);
+    const more =
+      !file.bytes && batch[0]?.source.path === undefined && (rows.length >= SAMPLE_VALUES || bytes > 2 ** 23);
     if (more) return { rows, whole: false };
   }
   if (rows.length === 0 && problems[0]) throw problems[0];
@@ -59,7 +49,10 @@ async function firstRows(file: string): Promise<{ rows: Entry[]; whole: boolean 
 
 /** A stray NUL does not make a file binary, but the header of a binary file has several. */
 function isBinary(start: Buffer): boolean {
-  return start[0] === 0 || start.subarray(0, 1024).filter((byte) => byte === 0).length > 3;
+  return (
+    start[0] === 0 ||
+    (start.subarray(0, 1024).includes(0) && start.subarray(0, 1024).filter((byte) => byte === 0).length > 3)
+  );
 }
 
 interface Look {
@@ -67,10 +60,23 @@ interface Look {
   /** All of them, if the file was small enough to be read whole. */
   entries?: Entry[];
   hasLines?: boolean;
+  isParquet?: boolean;
+  bytes?: Buffer;
 }
 
-async function look(file: string): Promise<Look> {
-  if ((await magicOf(file)) === ZIP_MAGIC) return { sample: { text: "", values: [], zip: true }, entries: [] };
+/** The library is loaded only for such a file. */
+async function* parquetRows(path: string, { map }: ReadLogOptions, onBytes?: OnBytes): AsyncGenerator<Entry[]> {
+  yield* (await import("./parquet.js")).readParquetRows(path, map !== undefined, onBytes);
+}
+
+async function look(path: string, options: ReadLogOptions): Promise<Look> {
+  const { container, bytes } = peek(path);
+  if (container === "zip") return { sample: { text: "", values: [], zip: true }, entries: [] };
+  if (container === "parquet") {
+    const { value: rows = [] }: { value?: Entry[] } = await parquetRows(path, options).next();
+    return { sample: { text: "", values: rows.map(({ value }) => value), zip: false }, isParquet: true };
+  }
+  const file = { path, bytes };
   const start = await readStart(file, SAMPLE_BYTES);
   const text = isBinary(start) ? "" : start.toString("utf8", 0, SAMPLE_BYTES);
   const layout = layoutOf(text);
@@ -78,25 +84,31 @@ async function look(file: string): Promise<Look> {
     layout === "lines" ? await firstRows(file) : { rows: layout ? await documentIn(file) : [], whole: !!layout };
   const values = rows.slice(0, SAMPLE_VALUES).map(({ value }) => value);
   const hasLines = !whole && rows.length > 1 && rows[0]?.source.path === undefined;
-  return { sample: { text, values, zip: false }, entries: whole ? rows : undefined, hasLines };
+  return { sample: { text, values, zip: false }, entries: whole ? rows : undefined, hasLines, bytes };
 }
 
 /** Looks at the start of a file. A small file or a document is parsed here, once. */
 export async function openLog(paths: Paths, options: ReadLogOptions, seen: Seen, onBytes?: OnBytes): Promise<Log> {
-  return logOf(paths, await look(paths[0]), options, seen, onBytes);
+  return logOf(paths, await look(paths[0], options), options, seen, onBytes);
 }
 
 export function logOf(paths: Paths, looked: Look, options: ReadLogOptions, seen: Seen, onBytes?: OnBytes): Log {
   const [path, ...others] = paths;
-  const { sample, entries, hasLines = false } = looked;
+  const { sample, entries, hasLines = false, isParquet, bytes } = looked;
   let warned = false;
   const log: Log = {
-    ...{ path, sample, options, seen, onBytes, hasLines },
+    path,
+    bytes,
+    sample,
+    options,
+    seen,
+    onBytes,
+    hasLines,
     async *entries() {
       if (entries) yield entries;
-      else yield* readJsonRows(path, log.corrupt, onBytes);
+      else yield* isParquet ? parquetRows(path, options, onBytes) : readJsonRows(log, log.corrupt);
       for (const file of others) {
-        yield await documentIn(file).catch((error: unknown) => {
+        yield await documentIn({ path: file, bytes: peek(file).bytes }).catch((error: unknown) => {
           if (!(error instanceof Unreadable)) throw error;
           log.corrupt(error.source, error.reason);
           return [];
@@ -116,9 +128,11 @@ export function logOf(paths: Paths, looked: Look, options: ReadLogOptions, seen:
     },
     time(value, source) {
       try {
-        return parseTime(value, { dateOrder: options.dateOrder, place: placeOf(source) });
-      } catch (error) {
-        if (options.strict || !(error instanceof BenchError)) throw error;
+        return parseTime(value, options);
+      } catch (cause) {
+        if (!(cause instanceof BenchError)) throw cause;
+        const error = new BenchError(cause.code, cause.message, { place: placeOf(source), next: cause.next });
+        if (options.strict) throw error;
         if (!warned) options.onWarning?.(`${error.message}. Such rows keep their order, but not their time.`);
         warned = true;
         return undefined;

@@ -1,12 +1,17 @@
 import { blockResult } from "./blocks.js";
-import { namesIn } from "./events.js";
 import type { Result } from "./run.js";
-import { dig, fieldsOf, idOf, isFields, listOf, outputOf, stringOf, type Fields } from "./values.js";
+import { namesIn, dig, fieldsOf, idOf, isFields, listOf, outputOf, stringOf, type Fields } from "./values.js";
 
 /** One block of a message's content, whichever API wrote it. */
-export type Part =
+export type ContentPart =
   | { kind: "text"; text: string }
-  | { kind: "call"; name: unknown; args: unknown; id: string | undefined; /** Some keep it with the call. */ result?: Result }
+  | {
+      kind: "call";
+      name: unknown;
+      args: unknown;
+      id: string | undefined;
+      /** Some keep it with the call. */ result?: Result;
+    }
   | { kind: "result"; id: string | undefined; name?: unknown; result: Result }
   | { kind: "hosted" }
   | { kind: "quiet" }
@@ -22,7 +27,9 @@ const QUIET = namesIn(`
 
 /** A list of `{text}` and `{json}`, as Bedrock writes a result. */
 function bedrockOutput(content: unknown): string {
-  return listOf(content).map((block) => outputOf(dig(block, "text") ?? dig(block, "json"))).join("\n");
+  return listOf(content)
+    .map((block) => outputOf(dig(block, "text") ?? dig(block, "json")))
+    .join("\n");
 }
 
 /** The AI SDK's `{type: "error-text", value}`, or before its version 5 the value alone. */
@@ -34,7 +41,7 @@ function sdkResult({ output, result, isError }: Fields): Result {
 }
 
 /** A part of the AI SDK's UI messages holds a call and what came of it. */
-function uiCall(part: Fields, name: unknown): Part {
+function uiCall(part: Fields, name: unknown): ContentPart {
   const { state, output, errorText } = part;
   const results = new Map<unknown, Result>([
     ["result", { output: outputOf(part.result) }],
@@ -54,22 +61,31 @@ export function geminiResult(response: unknown): Result {
 }
 
 /** Bedrock's and Gemini's blocks have no type: their one key tells what they are. */
-function keyedPart(block: Fields): Part {
+function keyedPart(block: Fields): ContentPart {
   const { toolUse, toolResult } = block;
-  const [called, responded] = [block.functionCall ?? block.function_call, block.functionResponse ?? block.function_response];
+  const [called, responded] = [
+    block.functionCall ?? block.function_call,
+    block.functionResponse ?? block.function_response,
+  ];
   if (isFields(toolUse)) return { kind: "call", name: toolUse.name, args: toolUse.input, id: idOf(toolUse.toolUseId) };
   if (isFields(toolResult)) {
     const flag = toolResult.status === "error" ? "error" : undefined;
-    return { kind: "result", id: idOf(toolResult.toolUseId), result: { output: bedrockOutput(toolResult.content), flag } };
+    return {
+      kind: "result",
+      id: idOf(toolResult.toolUseId),
+      result: { output: bedrockOutput(toolResult.content), flag },
+    };
   }
   if (isFields(called)) return { kind: "call", name: called.name, args: called.args, id: idOf(called.id) };
-  if (isFields(responded)) return { kind: "result", id: idOf(responded.id), name: responded.name, result: geminiResult(responded.response) };
-  if (typeof block.text === "string") return block.thought === true ? { kind: "quiet" } : { kind: "text", text: block.text };
+  if (isFields(responded))
+    return { kind: "result", id: idOf(responded.id), name: responded.name, result: geminiResult(responded.response) };
+  if (typeof block.text === "string")
+    return block.thought === true ? { kind: "quiet" } : { kind: "text", text: block.text };
   const [type] = Object.keys(block).filter((key) => block[key] !== null);
   return type === undefined || QUIET.has(type) ? { kind: "quiet" } : { kind: "unknown", type };
 }
 
-function partOf(block: unknown): Part {
+function partOf(block: unknown): ContentPart {
   if (typeof block === "string") return { kind: "text", text: block };
   if (!isFields(block)) return { kind: "quiet" };
   const { type, name, id } = block;
@@ -94,25 +110,28 @@ function partOf(block: unknown): Part {
       return uiCall(fieldsOf(block.toolInvocation), dig(block.toolInvocation, "toolName"));
   }
   if (QUIET.has(type) || /_tool_result$|^server_tool_call_response$|^data-/.test(type)) return { kind: "quiet" };
-  if (type === "dynamic-tool" || type.startsWith("tool-")) return uiCall(block, block.toolName ?? type.slice("tool-".length));
+  if (type === "dynamic-tool" || type.startsWith("tool-"))
+    return uiCall(block, block.toolName ?? type.slice("tool-".length));
   return HOSTED.has(type) ? { kind: "hosted" } : { kind: "unknown", type };
 }
 
 /** A message's content and calls, in the order in which they were written. */
-export function partsOf(message: Fields): Part[] {
+export function partsOf(message: Fields): ContentPart[] {
   const content = Array.isArray(message.parts) ? message.parts : (message.content ?? message.text);
   const parts = (Array.isArray(content) ? content : [content]).map(partOf);
   const inBlocks = new Set(parts.map((part) => (part.kind === "call" ? part.id : undefined)));
   for (const given of listOf(message.tool_calls ?? message.toolCalls).map(fieldsOf)) {
     const inner = [given.function, given.custom].find(isFields) ?? given;
     const [name, id] = [inner.name ?? inner.function ?? inner.toolName, idOf(given.id ?? given.toolCallId)];
-    if (!id || !inBlocks.has(id)) parts.push({ kind: "call", name, args: inner.arguments ?? inner.args ?? inner.input, id });
+    if (!id || !inBlocks.has(id))
+      parts.push({ kind: "call", name, args: inner.arguments ?? inner.args ?? inner.input, id });
   }
-  for (const given of listOf(message.parts ? [] : message.toolInvocations).map(fieldsOf)) parts.push(uiCall(given, given.toolName));
+  for (const given of listOf(message.parts ? [] : message.toolInvocations).map(fieldsOf))
+    parts.push(uiCall(given, given.toolName));
   const { name, arguments: args } = fieldsOf(message.function_call);
   return isFields(message.function_call) ? [...parts, { kind: "call", name, args, id: undefined }] : parts;
 }
 
-export function wordsIn(parts: readonly Part[]): string {
+export function wordsIn(parts: readonly ContentPart[]): string {
   return parts.flatMap((part) => (part.kind === "text" ? [part.text] : [])).join("\n");
 }

@@ -17,7 +17,7 @@ function needText(value: unknown, field: string): string {
   return typeof value === "string" ? value : bad(`"${field}" is ${value === undefined ? "missing" : "not text"}`);
 }
 
-function statusOf(value: unknown): TurnStatus | undefined {
+export function statusOf(value: unknown): TurnStatus | undefined {
   const word = stringOf(value)?.trim().toLowerCase();
   return word === undefined ? undefined : TurnStatus.options.find((status) => status === word);
 }

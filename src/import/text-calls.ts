@@ -1,10 +1,11 @@
-import type { Part } from "./parts.js";
+import type { ContentPart } from "./parts.js";
 import { decoded, fieldsOf } from "./values.js";
 
 // Models that have no tool calls write them into their replies, and are answered in the next user message.
 
 /** <function=bash><parameter=command>ls</parameter></function>, or <tool_call>{"name": …}</tool_call> */
-const CALL = /^(?:<tool_call>\s*)?<function=([\w.-]+)>([^]*?)(?:<\/function>(?:\s*<\/tool_call>)?|$(?![^]))|^<tool_call>([^]*?)(?:<\/tool_call>|$(?![^]))/gm;
+const CALL =
+  /^(?:<tool_call>\s*)?<function=([\w.-]+)>([^]*?)(?:<\/function>(?:\s*<\/tool_call>)?|$(?![^]))|^<tool_call>([^]*?)(?:<\/tool_call>|$(?![^]))/gm;
 const PARAMETER = /<parameter=([\w.-]+)>\n?([^]*?)(?:\n?<\/parameter>|$)/g;
 const RESULT_TITLE = /^\s*(OBSERVATION:|EXECUTION RESULT of \[[\w.-]+\]:)\s?/;
 const RESPONSE = /<tool_response>\n?([^]*?)(?:\n?<\/tool_response>|$)/g;
@@ -12,13 +13,16 @@ const RESPONSE = /<tool_response>\n?([^]*?)(?:\n?<\/tool_response>|$)/g;
 export const OTHER_CALLS = /^<(execute_\w+|function_calls|invoke|tool_use|tool_code)\b/m;
 
 /** A reply's words and the calls written among them. */
-export function withTextCalls(text: string): Part[] {
-  const parts: Part[] = [];
+export function withTextCalls(text: string): ContentPart[] {
+  const parts: ContentPart[] = [];
   let from = 0;
   for (const { 0: whole, 1: tool, 2: body = "", 3: json, index } of text.matchAll(CALL)) {
     const { name = tool, arguments: args } = fieldsOf(decoded(json));
     const parameters = Object.fromEntries([...body.matchAll(PARAMETER)].map(([, key, value]) => [key, value]));
-    parts.push({ kind: "text", text: text.slice(from, index) }, { kind: "call", name, args: args ?? parameters, id: undefined });
+    parts.push(
+      { kind: "text", text: text.slice(from, index) },
+      { kind: "call", name, args: args ?? parameters, id: undefined },
+    );
     from = index + whole.length;
   }
   return [...parts, { kind: "text", text: text.slice(from) }];
@@ -27,5 +31,7 @@ export function withTextCalls(text: string): Part[] {
 /** The results in a message that follows such calls, if it is marked as holding any. */
 export function textResults(text: string): string[] {
   if (RESULT_TITLE.test(text)) return [text.replace(RESULT_TITLE, "")];
-  return text.trimStart().startsWith("<tool_response>") ? [...text.matchAll(RESPONSE)].map(([, output = ""]) => output) : [];
+  return text.trimStart().startsWith("<tool_response>")
+    ? [...text.matchAll(RESPONSE)].map(([, output = ""]) => output)
+    : [];
 }

@@ -74,3 +74,8 @@ export function joinOutput(...parts: (string | undefined)[]): string {
   const join = (all: string, part = ""): string => (all && part && !all.endsWith("\n") ? `${all}\n` : all) + part;
   return parts.reduce(join, "");
 }
+
+/** A set of names, from a text that lists them. */
+export function namesIn(text: string): ReadonlySet<unknown> {
+  return new Set(text.trim().split(/\s+/));
+}

@@ -1,4 +1,4 @@
-import type { Result } from "./run.js";
+import type { Result } from "./steps.js";
 import { decoded, dig, integerOf, isFields, joinOutput, stringOf } from "./values.js";
 
 /** Takes a harness's wrapping off a shell command's result, or gives `undefined` if it is not there. */

@@ -5,7 +5,8 @@ import { Decompress } from "fzstd";
 import yauzl, { type Entry, type ZipFile } from "yauzl";
 import { BenchError, messageOf } from "../io/errors.js";
 import { MAX_DOCUMENT_BYTES } from "../io/json.js";
-import { overLimit, refuseBomb } from "./bytes.js";
+import { overLimit } from "./bytes.js";
+import { refuseBomb } from "./unpack.js";
 
 const METHOD = { stored: 0, deflate: 8, zstd: 93 };
 

@@ -26,7 +26,7 @@ export function usualShape(turns: number): Shape {
   return { turns, agents: 46, perDay: 140 };
 }
 
-function shuffledNumbers(count: number, random: Random): Uint32Array {
+export function shuffledNumbers(count: number, random: Random): Uint32Array {
   const numbers = new Uint32Array(count);
   for (let i = 0; i < count; i++) {
     const other = random.below(i + 1);

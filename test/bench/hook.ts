@@ -5,7 +5,7 @@ import { randomStream } from "../../src/io/random.js";
 import { buildExam, importShape } from "./exam.js";
 import { usualShape } from "./generate.js";
 import { expectEqual, MAIN, measure, medianOf, say, stage } from "./measure.js";
-import { type Part, seconds } from "./report.js";
+import { type Section, seconds } from "./report.js";
 import { TerminalText } from "./text.js";
 
 const CALLS = 1000;
@@ -30,7 +30,7 @@ function transcript(): string {
 }
 
 /** One stop, with `rules` and a certificate, from the start of the process to its block. */
-export async function measureHook(parent: string): Promise<Part> {
+export async function measureHook(parent: string): Promise<Section> {
   say("The Stop hook");
   const folder = join(parent, "hook");
   await importShape(folder, usualShape(20_000));

@@ -6,7 +6,7 @@ import { examFiles } from "../../src/formats/exam-layout.js";
 import { buildExam, importShape } from "./exam.js";
 import { usualShape } from "./generate.js";
 import { errorsIn, expectEqual, MAIN, measure, medianOf, say, stage } from "./measure.js";
-import type { Part } from "./report.js";
+import type { Section } from "./report.js";
 
 async function meanWindow(exam: string): Promise<number> {
   const claims = await readJsonLines(examFiles(exam).claims, Claim);
@@ -18,7 +18,7 @@ async function meanWindow(exam: string): Promise<number> {
 }
 
 /** What one more case costs with a checker that does nothing: the difference between a large exam and a small one. */
-export async function measureCase(parent: string): Promise<Part> {
+export async function measureCase(parent: string): Promise<Section> {
   say("The cost of a case");
   const folder = join(parent, "case");
   await importShape(folder, usualShape(100_000));
@@ -37,7 +37,7 @@ export async function measureCase(parent: string): Promise<Part> {
   };
 }
 
-export async function measureHelp(folder: string): Promise<Part> {
+export async function measureHelp(folder: string): Promise<Section> {
   const msOf = async (...args: string[]): Promise<number> =>
     1000 * (await medianOf(11, () => measure(folder, [process.execPath, ...args]))).seconds;
   const [ms, bare] = [await msOf(MAIN, "--help"), await msOf("-e", "0")];

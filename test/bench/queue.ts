@@ -8,7 +8,7 @@ import { readRun } from "../../src/formats/run-journal.js";
 import { buildExam, importShape } from "./exam.js";
 import { usualShape } from "./generate.js";
 import { errorsIn, expectEqual, MAIN, say, stage } from "./measure.js";
-import { type Part, seconds, times } from "./report.js";
+import { type Section, seconds, times } from "./report.js";
 
 const CHECKER = "slow-checker.mjs";
 
@@ -52,7 +52,7 @@ async function sit(folder: string, out: string, flags: string) {
 }
 
 /** The whole `run --no-score` command, with workers that are already waiting. */
-export async function measureQueue(parent: string): Promise<Part> {
+export async function measureQueue(parent: string): Promise<Section> {
   say("A 200 ms checker, on one worker and on four");
   const folder = join(parent, "queue");
   await importShape(folder, usualShape(20_000));

@@ -9,7 +9,7 @@ export interface Finding {
 }
 
 /** What one part of the benchmark adds to the report. */
-export interface Part {
+export interface Section {
   findings: Finding[];
   details?: string;
 }
@@ -27,7 +27,7 @@ export function hardware(): string {
   return `${processor}, ${Math.round(totalmem() / 2 ** 30)} GiB, ${type()} ${arch()}, Node ${process.versions.node}`;
 }
 
-export function formatReport(opening: string, parts: Part[]): string {
+export function formatReport(opening: string, parts: Section[]): string {
   const rows = parts
     .flatMap(({ findings }) => findings)
     .map(({ measure, measured, target, met }) => [measure, measured, target, met ? "met" : "**missed**"]);

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { buildExam, importShape } from "./exam.js";
 import { type Shape, usualShape } from "./generate.js";
 import { errorsIn, say, stage } from "./measure.js";
-import { megabytes, type Part, seconds, table } from "./report.js";
+import { megabytes, type Section, seconds, table } from "./report.js";
 
 /** Where every window is huge, a few cases show the cost of each. */
 const SHAPES: [name: string, shape: Shape, perGroup: number][] = [
@@ -13,7 +13,7 @@ const SHAPES: [name: string, shape: Shape, perGroup: number][] = [
   ["1,000 cases a group, 100,000 turns", usualShape(100_000), 1000],
 ];
 
-export async function measureShapes(parent: string): Promise<Part> {
+export async function measureShapes(parent: string): Promise<Section> {
   const rows: string[][] = [];
   for (const [name, shape, perGroup] of SHAPES) {
     say(name);

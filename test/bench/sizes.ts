@@ -6,7 +6,7 @@ import { packageFile } from "../../src/io/package.js";
 import { counted } from "../../src/io/text.js";
 import { generate, usualShape } from "./generate.js";
 import { errorsIn, expectEqual, folderBytes, measure, medianOf, say, stage } from "./measure.js";
-import { type Finding, megabytes, type Part, seconds, table, times } from "./report.js";
+import { type Finding, megabytes, type Section, seconds, table, times } from "./report.js";
 
 const MOST_MEMORY = 512e6;
 
@@ -94,7 +94,7 @@ function detailsAt({ turns, input, floor, sqlite, databaseBytes, stages }: Size)
 }
 
 /** The main job at each size, beside the two baselines on the same file. */
-export async function measureSizes(folder: string, counts: number[]): Promise<Part> {
+export async function measureSizes(folder: string, counts: number[]): Promise<Section> {
   const sizes: Size[] = [];
   for (const turns of counts) sizes.push(await measureSize(join(folder, `${turns}`), turns));
   return { findings: [...sizes.flatMap(findingsAt), ...growth(sizes)], details: sizes.map(detailsAt).join("\n\n") };

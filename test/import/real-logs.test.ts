@@ -45,6 +45,35 @@ it("finds the calls that SOURCES.tsv counts in every public transcript", async (
   expect(found).toEqual(expected);
 });
 
+/** The calls in a newer log, counted from its text. A cell's are those that it spells, less polls. */
+function callsIn(path: string, folder: string): number {
+  const bytes = readFileSync(path);
+  const text = String(path.endsWith(".gz") ? gunzipSync(bytes) : bytes);
+  const count = (pattern: RegExp, within = text) => within.match(pattern)?.length ?? 0;
+  if (folder === "claude-code") return new Set(text.match(/"type":"tool_use","id":"\w+"/g)).size;
+  if (folder !== "codex") return count(/"type":"(tool_use|toolCall|tool\.execution_start)"|"args": ?\{/g);
+  const calls = linesWith(path, '"response_item"').filter(({ payload }) => /(function|tool)_call$/.test(payload.type));
+  const inCell = (code: string) => {
+    const names = /^const names = (\[.*\]);/.exec(code)?.[1];
+    return names ? JSON.parse(names).length : count(/tools\.(?!write_stdin)\w+\(/g, code);
+  };
+  return calls.reduce(
+    (all, { payload: { name, input } }) => all + (name === "exec" ? inCell(input) : name === "wait" ? 0 : 1),
+    0,
+  );
+}
+
+it("finds the calls in the logs of newer agents, and knows all their events", async (context) => {
+  const folder = needShared(context, "transcripts/newer");
+  const files = readFileSync(join(folder, "SOURCES.tsv"), "utf8").trim().split("\n").slice(1);
+  expect(files.length).toBeGreaterThan(8);
+  for (const [file = ""] of files.map((row) => row.split("\t"))) {
+    const unknown: string[] = [];
+    const { turns } = await readPath(join(folder, file), { onUnknown: (name) => unknown.push(name) });
+    expect([file, turns.length, unknown]).toEqual([file, callsIn(join(folder, file), file.split("/")[0]!), []]);
+  }
+});
+
 it("imports the folder of all formats, with no wrapper left in any output", async (context) => {
   const { summary, turns } = await importPaths([needShared(context, "transcripts/formats")]);
   expect(summary.formats).toMatchObject({ atif: 5, "claude-code": 6, codex: 4, inspect: 4, openhands: 8, otel: 4 });

@@ -108,7 +108,7 @@ describe("CSV", () => {
     ["old Mac line ends", 'id,exit_code\r1,"a\nb"\r2,\r', [2, 4]],
     ["a space after each comma", 'id, exit_code\n1, "a\nb"\n2, \n', [2, 4]],
   ])("reads %s, with each row's line", (_, text, [first, second]) => {
-    expect(parseCsv(text, "f", { required: ["id", "exit_code"] }).rows).toEqual([
+    expect(parseCsv(text, "f", { required: ["id", "exit_code"] }).rows).toMatchObject([
       { line: first, cells: { id: "1", exit_code: "a\nb" } },
       { line: second, cells: { id: "2", exit_code: "" } },
     ]);

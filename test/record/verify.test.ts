@@ -18,7 +18,7 @@ describe("verifying a record", () => {
   it("names the file of any changed byte", async () => {
     const { path, summary } = await stored(DRAFTS);
     expect(await verifyRecord(path)).toEqual({ summary: { ...summary, duplicates: undefined }, problems: [] });
-    for (const name of readdirSync(path)) {
+    for (const name of readdirSync(path).filter((one) => one !== ".gitattributes")) {
       const file = join(path, name);
       const original = readFileSync(file);
       for (const [at, byte] of original.entries()) {
@@ -37,7 +37,7 @@ describe("verifying a record", () => {
     ["is missing", (file) => rmSync(file)],
     ["is a folder", (file) => (rmSync(file), mkdirSync(file))],
   ])("names a file that %s", async (_, damage) => {
-    for (const name of readdirSync((await stored(DRAFTS)).path)) {
+    for (const name of readdirSync((await stored(DRAFTS)).path).filter((one) => one !== ".gitattributes")) {
       const { path } = await stored(DRAFTS);
       damage(join(path, name));
       expect(await problemsOf(path)).toContain(join(path, name));

@@ -10,7 +10,14 @@ import { spellCall } from "../tools.js";
 import { decoded, dig, fieldsOf, idOf, listOf, stringOf } from "../values.js";
 
 /** Where a conversation keeps its messages. The first is a bare list. */
-const LISTS = [[], ["messages"], ["request", "messages"], ["body", "messages"], ["request", "contents"], ["request", "input"]];
+const LISTS = [
+  [],
+  ["messages"],
+  ["request", "messages"],
+  ["body", "messages"],
+  ["request", "contents"],
+  ["request", "input"],
+];
 /** Where a log with one message a line says which conversation it belongs to. */
 const CONVERSATION_KEYS = ["session_id", "sessionId", "conversation_id", "conversationId", "thread_id"];
 
@@ -39,7 +46,11 @@ function replyIn(entry: Entry): ChatMessage[] {
   const response = dig(entry.value, "response", "body") ?? dig(entry.value, "response");
   const first = (key: string): unknown => listOf(dig(response, key))[0];
   // OpenAI's two APIs, Gemini's, Bedrock's and Anthropic's.
-  const one = dig(first("choices"), "message") ?? dig(first("candidates"), "content") ?? dig(response, "output", "message") ?? response;
+  const one =
+    dig(first("choices"), "message") ??
+    dig(first("candidates"), "content") ??
+    dig(response, "output", "message") ??
+    response;
   const messages = isChatMessage(one) ? [one] : listOf(dig(response, "output")).map(asMessage);
   return messages.map((message) => ({ message, source: within(entry, "response") }));
 }
@@ -52,13 +63,18 @@ function prefixHashes(messages: ChatMessage[]): string[] {
       if (part.kind === "call") return spellCall(part.id ?? String(part.name), decoded(part.args));
       return part.kind === "result" ? part.result.output : part.kind === "text" && part.text ? part.text : [];
     });
-    return hash.update(JSON.stringify([dig(message, "role"), parts])).copy().digest("hex");
+    return hash
+      .update(JSON.stringify([dig(message, "role"), parts]))
+      .copy()
+      .digest("hex");
   });
 }
 
 function readConversation(messages: ChatMessage[], about: unknown, log: Log): Draft[] {
   const models = [[], ["response"], ["request"], ["body"]].map((keys) => stringOf(dig(about, ...keys, "model")));
-  const run = new Run(log, { model: models.find(Boolean) ?? stringOf(dig(about, "model_name") ?? dig(about, "modelId")) });
+  const run = new Run(log, {
+    model: models.find(Boolean) ?? stringOf(dig(about, "model_name") ?? dig(about, "modelId")),
+  });
   readChat(run, messages, log);
   return run.close(["chat", models.find(Boolean)]);
 }
@@ -93,7 +109,8 @@ async function* read(log: Log): AsyncGenerator<Draft[]> {
       requests.delete(hash);
       continued.add(hash);
     }
-    const isFinished = messages.length === sent.length && /^(assistant|model|ai)$/.test(String(dig(sent.at(-1)?.message, "role")));
+    const isFinished =
+      messages.length === sent.length && /^(assistant|model|ai)$/.test(String(dig(sent.at(-1)?.message, "role")));
     if (isFinished) yield readConversation(messages, entry.value, log);
     else if (!continued.has(whole)) {
       requests.set(whole, [...(requests.get(whole) ?? []), { messages, about: entry.value }]);

@@ -1,9 +1,10 @@
 import type { Source } from "../../record/rows.js";
-import { eventFormat, namesIn, type EventReader, type Thread } from "../events.js";
+import { eventFormat } from "../events.js";
+import { type EventReader, type Thread } from "../thread.js";
 import type { Log } from "../format.js";
 import { keepNewest } from "../newest.js";
 import { Run, type At, type Call } from "../run.js";
-import { dig, fieldsOf, hasFields, idOf, stringOf, type Fields } from "../values.js";
+import { namesIn, dig, fieldsOf, hasFields, idOf, stringOf, type Fields } from "../values.js";
 import { itemOf } from "./codex/results.js";
 
 const ITEM_EVENTS = namesIn("item.started item.updated item.completed");
@@ -38,7 +39,11 @@ class Stream implements EventReader {
   /** A resumed thread numbers its items from 0 again and has no times, so its id does not name a run alone. */
   private get run(): Run {
     const labels = ["codex", this.thread];
-    const thread = this.byId.get(this.thread) ?? { run: new Run(this.log, { harness: "codex" }), labels, session: undefined };
+    const thread = this.byId.get(this.thread) ?? {
+      run: new Run(this.log, { harness: "codex" }),
+      labels,
+      session: undefined,
+    };
     this.byId.set(this.thread, thread);
     return thread.run;
   }
@@ -47,13 +52,15 @@ class Stream implements EventReader {
     const { run } = this;
     const [type, item] = [given.type ?? given.item_type, itemOf(given)];
     if (item) {
-      const call = this.open.get(item.id) ?? run.command(item.command, { source: { ...at.source, id: item.id } }, item.tool);
+      const call =
+        this.open.get(item.id) ?? run.command(item.command, { source: { ...at.source, id: item.id } }, item.tool);
       this.open.set(item.id, call);
       if (isComplete) run.answer(call, item.result);
       if (isComplete && item.result.status !== "background") this.open.delete(item.id);
     } else if (!isComplete || QUIET_ITEMS.has(type)) return;
     else if (type === "agent_message" || type === "assistant_message") run.say(stringOf(given.text) ?? "", at);
-    else if (type === "web_search") run.answer(run.call("web_search", { query: given.query }, undefined, at), { output: "" });
+    else if (type === "web_search")
+      run.answer(run.call("web_search", { query: given.query }, undefined, at), { output: "" });
     else if (type === "collab_tool_call") {
       run.answer(run.call(stringOf(given.tool) ?? type, { prompt: given.prompt }, undefined, at), { output: "" });
       for (const state of Object.values(fieldsOf(given.agents_states))) {
@@ -69,6 +76,9 @@ export const codexExec = eventFormat({
   version: 1,
   title: "`codex exec --json`",
   detect: ({ values }) =>
-    values.some((value) => dig(value, "type") === "thread.started" || (ITEM_EVENTS.has(dig(value, "type")) && hasFields(value, "item"))),
+    values.some(
+      (value) =>
+        dig(value, "type") === "thread.started" || (ITEM_EVENTS.has(dig(value, "type")) && hasFields(value, "item")),
+    ),
   open: (log) => new Stream(log),
 });

@@ -1,9 +1,10 @@
 import type { Source } from "../../record/rows.js";
 import { SECOND } from "../../record/time.js";
-import { eventFormat, namesIn, type EventReader } from "../events.js";
+import { eventFormat } from "../events.js";
+import { type EventReader } from "../thread.js";
 import type { Log } from "../format.js";
 import type { At } from "../run.js";
-import { dig, fieldsOf, idOf, isFields, stringOf, textOf, type Fields } from "../values.js";
+import { namesIn, dig, fieldsOf, idOf, isFields, stringOf, textOf, type Fields } from "../values.js";
 import { itemOf } from "./codex/results.js";
 import { Session } from "./codex/session.js";
 

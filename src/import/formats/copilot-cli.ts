@@ -1,19 +1,36 @@
 import type { Source } from "../../record/rows.js";
 import { BackgroundCommands } from "../background.js";
-import { eventFormat, nameOf, namesIn, type EventReader, type Thread } from "../events.js";
+import { eventFormat } from "../events.js";
+import { nameOf, type EventReader, type Thread } from "../thread.js";
 import type { Log } from "../format.js";
 import { keepNewest } from "../newest.js";
 import { Run, type At, type Call, type Result } from "../run.js";
 import { isShell } from "../tools.js";
-import { decoded, dig, fieldsOf, idOf, integerOf, isFields, joinOutput, listOf, outputOf, stringOf, type Fields } from "../values.js";
+import {
+  namesIn,
+  decoded,
+  dig,
+  fieldsOf,
+  idOf,
+  integerOf,
+  isFields,
+  joinOutput,
+  listOf,
+  outputOf,
+  stringOf,
+  type Fields,
+} from "../values.js";
 import { exitOf } from "../wrappers.js";
 
 const MARKS = namesIn("session.start user.message assistant.message tool.execution_start tool.execution_complete");
 /** Families of events that hold neither work nor speech. */
-const QUIET = /^(session|hook|permission|skill|subagent|system|model)\.|^assistant\.(turn_|reasoning|intent|usage|\w+_(delta|start)|idle)|^tool\.execution_(partial_result|progress)$|^(abort|result)$/;
+const QUIET =
+  /^(session|hook|permission|skill|subagent|system|model)\.|^assistant\.(turn_|reasoning|intent|usage|\w+_(delta|start)|idle)|^tool\.execution_(partial_result|progress)$|^(abort|result)$/;
 /** <exited with exit code 1>, and <shellId: 3 completed with exit code 1> */
-const EXITED = /\n?<(?:exited|(?:command with )?(?:shellId|id): \S+ (?:completed|exited)) with exit code (-?\d{1,9})>\s*$/;
-const RUNNING = /\n?<command (?:with (?:shellId|sessionId|id): ([\w-]+) is still running|started in (?:detached )?background with (?:shellId|sessionId): ([\w-]+))[^<]*$/;
+const EXITED =
+  /\n?<(?:exited|(?:command with )?(?:shellId|id): \S+ (?:completed|exited)) with exit code (-?\d{1,9})>\s*$/;
+const RUNNING =
+  /\n?<command (?:with (?:shellId|sessionId|id): ([\w-]+) is still running|started in (?:detached )?background with (?:shellId|sessionId): ([\w-]+))[^<]*$/;
 const TOO_LARGE = /^Output too large to read at once [^]*?\nPreview \(first \d+ chars\):\n/;
 const READS_SHELL = /^read_(bash|powershell)$/;
 
@@ -21,7 +38,10 @@ const READS_SHELL = /^read_(bash|powershell)$/;
 function resultOf({ success, result, error }: Fields, isCommand: boolean): Result & { running?: string } {
   const { content, text_result_for_llm, textResultForLlm, result_type, resultType } = fieldsOf(result);
   const outcome = dig(error, "code") ?? result_type ?? resultType;
-  const text = joinOutput(outputOf(content ?? text_result_for_llm ?? textResultForLlm ?? result), stringOf(dig(error, "message") ?? error));
+  const text = joinOutput(
+    outputOf(content ?? text_result_for_llm ?? textResultForLlm ?? result),
+    stringOf(dig(error, "message") ?? error),
+  );
   if (outcome === "denied" || outcome === "rejected") return { output: text, status: "refused" };
   const failed = success === false || outcome === "failure";
   const note = isCommand ? (EXITED.exec(text) ?? RUNNING.exec(text)) : null;
@@ -66,7 +86,10 @@ class EventLog implements EventReader {
     } else if (type === "tool.execution_start") this.start(run, data.toolName, data, at);
     else if (type === "tool.execution_complete") this.complete(data, at);
     else if (dig(data.kind, "type") === "shell_completed") {
-      const [command, code] = [this.background.find(idOf(dig(data.kind, "shellId"))), integerOf(dig(data.kind, "exitCode"))];
+      const [command, code] = [
+        this.background.find(idOf(dig(data.kind, "shellId"))),
+        integerOf(dig(data.kind, "exitCode")),
+      ];
       if (command && code !== undefined) this.background.end(command, exitOf(code), at);
     } else if (!QUIET.test(type)) this.log.unknown("copilot-cli event", type);
     return true;
@@ -84,8 +107,16 @@ class EventLog implements EventReader {
   private runOf(subagent: string | undefined): Run {
     const { session } = this;
     const key = `${session}\n${subagent}`;
-    const facts = { harness: "copilot-cli", harness_version: this.version, parent: subagent && this.agentOf(undefined) };
-    const thread = this.byAgent.get(key) ?? { run: new Run(this.log, facts), labels: ["copilot-cli", session, subagent], session };
+    const facts = {
+      harness: "copilot-cli",
+      harness_version: this.version,
+      parent: subagent && this.agentOf(undefined),
+    };
+    const thread = this.byAgent.get(key) ?? {
+      run: new Run(this.log, facts),
+      labels: ["copilot-cli", session, subagent],
+      session,
+    };
     this.byAgent.set(key, thread);
     return thread.run;
   }
@@ -121,9 +152,15 @@ class EventLog implements EventReader {
     const command = result.flag === "error" ? undefined : this.background.find(shell);
     if (command && READS_SHELL.test(tool)) {
       // A read may repeat what was shown before, or give only what is new.
-      const output = result.output.startsWith(command.output) ? result.output : joinOutput(command.output, result.output);
+      const output = result.output.startsWith(command.output)
+        ? result.output
+        : joinOutput(command.output, result.output);
       const ending = result.exit_code === undefined ? undefined : { exit_code: result.exit_code };
-      return run.answer(call, this.background.read(command, call, { output, ending, cut: result.status === "cut" }), at);
+      return run.answer(
+        call,
+        this.background.read(command, call, { output, ending, cut: result.status === "cut" }),
+        at,
+      );
     }
     if (call.delegates && result.output.startsWith("Agent started in background")) result.status = "background";
     run.answer(call, result, at);

@@ -1,18 +1,33 @@
 import type { Source } from "../../record/rows.js";
 import { readChat, readReply } from "../chat.js";
-import { eventFormat, namesIn, type EventReader, type Thread } from "../events.js";
+import { eventFormat } from "../events.js";
+import { type EventReader, type Thread } from "../thread.js";
 import type { Log } from "../format.js";
 import { keepNewest } from "../newest.js";
 import { Run, type At, type Call, type Result } from "../run.js";
-import { dig, fieldsOf, hasFields, idOf, integerOf, joinOutput, outputOf, stringOf, textOf, type Fields } from "../values.js";
+import {
+  namesIn,
+  dig,
+  fieldsOf,
+  hasFields,
+  idOf,
+  integerOf,
+  joinOutput,
+  outputOf,
+  stringOf,
+  textOf,
+  type Fields,
+} from "../values.js";
 import { between, exitOf } from "../wrappers.js";
 
 const QUIET_EVENTS = namesIn("turn_ended system result thinking");
 /** It stands where the model's thinking was. */
 const REDACTED = /\s*^\[REDACTED\]$/gm;
 
-const isLine = (value: unknown): boolean => hasFields(value, "role") && !hasFields(value, "type") && hasFields(dig(value, "message"), "content");
-const isCall = (value: unknown): boolean => dig(value, "type") === "tool_call" && hasFields(value, "subtype", "tool_call");
+const isLine = (value: unknown): boolean =>
+  hasFields(value, "role") && !hasFields(value, "type") && hasFields(dig(value, "message"), "content");
+const isCall = (value: unknown): boolean =>
+  dig(value, "type") === "tool_call" && hasFields(value, "subtype", "tool_call");
 
 /** `{success: {…}}`, `{failure: {…}}`, `{error: {…}}` or `{rejected: {…}}` */
 function resultOf(given: unknown): Result {
@@ -42,7 +57,9 @@ class CursorLog implements EventReader {
     const at = { source, micros: this.log.time(line.timestamp_ms ?? line.timestamp, source) };
     const content = dig(line.message, "content");
     if (role === "assistant") {
-      const blocks = (Array.isArray(content) ? content : [content]).map((block) => textOf([block]).replace(REDACTED, "") || (dig(block, "type") === "text" ? "" : block));
+      const blocks = (Array.isArray(content) ? content : [content]).map(
+        (block) => textOf([block]).replace(REDACTED, "") || (dig(block, "type") === "text" ? "" : block),
+      );
       readReply(this.run, { content: blocks }, at, this.log);
     } else if (role === "user" || role === "tool") {
       const query = between(textOf(content), "<user_query>", "</user_query>");
@@ -60,10 +77,12 @@ class CursorLog implements EventReader {
 
   /** `{shellToolCall: {args, result}}`, or `{function: {name, arguments}}` */
   private readCall({ call_id, subtype, tool_call }: Fields, at: At): void {
-    const [key = "", given] = Object.entries(fieldsOf(tool_call)).find(([name]) => /ToolCall$|^function$/.test(name)) ?? [];
+    const [key = "", given] =
+      Object.entries(fieldsOf(tool_call)).find(([name]) => /ToolCall$|^function$/.test(name)) ?? [];
     const { name, args, arguments: text, result } = fieldsOf(given);
     const id = idOf(call_id);
-    const call = this.open.get(id) ?? this.run.call(stringOf(name) ?? key.replace(/ToolCall$/, ""), args ?? text, id, at);
+    const call =
+      this.open.get(id) ?? this.run.call(stringOf(name) ?? key.replace(/ToolCall$/, ""), args ?? text, id, at);
     this.open.set(id, call);
     if (subtype === "completed" && this.open.delete(id)) this.run.answer(call, resultOf(result), at);
   }

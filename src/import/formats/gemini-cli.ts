@@ -1,17 +1,30 @@
 import type { Source } from "../../record/rows.js";
 import { joinPath } from "../locate.js";
-import { eventFormat, namesIn, type EventReader, type Thread } from "../events.js";
+import { eventFormat } from "../events.js";
+import { type EventReader, type Thread } from "../thread.js";
 import type { Log } from "../format.js";
 import { keepNewest } from "../newest.js";
 import { partsOf, wordsIn } from "../parts.js";
 import { Run, type At, type Call, type Result } from "../run.js";
 import { isShell } from "../tools.js";
-import { dig, fieldsOf, hasFields, idOf, integerOf, joinOutput, listOf, stringOf, type Fields } from "../values.js";
+import {
+  namesIn,
+  dig,
+  fieldsOf,
+  hasFields,
+  idOf,
+  integerOf,
+  joinOutput,
+  listOf,
+  stringOf,
+  type Fields,
+} from "../values.js";
 
 const QUIET_MESSAGES = namesIn("info error warning");
 const UNTRUSTED = /^<untrusted_context>\n([^]*)\n<\/untrusted_context>$/;
 /** It opens an output of which the start and the end were kept. */
-const SHORTENED = /^\s*(Output too large\. Showing first .*\n|Tool output was too large and has been truncated\.[^]*?Truncated part of the output:\n)/;
+const SHORTENED =
+  /^\s*(Output too large\. Showing first .*\n|Tool output was too large and has been truncated\.[^]*?Truncated part of the output:\n)/;
 /** Older releases repeat the command and its folder first. */
 const OPENING = /^(?:Command: [^]*?\nDirectory: .*\n)?(?:Output|Stdout): /;
 /** The fields after a shell's output, from the last to the first. */
@@ -21,8 +34,11 @@ const STOPPED = /^Command was (automatically )?cancelled/;
 
 function isRecord(value: unknown): boolean {
   const { type, messages } = fieldsOf(value);
-  if (type === "gemini" || (type === "user" && !hasFields(value, "message") && !hasFields(value, "role"))) return hasFields(value, "id", "timestamp", "content");
-  return hasFields(value, "sessionId", "projectHash") || (hasFields(value, "sessionId") && listOf(messages).some(isRecord));
+  if (type === "gemini" || (type === "user" && !hasFields(value, "message") && !hasFields(value, "role")))
+    return hasFields(value, "id", "timestamp", "content");
+  return (
+    hasFields(value, "sessionId", "projectHash") || (hasFields(value, "sessionId") && listOf(messages).some(isRecord))
+  );
 }
 
 /** `Output: …`, and then a line for each fact. */
@@ -41,7 +57,11 @@ function shellResult(text: string): Result {
   const stderr = opening[0].endsWith("Stdout: ") ? body.lastIndexOf("\nStderr: ") : -1;
   const streams = stderr < 0 ? [body] : [body.slice(0, stderr), body.slice(stderr + "\nStderr: ".length)];
   const status = NOTHING.test(facts.get("Signal") ?? "(none)") ? undefined : "interrupted";
-  return { output: joinOutput(...streams.filter((one) => !NOTHING.test(one))), exit_code: integerOf(facts.get("Exit Code")), status };
+  return {
+    output: joinOutput(...streams.filter((one) => !NOTHING.test(one))),
+    exit_code: integerOf(facts.get("Exit Code")),
+    status,
+  };
 }
 
 function resultOf({ result, status, resultDisplay }: Fields, call: Call): Result | undefined {
@@ -49,7 +69,10 @@ function resultOf({ result, status, resultDisplay }: Fields, call: Call): Result
   const given = parts.find((part) => part.kind === "result")?.result;
   const text = given?.output ?? (wordsIn(parts) || stringOf(resultDisplay));
   if (text === undefined && status !== "cancelled") return undefined;
-  const output = (text ?? "").replace(SHORTENED, "").replace(UNTRUSTED, "$1").replace(/^<untrusted_context>\n/, "");
+  const output = (text ?? "")
+    .replace(SHORTENED, "")
+    .replace(UNTRUSTED, "$1")
+    .replace(/^<untrusted_context>\n/, "");
   if (status === "cancelled") return { output, status: STOPPED.test(output) ? "interrupted" : "refused" };
   const flag = status === "error" ? "error" : given?.flag;
   return { ...(isShell(call.tool ?? "") ? shellResult(output) : { output }), flag };
@@ -98,7 +121,8 @@ class Recording implements EventReader {
 
   private readMessage(message: Fields, place: Source): void {
     const { type, id } = message;
-    if (type !== "gemini" && type !== "user") return QUIET_MESSAGES.has(type) ? undefined : this.log.unknown("gemini-cli event", type);
+    if (type !== "gemini" && type !== "user")
+      return QUIET_MESSAGES.has(type) ? undefined : this.log.unknown("gemini-cli event", type);
     const { run } = this.all.at(-1) ?? this.begin(undefined);
     const at = { source: { ...place, id: idOf(id) }, micros: this.log.time(message.timestamp, place) };
     const text = wordsIn(partsOf({ content: message.displayContent ?? message.content }));
@@ -108,7 +132,13 @@ class Recording implements EventReader {
     if (type === "user") return added.startsWith("<session_context>") ? undefined : run.prompt(added, at);
     if (before === undefined) run.usedModel(message.model);
     run.say(added, at);
-    for (const [index, given] of listOf(message.toolCalls).entries()) this.readCall(run, fieldsOf(given), `${idOf(id) ?? place.path ?? place.line} ${idOf(dig(given, "id")) ?? index}`, at);
+    for (const [index, given] of listOf(message.toolCalls).entries())
+      this.readCall(
+        run,
+        fieldsOf(given),
+        `${idOf(id) ?? place.path ?? place.line} ${idOf(dig(given, "id")) ?? index}`,
+        at,
+      );
   }
 
   private readCall(run: Run, given: Fields, key: string, at: At): void {
@@ -125,6 +155,15 @@ export const geminiCli = eventFormat({
   name: "gemini-cli",
   version: 1,
   title: "a Gemini CLI session",
+  lacks({ values }) {
+    const calls = values
+      .flatMap((value) => dig(value, "messages") ?? [value])
+      .flatMap((message) => listOf(dig(message, "toolCalls")));
+    const hasResults = calls.length < 2 || calls.some((call) => hasFields(call, "result") || hasFields(call, "status"));
+    return hasResults
+      ? undefined
+      : "A Gemini CLI session stores calls but no results, so its turns are unanswered and can back no claim.";
+  },
   detect: ({ values }) => values.some(isRecord),
   open: (log) => new Recording(log),
 });

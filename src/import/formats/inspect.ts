@@ -3,7 +3,7 @@ import { compareText, oneLine } from "../../io/text.js";
 import type { Draft } from "../../record/rows.js";
 import { within } from "../entries.js";
 import { eachEntry, type Format, type Log } from "../format.js";
-import { Unreadable } from "../log.js";
+import { Unreadable } from "../unreadable.js";
 import { decoded, dig, hasFields, listOf } from "../values.js";
 import { readSample } from "./inspect-sample.js";
 

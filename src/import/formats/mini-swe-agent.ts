@@ -6,7 +6,8 @@ import { Run, type At, type Call, type Result } from "../run.js";
 import { dig, fieldsOf, idOf, integerOf, listOf, stringOf, textOf, type Fields } from "../values.js";
 import { between, exitOf, returncodeTags, unwrapShell } from "../wrappers.js";
 
-const ACTION = /```(?:bash|mswea_bash_command)[ \t]*\r?\n([^]*?)(?:\n```|$)|<mswea_bash_command>([^]*?)(?:<\/mswea_bash_command>|$)/g;
+const ACTION =
+  /```(?:bash|mswea_bash_command)[ \t]*\r?\n([^]*?)(?:\n```|$)|<mswea_bash_command>([^]*?)(?:<\/mswea_bash_command>|$)/g;
 const FORMAT_ERROR = /^(Please always provide EXACTLY ONE action|Format error|Tool call error)/;
 const REJECTED = /^Commands? not executed\. The user rejected/;
 const TIMED_OUT = "</command> timed out and has been killed.";
@@ -49,12 +50,22 @@ function asReply(value: unknown): unknown {
   if (!Array.isArray(dig(value, "output")) || dig(value, "type") !== undefined) return asMessage(value);
   const items = listOf(dig(value, "output")).map(asMessage);
   const all = (key: string): unknown[] => items.flatMap((item) => dig(item, key) ?? []);
-  return { role: "assistant", content: all("content"), tool_calls: all("tool_calls"), extra: dig(value, "extra"), timestamp: dig(value, "created_at") };
+  return {
+    role: "assistant",
+    content: all("content"),
+    tool_calls: all("tool_calls"),
+    extra: dig(value, "extra"),
+    timestamp: dig(value, "created_at"),
+  };
 }
 
 function readRun(messages: Pick<Entry, "value" | "source">[], about: unknown, log: Log): Draft[] {
   const model = stringOf(dig(about, "info", "config", "model", "model_name"));
-  const run = new Run(log, { harness: "mini-swe-agent", harness_version: stringOf(dig(about, "info", "mini_version")), model });
+  const run = new Run(log, {
+    harness: "mini-swe-agent",
+    harness_version: stringOf(dig(about, "info", "mini_version")),
+    model,
+  });
   let calls: Call[] = [];
   for (const [index, { value, source }] of messages.entries()) {
     const message = fieldsOf(asReply(value));
@@ -71,7 +82,8 @@ function readRun(messages: Pick<Entry, "value" | "source">[], about: unknown, lo
       const call = role === "tool" ? run.callFor(idOf(message.tool_call_id), at) : waiting;
       if (call) run.answer(call, resultOf(message), at);
       else run.hear(textOf(message.content));
-      if (dig(extra, "interrupt_type") === "UserNewTask") run.reply(textOf(message.content).replace(/^The user added a new task: /, ""), at);
+      if (dig(extra, "interrupt_type") === "UserNewTask")
+        run.reply(textOf(message.content).replace(/^The user added a new task: /, ""), at);
     }
   }
   return run.close([idOf(dig(about, "instance_id")) ?? "mini-swe-agent", model]);

@@ -1,7 +1,19 @@
 import { blockResult } from "../blocks.js";
 import type { At, Call, Result, Run } from "../run.js";
 import { describeCall } from "../tools.js";
-import { decoded, dig, fieldsOf, idOf, integerOf, joinOutput, listOf, outputOf, stringOf, textOf, type Fields } from "../values.js";
+import {
+  decoded,
+  dig,
+  fieldsOf,
+  idOf,
+  integerOf,
+  joinOutput,
+  listOf,
+  outputOf,
+  stringOf,
+  textOf,
+  type Fields,
+} from "../values.js";
 import { exitOf } from "../wrappers.js";
 
 function resultOf({ raw_output: raw, content, status, is_error }: Fields): Result {

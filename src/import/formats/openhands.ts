@@ -1,10 +1,9 @@
 import type { Draft } from "../../record/rows.js";
 import { within, type Entry } from "../entries.js";
-import { namesIn } from "../events.js";
 import { eachEntry, type Format, type Log } from "../format.js";
 import { Run, type At, type Call, type Result } from "../run.js";
 import { isShell } from "../tools.js";
-import { dig, fieldsOf, hasFields, idOf, integerOf, listOf, outputOf, stringOf, textOf } from "../values.js";
+import { namesIn, dig, fieldsOf, hasFields, idOf, integerOf, listOf, outputOf, stringOf, textOf } from "../values.js";
 import type { Fields } from "../values.js";
 import { AcpCalls } from "./openhands-acp.js";
 
@@ -16,7 +15,9 @@ const BOOKKEEPING = new Set<unknown>(
 const INTERNAL = ["thought", "kind", "impl_source", "translated_ipython_code", "confirmation_state", "security_risk"];
 
 /** The resolver writes an event's own fields beside its arguments. */
-const ENVELOPE = namesIn("action action_risk id source message timestamp timeout tool_call_metadata is_confirmed keep_prompt kernel_init_code");
+const ENVELOPE = namesIn(
+  "action action_risk id source message timestamp timeout tool_call_metadata is_confirmed keep_prompt kernel_init_code",
+);
 const QUIET_KINDS = namesIn(`
   SystemPromptEvent ConversationStateUpdateEvent PauseEvent Condensation CondensationRequest CondensationSummaryEvent
   TokenEvent LLMCompletionLogEvent ConversationErrorEvent HookExecutionEvent StreamingDeltaEvent InterruptEvent`);
@@ -71,9 +72,13 @@ class History {
   }
 
   private readAction(event: Fields, action: string, at: At): void {
-    const args = "args" in event ? fieldsOf(event.args) : Object.fromEntries(Object.entries(event).filter(([key]) => !ENVELOPE.has(key)));
+    const args =
+      "args" in event
+        ? fieldsOf(event.args)
+        : Object.fromEntries(Object.entries(event).filter(([key]) => !ENVELOPE.has(key)));
     // A flat message names no speaker. The user's are the first, and the answer to one that waits for it.
-    const isUsers = event.source === "user" || (!event.source && !("args" in event) && action === "message" && !this.hasTask);
+    const isUsers =
+      event.source === "user" || (!event.source && !("args" in event) && action === "message" && !this.hasTask);
     if (action === "message") this.hasTask = args.wait_for_response !== true;
     this.run.usedModel(dig(event, "tool_call_metadata", "model_response", "model"));
     if (isUsers && action === "message") this.run.prompt(textOf(args.content), at);
@@ -100,14 +105,27 @@ class History {
     const output = outputOf(event.content);
     if (observation === "error") this.run.answer(call, { output, flag: "error" }, at);
     else if (observation === "user_rejected") this.run.answer(call, { output, status: "refused" }, at);
-    else this.run.answer(call, observation === "run" ? ("extras" in event ? shellResult(output, fieldsOf(event.extras)) : shellResult(output.replace(PROMPT, ""), event)) : { output }, at);
+    else
+      this.run.answer(
+        call,
+        observation === "run"
+          ? "extras" in event
+            ? shellResult(output, fieldsOf(event.extras))
+            : shellResult(output.replace(PROMPT, ""), event)
+          : { output },
+        at,
+      );
   }
 
   private readSdk(event: Fields, at: At): void {
     const id = idOf(event.tool_call_id);
     if (event.kind === "MessageEvent") {
       const text = textOf(dig(event, "llm_message", "content"));
-      return event.source === "agent" ? this.run.say(text, at) : event.source === "user" ? this.run.prompt(text, at) : this.run.hear(text);
+      return event.source === "agent"
+        ? this.run.say(text, at)
+        : event.source === "user"
+          ? this.run.prompt(text, at)
+          : this.run.hear(text);
     }
     if (event.kind === "ACPToolCallEvent") return this.acp.read(event, at);
     if (event.kind === "ActionEvent") {
@@ -148,7 +166,10 @@ function readOutputLine(entry: Entry, log: Log): Draft[] {
 export const openhands: Format = {
   name: "openhands",
   version: 2,
-  detect: ({ values }) => values.some((value) => isEvent(value) || isResolverRow(value) || listOf(dig(value, "history")).flat().some(isEvent)),
+  detect: ({ values }) =>
+    values.some(
+      (value) => isEvent(value) || isResolverRow(value) || listOf(dig(value, "history")).flat().some(isEvent),
+    ),
   async *read(log) {
     const history = new History(log);
     for await (const entry of eachEntry(log)) {

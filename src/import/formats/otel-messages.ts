@@ -1,6 +1,6 @@
 import { answerWith } from "../chat.js";
 import type { Log } from "../format.js";
-import { partsOf, type Part } from "../parts.js";
+import { partsOf, type ContentPart } from "../parts.js";
 import type { At, Call, Run } from "../run.js";
 import { spellCall } from "../tools.js";
 import { decoded, fieldsOf, listOf } from "../values.js";
@@ -8,15 +8,17 @@ import type { Span } from "./otel-spans.js";
 
 // Where only the model's client is traced, calls and results stand in its messages alone.
 
-type CallPart = Part & { kind: "call" };
+type CallPart = ContentPart & { kind: "call" };
 
-export function partsIn({ attributes }: Span, side: "input" | "output"): Part[] {
+export function partsIn({ attributes }: Span, side: "input" | "output"): ContentPart[] {
   const messages = listOf(decoded(attributes[`gen_ai.${side}.messages`])).map(fieldsOf);
   return messages.flatMap((message) => {
     const parts = partsOf(message);
     const [only] = parts;
     const isPlainResult = message.role === "tool" && only?.kind === "text" && typeof message.tool_call_id === "string";
-    return isPlainResult ? [{ kind: "result", id: String(message.tool_call_id), result: { output: only.text } }] : parts;
+    return isPlainResult
+      ? [{ kind: "result", id: String(message.tool_call_id), result: { output: only.text } }]
+      : parts;
   });
 }
 
@@ -49,7 +51,10 @@ export class MessageCalls {
         open.push(...this.call(part, nth, at));
       } else if (part.kind === "result") {
         const index = open.findIndex(({ id }) => part.id === undefined || id === part.id);
-        const call = index < 0 ? this.made.size > 0 && [...this.made.values()].flat().findLast(({ id }) => id === part.id) : open.splice(index, 1)[0];
+        const call =
+          index < 0
+            ? this.made.size > 0 && [...this.made.values()].flat().findLast(({ id }) => id === part.id)
+            : open.splice(index, 1)[0];
         if (!call) this.log.leaveOut(at.source, "a result whose call is not in the log");
         else if (!call.result) answerWith(this.run, call, part.result, at);
       }

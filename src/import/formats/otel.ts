@@ -5,7 +5,7 @@ import { plainResult } from "../chat.js";
 import { eachEntry, type Format, type Log } from "../format.js";
 import { Run } from "../run.js";
 import { decoded, dig, fieldsOf, hasFields, listOf, outputOf, stringOf } from "../values.js";
-import { callsIn, MessageCalls } from "./otel-messages.js";
+import { callsIn, MessageCalls, partsIn } from "./otel-messages.js";
 import { readSpan, spansIn, type Span } from "./otel-spans.js";
 
 /** The attributes that hold each part of a call, in GenAI, OpenInference and their variants. */
@@ -90,6 +90,14 @@ function toolsThatRelay(spans: Span[]): Span[] {
   });
 }
 
+/** Beside tool spans, calls are read from those alone. A tool that has none is named. */
+function reportUntraced(spans: Span[], log: Log): void {
+  const traced = new Set<unknown>(spans.filter(isTool).map((span) => attribute(span, "tool") ?? span.name));
+  for (const part of traced.size > 0 ? spans.flatMap((span) => partsIn(span, "output")) : []) {
+    if (part.kind === "call" && !traced.has(part.name)) log.unknown("call with no tool span, to", part.name);
+  }
+}
+
 /** Each agent span is an agent. What lies under none belongs to the trace. */
 function readTrace(trace: string, spans: Span[], log: Log): Draft[] {
   const ancestors = ancestorsIn(spans);
@@ -108,8 +116,12 @@ function readTrace(trace: string, spans: Span[], log: Log): Draft[] {
   const hasTools = spans.some(isTool);
   const holdsCalls = (span: Span): boolean => !hasTools && MESSAGES.some((key) => key in span.attributes);
   const told = spans.filter((span) => isTool(span) || holdsCalls(span) || repliesOf(span).length > 0);
-  const flatCall = hasTools ? undefined : spans.flatMap(({ attributes }) => Object.keys(attributes)).find((key) => FLAT_CALL.test(key));
-  if (flatCall && !spans.some(holdsCalls)) log.unknown("call with no tool span, in the attribute", flatCall.replace(/\.\d+/g, ".N"));
+  reportUntraced(spans, log);
+  const flatCall = hasTools
+    ? undefined
+    : spans.flatMap(({ attributes }) => Object.keys(attributes)).find((key) => FLAT_CALL.test(key));
+  if (flatCall && !spans.some(holdsCalls))
+    log.unknown("call with no tool span, in the attribute", flatCall.replace(/\.\d+/g, ".N"));
   told.sort((a, b) => (timeOf(a) ?? 0) - (timeOf(b) ?? 0) || (a.start ?? 0) - (b.start ?? 0));
   return [...groupBy(told, agentOf)].flatMap(([agent, own]) => {
     const [first] = own;
@@ -131,9 +143,15 @@ function readTrace(trace: string, spans: Span[], log: Log): Draft[] {
 /** With no span around them, the model's calls are a trace each. One whose history holds another's call continues it. */
 function joinContinued(traces: Map<string, Span[]>): void {
   const madeIn = new Map<string, Span[]>();
-  const startOf = (spans: Span[]): number => spans.reduce((first, { start = first }) => Math.min(first, start), Infinity);
-  for (const [trace, spans] of [...traces].filter(([, own]) => !own.some(isTool)).sort(([, a], [, b]) => startOf(a) - startOf(b))) {
-    const [heard, made] = [spans.flatMap((span) => callsIn(span, "input")), spans.flatMap((span) => callsIn(span, "output"))];
+  const startOf = (spans: Span[]): number =>
+    spans.reduce((first, { start = first }) => Math.min(first, start), Infinity);
+  for (const [trace, spans] of [...traces]
+    .filter(([, own]) => !own.some(isTool))
+    .sort(([, a], [, b]) => startOf(a) - startOf(b))) {
+    const [heard, made] = [
+      spans.flatMap((span) => callsIn(span, "input")),
+      spans.flatMap((span) => callsIn(span, "output")),
+    ];
     const earlier = madeIn.get(heard.findLast((call) => !made.includes(call)) ?? "");
     if (earlier && traces.delete(trace)) for (const span of spans) earlier.push(span);
     for (const call of made) madeIn.set(call, earlier ?? spans);

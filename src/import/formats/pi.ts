@@ -1,16 +1,20 @@
 import type { Source } from "../../record/rows.js";
 import { readReply } from "../chat.js";
-import { eventFormat, namesIn, type EventReader, type Thread } from "../events.js";
+import { eventFormat } from "../events.js";
+import { type EventReader, type Thread } from "../thread.js";
 import type { Log } from "../format.js";
 import { Run, type At, type Call, type Result } from "../run.js";
 import { isShell } from "../tools.js";
-import { dig, fieldsOf, hasFields, idOf, outputOf, textOf, type Fields } from "../values.js";
+import { namesIn, dig, fieldsOf, hasFields, idOf, outputOf, textOf, type Fields } from "../values.js";
 
-const QUIET_ENTRIES = namesIn("model_change thinking_level_change compaction branch_summary custom custom_message label session_info");
+const QUIET_ENTRIES = namesIn(
+  "model_change thinking_level_change compaction branch_summary custom custom_message label session_info",
+);
 const QUIET_ROLES = namesIn("custom hookMessage branchSummary compactionSummary system");
 const EXITED = /(?:^|\n\n)Command exited with code (-?\d{1,9})$/;
 const STOPPED = /(^|\n\n)(Command (timed out after \d+ seconds|aborted)|Operation aborted)$/;
-const NOT_RUN = /^(Tool execution was blocked|Skipped due to queued user message|Tool \S+ not found|Validation failed for tool)/;
+const NOT_RUN =
+  /^(Tool execution was blocked|Skipped due to queued user message|Tool \S+ not found|Validation failed for tool)/;
 
 function isEntry(value: unknown): boolean {
   const { type, message } = fieldsOf(value);
@@ -23,7 +27,11 @@ function resultOf({ content, isError }: Fields, { tool = "" }: Call): Result {
   if (isError !== true) return { output, flag: isError === false ? "ok" : undefined };
   const exit = isShell(tool) ? EXITED.exec(output) : null;
   if (exit) return { output: output.slice(0, exit.index), exit_code: Number(exit[1]), flag: "error" };
-  return { output, status: STOPPED.test(output) ? "interrupted" : NOT_RUN.test(output) ? "refused" : undefined, flag: "error" };
+  return {
+    output,
+    status: STOPPED.test(output) ? "interrupted" : NOT_RUN.test(output) ? "refused" : undefined,
+    flag: "error",
+  };
 }
 
 /** Its entries form a tree. Every branch is read, in the order of the file: the work on each was really done. */
@@ -39,7 +47,10 @@ class PiSession implements EventReader {
   read({ type, id, timestamp, message }: Fields, source: Source): boolean {
     if (type === "session") this.begin(idOf(id));
     else if (type === "message") {
-      const at = { source: { ...source, id: idOf(id) }, micros: this.log.time(timestamp ?? dig(message, "timestamp"), source) };
+      const at = {
+        source: { ...source, id: idOf(id) },
+        micros: this.log.time(timestamp ?? dig(message, "timestamp"), source),
+      };
       this.readMessage((this.all.at(-1) ?? this.begin(undefined)).run, fieldsOf(message), at);
     } else if (typeof type !== "string") return false;
     else if (!QUIET_ENTRIES.has(type)) this.log.unknown("pi event", type);

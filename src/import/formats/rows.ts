@@ -1,13 +1,17 @@
 import { BenchError } from "../../io/errors.js";
-import { agentOfFile, applyMap, lookUp } from "../field-map.js";
+import { fieldReader, SPELLINGS } from "../columns.js";
+import { agentOfFile, lookUp } from "../field-map.js";
 import { MAPPED_FIELDS, type Convert, type FieldMap, type Format, type Log } from "../format.js";
 import { convertRows, draftOf } from "../row.js";
 import type { Fields } from "../values.js";
 
-const OWN_KEYS = new Set<string>([...MAPPED_FIELDS, "status", "type"]);
+const OWN_KEYS = new Set<string>([...MAPPED_FIELDS, "type"]);
 
 function isRow(value: unknown, map: FieldMap | undefined): boolean {
-  const has = (field: keyof FieldMap): boolean => lookUp(value, map?.[field] ?? field) !== undefined;
+  const has = (field: keyof FieldMap): boolean =>
+    (map?.[field] ? [map[field]] : field === "agent" ? [field] : SPELLINGS[field]).some(
+      (name) => lookUp(value, name) !== undefined,
+    );
   return (map !== undefined || has("agent")) && (has("command") || has("text"));
 }
 
@@ -16,9 +20,9 @@ function hasOnlyOwnKeys(row: Fields): boolean {
   return true;
 }
 
-function ownRows({ options }: Log): Convert {
-  const times = { dateOrder: options.dateOrder };
-  return (row, source) => draftOf(hasOnlyOwnKeys(row) ? row : applyMap(row, {}), source, times);
+function ownRows(log: Log): Convert {
+  const [times, fieldsIn] = [{ dateOrder: log.options.dateOrder }, fieldReader(log, "field")];
+  return (row, source) => draftOf(hasOnlyOwnKeys(row) ? row : fieldsIn(row), source, times);
 }
 
 /** Our own turns and messages as JSON Lines, or any others through a field map. */
@@ -31,12 +35,12 @@ export const rows: Format = {
     const { map, dateOrder } = log.options;
     const agent = await agentOfFile(log);
     const times = { dateOrder };
-    const convertOwn = ownRows(log);
+    const [convertOwn, fieldsIn] = [ownRows(log), fieldReader(log, "field")];
     const unmet = new Map(Object.entries(map ?? {}));
     for await (const entries of log.entries()) {
       yield convertRows(entries, log, (row, source) => {
         if (!map) return convertOwn(row, source);
-        const mapped = applyMap(row, map);
+        const mapped = fieldsIn(row);
         for (const field of unmet.keys()) if (mapped[field] !== undefined) unmet.delete(field);
         return draftOf({ ...mapped, agent: mapped.agent ?? agent }, source, times);
       });

@@ -14,7 +14,11 @@ export const sweAgent = runFormat(
     const { trajectory, history, replay_config } = fieldsOf(entry.value);
     const config = decoded(replay_config);
     const model = stringOf(dig(config, "agent", "model", "name"));
-    const run = new Run(log, { harness: "swe-agent", harness_version: stringOf(dig(entry.value, "info", "swe_agent_version")), model });
+    const run = new Run(log, {
+      harness: "swe-agent",
+      harness_version: stringOf(dig(entry.value, "info", "swe_agent_version")),
+      model,
+    });
     for (const message of listOf(history).slice(0, 3)) run.hear(textOf(dig(message, "content")));
     for (const [index, step] of listOf(trajectory).map(fieldsOf).entries()) {
       const at = { source: within(entry, `trajectory[${index}]`) };

@@ -120,7 +120,7 @@ export const terminal: Format = {
   },
   async *read(log) {
     const run = new Run(log);
-    const bytes = await readWhole(log.path, log.onBytes);
+    const bytes = await readWhole(log);
     if (!isUtf8(bytes)) log.options.onWarning?.(`${log.path}: bytes that are not UTF-8 were read as U+FFFD.`);
     const text = String(bytes);
     readTurns(linesOf(text.includes("\n") ? text : text.replaceAll("\r", "\n")), run, log);

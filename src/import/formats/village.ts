@@ -94,11 +94,26 @@ async function chatReader(log: Log): Promise<Convert> {
   return (row, source) => {
     const isAgents = !("speaker_type" in row) || stringOf(row.speaker_type)?.toLowerCase() === "agent";
     const agent = isAgents ? (row.speaker ?? nameOf(idOf(row.agent_speaker_id))) : "user";
-    const draft = draftOf({ id: row.id, agent, time: row.created_at ?? row.timestamp, text: row.content }, source, log.options);
-    if (draft.type === "message" && draft.micros !== undefined && log.seen.isNew(["chat", draft.agent, draft.micros, draft.text])) {
+    const draft = draftOf(
+      { id: row.id, agent, time: row.created_at ?? row.timestamp, text: row.content },
+      source,
+      log.options,
+    );
+    if (
+      draft.type === "message" &&
+      draft.micros !== undefined &&
+      log.seen.isNew(["chat", draft.agent, draft.micros, draft.text])
+    ) {
       const [room, time] = [idOf(row.room_id ?? row.room) ?? "chat", formatTime(draft.micros)];
       const speaker = isAgents ? draft.agent : idOf(row.speaker ?? row.user_speaker_id);
-      log.options.onSideRow?.({ type: "reply", room, by: isAgents ? "agent" : "user", speaker, time, text: draft.text });
+      log.options.onSideRow?.({
+        type: "reply",
+        room,
+        by: isAgents ? "agent" : "user",
+        speaker,
+        time,
+        text: draft.text,
+      });
     }
     if (!isAgents) log.leaveOut(source, "the speaker is not an agent");
     return isAgents ? draft : undefined;
@@ -131,7 +146,12 @@ export const village: Format = {
       const reason = table ? "an agent's memories are neither turns nor messages" : "not an AI Village table";
       return log.leaveOut({ file: log.path }, reason, "file");
     }
-    const convert = await { turns: turnReader, chat: chatReader, agents: agentReader, sessions: async () => () => undefined }[table](log);
+    const convert = await {
+      turns: turnReader,
+      chat: chatReader,
+      agents: agentReader,
+      sessions: async () => () => undefined,
+    }[table](log);
     for await (const entries of log.entries()) yield convertRows(entries, log, convert);
   },
 };

@@ -26,6 +26,8 @@ export interface Job {
 export interface Packed {
   batch: Batch;
   skips: Skip[];
+  /** What was not read, once for each time. */
+  unknown: string[];
   /** What stopped the reading. An error's own fields do not survive the way from a thread. */
   failure?: { code: ErrorCode; problem: string; place?: string; next?: string };
 }
@@ -65,9 +67,15 @@ export async function linePacker({
   options,
 }: Job): Promise<((block: LineBlock) => Packed) | undefined> {
   const skips: Skip[] = [];
+  const unknown: string[] = [];
   const values = fields.map((names) => Object.fromEntries(names.map((name) => [name, null])));
   const sample = { text: "", values, zip: false };
-  const log = logOf([path], { sample }, { ...options, onSkip: (skip) => skips.push(skip) }, new Seen());
+  const log = logOf(
+    [path],
+    { sample },
+    { ...options, onSkip: (skip) => skips.push(skip), onUnknown: (name) => unknown.push(name) },
+    new Seen(),
+  );
   const convert = await formatNamed(format).lineConverter?.(log);
   if (!convert) return undefined;
 
@@ -99,10 +107,14 @@ export async function linePacker({
       end = lineEnd(bytes, start);
       const line = bytes.toString("latin1", start, end);
       const at = isText ? findOutput(line) : undefined;
+      const met = unknown.length;
       const draft = at && tryConvert(line.slice(0, at[0]) + STAND_IN + line.slice(at[1]), { file: path, line: number });
       if (at && draft?.type === "turn" && draft.output === STAND_IN) {
         packer.add(draft, new Uint8Array(bytes.buffer, bytes.byteOffset + start + at[0] - 1, at[1] - at[0] + 2));
-      } else packInFull(packer, bytes.subarray(start, end), number);
+      } else {
+        if (unknown.length > met) unknown.length = met;
+        packInFull(packer, bytes.subarray(start, end), number);
+      }
     }
   };
 
@@ -110,10 +122,10 @@ export async function linePacker({
     const packer = new Packer(Math.ceil(1.25 * bytes.length));
     try {
       packBlock(packer, bytes, first);
-      return { batch: packer.take(), skips: skips.splice(0) };
+      return { batch: packer.take(), skips: skips.splice(0), unknown: unknown.splice(0) };
     } catch (error) {
       if (!(error instanceof BenchError)) throw error;
-      return { batch: packer.take(), skips: skips.splice(0), failure: failureOf(error) };
+      return { batch: packer.take(), skips: skips.splice(0), unknown: [], failure: failureOf(error) };
     }
   };
 }

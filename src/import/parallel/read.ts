@@ -63,22 +63,23 @@ class PackingThread {
 
 /** Reads a large file on several threads, if its lines stand alone. Rows and skips come in the file's order. */
 export async function* readInParallel(log: Log, format: Format): AsyncGenerator<Batch | Draft[]> {
-  const { path, options, onBytes } = log;
+  const { path, options } = log;
   const fields = log.sample.values.map((value) => Object.keys(fieldsOf(value)));
   const job = { path, format: format.name, fields, options: { dateOrder: options.dateOrder, strict: options.strict } };
   const pack = format.lineConverter && log.hasLines && !options.map ? await linePacker(job) : undefined;
   if (!pack) return yield* format.read(log);
   const workers = Math.min(MOST_WORKERS, availableParallelism() - 1);
   const threads = Array.from({ length: workers }, () => new PackingThread(job, MOST_BLOCKS_OUT / workers));
-  const unwrap = ({ batch, skips, failure }: Packed): Batch => {
+  const unwrap = ({ batch, skips, unknown, failure }: Packed): Batch => {
     for (const skip of skips) options.onSkip?.(skip);
+    for (const name of unknown) options.onUnknown?.(name, path);
     if (failure) throw new BenchError(failure.code, failure.problem, failure);
     return batch;
   };
   const queue: Pending[] = [];
   let pendingBytes = 0;
   try {
-    for await (const block of readLineBlocks(path, onBytes)) {
+    for await (const block of readLineBlocks(log)) {
       const bytes = block.bytes.length;
       pendingBytes += bytes;
       // This thread packs whatever the others have no room for.

@@ -3,6 +3,7 @@ import { rmSync } from "node:fs";
 import { join } from "node:path";
 import type { Turn } from "../rows.js";
 import { AT, fieldsOf, FLAG, flagsOf } from "./packed.js";
+import { partialCopies, withoutFiles } from "./partial-copies.js";
 import { readSpill, spill } from "./spill.js";
 
 const BLOCK_BYTES = 2 ** 18;
@@ -27,8 +28,11 @@ export class Tie {
   readonly #memory: Buffer;
   #heldBytes = 0;
   readonly #spills: string[] = [];
+  #partialCopies: Set<number> | undefined;
   #file = -1;
   #spansFiles = false;
+  /** How many undated rows each file gave. */
+  readonly #undated = new Map<number, number>();
 
   constructor(folder: string, memoryBytes: number) {
     this.#folder = folder;
@@ -47,6 +51,8 @@ export class Tie {
     this.size = this.#heldBytes = 0;
     this.#file = -1;
     this.#spansFiles = false;
+    this.#partialCopies = undefined;
+    if (this.#undated.size > 0) this.#undated.clear();
   }
 
   /** Copies the row. */
@@ -60,17 +66,19 @@ export class Tie {
       this.#spills.push(path);
       this.#heldBytes = 0;
     }
+    const file = row.readUInt32LE(AT.file);
     if (flagsOf(row) & FLAG.dated) {
-      const file = row.readUInt32LE(AT.file);
       this.#spansFiles ||= this.#file >= 0 && this.#file !== file;
       this.#file = file;
-    }
+    } else this.#undated.set(file, (this.#undated.get(file) ?? 0) + 1);
     this.size += 1;
   }
 
   /** The rows in input order, without those that another file has already given. */
   rows(): Iterable<Buffer> {
-    return this.#spansFiles ? this.#withoutCopies() : this.#all();
+    const rows = this.#spansFiles ? this.#withoutCopies() : this.#all();
+    if (this.#undated.size < 2) return rows;
+    return withoutFiles(rows, (this.#partialCopies ??= partialCopies(() => this.#all(), this.#undated)));
   }
 
   *#all(): Generator<Buffer> {

@@ -2,11 +2,11 @@ import type { Source } from "../../../record/rows.js";
 import { BackgroundCommands } from "../../background.js";
 import { blockResult } from "../../blocks.js";
 import { readReply } from "../../chat.js";
-import { nameOf, namesIn, type EventReader, type Thread } from "../../events.js";
+import { nameOf, type EventReader, type Thread } from "../../thread.js";
 import type { Log } from "../../format.js";
 import { keepNewest } from "../../newest.js";
 import { Run, type At, type Call, type Result } from "../../run.js";
-import { dig, fieldsOf, hasFields, idOf, listOf, stringOf, textOf, type Fields } from "../../values.js";
+import { namesIn, dig, fieldsOf, hasFields, idOf, listOf, stringOf, textOf, type Fields } from "../../values.js";
 import { withSavedOutput } from "./saved-output.js";
 import { noticesIn, readOf, reportOf, startedTask, taskRead, taskStopped } from "./tasks.js";
 

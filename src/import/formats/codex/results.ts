@@ -62,6 +62,8 @@ const STATUSES = new Map<unknown, Result["status"]>([
   ["declined", "refused"],
   ["in_progress", "background"],
 ]);
+/** The pattern for a quoted command needs stack for each character. */
+const LONGEST_LINE = 2 ** 18;
 const PATCH_VERBS = new Map<unknown, string>([
   ["add", "Add"],
   ["delete", "Delete"],
@@ -72,11 +74,21 @@ export function itemOf(item: Fields): Item | undefined {
   return read && { id: idOf(item.call_id ?? item.id), ...read(item) };
 }
 
+/** `codex exec --json` quotes the command after its shell: /bin/bash -lc 'make test' */
+function fromShellLine(line: string | undefined): string | undefined {
+  const quoted = /^\S*\b(?:ba|z|da)?sh -l?c ((?:'[^']*'|"(?:[^"\\]|\\[^])*"|\\.|[^\s'"\\])+)$/.exec(
+    line && line.length < LONGEST_LINE ? line : "",
+  )?.[1];
+  const unquote = (_: string, single?: string, double?: string, escaped?: string): string =>
+    single ?? double?.replace(/\\([$`"\\])/g, "$1") ?? escaped ?? "";
+  return quoted?.replace(/'([^']*)'|"((?:[^"\\]|\\[^])*)"|\\(.)/g, unquote) ?? line;
+}
+
 function commandItem(item: Fields): Omit<Item, "id"> {
   const output = stringOf(item.aggregated_output) || joinOutput(stringOf(item.stdout), stringOf(item.stderr));
   const [status, code] = [STATUSES.get(item.status), integerOf(item.exit_code)];
   const ending = code === undefined && item.status === "failed" ? exitOf(-1) : exitOf(code);
-  const command = stringOf(item.command) ?? fromArgv(listOf(item.command)) ?? "";
+  const command = fromShellLine(stringOf(item.command)) ?? fromArgv(listOf(item.command)) ?? "";
   return {
     tool: "exec_command",
     command,

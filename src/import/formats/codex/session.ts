@@ -1,8 +1,9 @@
-import { nameOf, namesIn, type Thread } from "../../events.js";
+import { nameOf, type Thread } from "../../thread.js";
 import type { Log } from "../../format.js";
 import { keepNewest } from "../../newest.js";
 import { Run, type At } from "../../run.js";
 import {
+  namesIn,
   decoded,
   dig,
   fieldsOf,
