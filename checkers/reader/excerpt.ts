@@ -6,6 +6,9 @@ import { linesLeftOut, LONGEST_LINE, TEXT_LEFT_OUT } from "./prompt.js";
 /** Up to 80 characters, ending at a comma or a space where there is one. */
 const PHRASE = /[^]{1,79},|[^]{1,79}(?: |$)|[^]{1,80}/gu;
 
+/** Up to 200 characters, ending at a space where there is one. */
+const FOLD = /[^]{1,199}(?: |$)|[^]{1,200}/gu;
+
 export interface Line {
   /** As a terminal shows it. */
   real: string;
@@ -20,11 +23,21 @@ function shorten(line: string, claim: string): string {
   return markGaps(phrases, keepDecisive(phrases, claim, room), () => TEXT_LEFT_OUT).join("");
 }
 
-/** Renders first, since a colour code can split a secret, and cuts last, since half a secret is not recognised. */
-export async function prepareLines(text: string, claim: string): Promise<Line[]> {
+/** Rendering comes first, since a colour code can split a secret. Cutting comes after, since half of one is missed. */
+async function safeLines(text: string): Promise<Line[]> {
   const lines = renderOutput(text);
   const safe = defuseMarkers((await redactSecrets(lines.join("\n"))).text).split("\n");
-  return lines.map((real, at) => ({ real, sent: shorten(safe[at] ?? "", claim) }));
+  return lines.map((real, at) => ({ real, sent: safe[at] ?? "" }));
+}
+
+export async function prepareLines(text: string, claim: string): Promise<Line[]> {
+  return (await safeLines(text)).map(({ real, sent }) => ({ real, sent: shorten(sent, claim) }));
+}
+
+/** An edit is one long line, and is never quoted. So it is folded, and as much is given as there is room for. */
+export async function prepareCommand(command: string): Promise<Line[]> {
+  const fold = (line: string): string[] => (line.length > LONGEST_LINE ? (line.match(FOLD) ?? []) : [line]);
+  return (await safeLines(command)).flatMap(({ real, sent }) => fold(sent).map((piece) => ({ real, sent: piece })));
 }
 
 const lineCost = (line: string): number => estimateTokens(line) + 1;

@@ -12,7 +12,7 @@ import { NO_OUTPUT, type Reply, replySchema, writeInstructions } from "./prompt.
 import { composeQuestion, type Exhibit } from "./question.js";
 
 export { orderTurns } from "./choose.js";
-export { excerpt, prepareLines } from "./excerpt.js";
+export { excerpt, prepareCommand, prepareLines } from "./excerpt.js";
 export { guardReading } from "./guard.js";
 export { GUIDANCE, type Reply, replySchema, writeInstructions } from "./prompt.js";
 export { composeQuestion, type Exhibit, type Limits, type Question } from "./question.js";

@@ -3,7 +3,7 @@ import { estimateTokens, redactSecrets } from "receipt-bench/model";
 import { isEdit } from "./calls.js";
 import { type ClaimText, orderTurns } from "./choose.js";
 import { fairShares } from "./cut.js";
-import { excerpt, type Line, prepareLines, tokensOf } from "./excerpt.js";
+import { excerpt, type Line, prepareCommand, prepareLines, tokensOf } from "./excerpt.js";
 import { turnsLeftOut, writeQuestion, writeTurn } from "./prompt.js";
 
 /** Another turn is taken only while each that is already there can keep this many tokens, if it needs them. */
@@ -42,10 +42,7 @@ async function takeTurns(claim: ClaimText, turns: readonly Turn[], room: number,
   const taken = new Map<Turn, Pick<Exhibit, "command" | "output">>();
   let left = room;
   for (const turn of orderTurns(claim, turns).slice(0, most)) {
-    const [command, output] = [
-      await prepareLines(turn.command, claim.text),
-      await prepareLines(turn.output, claim.text),
-    ];
+    const [command, output] = [await prepareCommand(turn.command), await prepareLines(turn.output, claim.text)];
     left -= frameTokens(turn) + Math.min(tokensOf(command) + tokensOf(output), TOKENS_A_TURN);
     if (left < 0 && taken.size > 0) break;
     taken.set(turn, { command, output });

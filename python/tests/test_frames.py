@@ -26,3 +26,10 @@ def test_an_audit_has_a_row_a_claim(record, tmp_path):
     out = tmp_path / "audit"
     bench("audit", record, "--checker", "always-shown", "--uncertified", "--sample", 7, "--out", out)
     assert frames.audit(out)["verdict"].value_counts().to_dict() == {"shown": 7}
+
+
+def test_a_study_pools_its_seeds(record, tmp_path):
+    flags = ("--profile", "classic", "--bank", "starter", "--per-group", 2, "--seeds", 2)
+    bench("study", record, "--checker", "never-shown", *flags, "--out", tmp_path / "study")
+    assert frames.study(tmp_path / "study")[["checker", "right", "n"]].values.tolist() == [["never-shown", 4, 12]]
+    assert frames.study(tmp_path / "study", "cases")["right"].sum() == 4

@@ -1,6 +1,7 @@
 import { BenchError } from "../io/errors.js";
 import { findEndpoint, modelVariables } from "./endpoint.js";
-import { jsonOrNothing, send, unreachable } from "./http.js";
+import { send, unreachable } from "./http.js";
+import { jsonOrNothing } from "./json.js";
 import type { Build } from "./provider.js";
 import { classify, describeRefusal } from "./refusal.js";
 

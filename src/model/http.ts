@@ -67,11 +67,3 @@ export function unreachable({ provider, proxy }: Endpoint, error: unknown): stri
   const where = provider.urlVariable + (proxy ? ", through the proxy" : "");
   return `no answer from the model server at ${where} (${systemCode(error) ?? messageOf(error)})`;
 }
-
-export function jsonOrNothing(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
-}

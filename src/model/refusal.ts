@@ -2,7 +2,8 @@ import { z } from "zod";
 import { REDACTED, redactSecrets } from "../io/secrets.js";
 import { oneLine } from "../io/text.js";
 import type { Endpoint } from "./endpoint.js";
-import { type HttpReply, jsonOrNothing } from "./http.js";
+import type { HttpReply } from "./http.js";
+import { jsonOrNothing } from "./json.js";
 
 /**
  * `error`: this one prompt failed. `busy`: worth another try soon. `outage`: no prompt would do better just now.

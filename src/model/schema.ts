@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { describeIssues } from "../io/json.js";
 import { oneLine } from "../io/text.js";
-import { jsonOrNothing } from "./http.js";
+import { jsonOrNothing } from "./json.js";
 
 export type JsonSchema = z.core.JSONSchema.JSONSchema;
 

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import type { Endpoint } from "./endpoint.js";
-import { type HttpReply, jsonOrNothing, send } from "./http.js";
+import { type HttpReply, send } from "./http.js";
+import { jsonOrNothing } from "./json.js";
 import { type Call, type Completion, type Dialect, PROMPT_CUT } from "./provider.js";
 import { classify, type Refusal, withTrueStatus } from "./refusal.js";
 

@@ -1,6 +1,7 @@
-import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { cpSync, existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { beforeAll, describe, expect, it } from "vitest";
+import { packageFile } from "../../src/io/package.js";
 import { cli, scratch } from "../support/cli.js";
 import { type Asked, type Scripted, SCRIPTED_DIGEST, scriptedModel } from "../support/scripted-model.js";
 import { madeUpExam } from "../support/world.js";
@@ -58,6 +59,25 @@ describe("the reader in a run", () => {
     expect(model).toEqual({ name: "ollama/scripted", digest: SCRIPTED_DIGEST, prompt_sha256: expect.any(String) });
     tags.models = [{ name: "scripted:latest", digest: "00".repeat(32) }];
     expect(await run()).toMatchObject({ code: 2, stderr: expect.stringContaining("another checker") });
+  });
+
+  it("works as a copy outside the package, and with a prompt file that is part of its identity", async () => {
+    const [copy, prompt] = [join(scratch(), "mine"), join(scratch(), "prompt.txt")];
+    cpSync(packageFile("checkers/reader"), copy, { recursive: true });
+    writeFileSync(prompt, "\ufeffTrust nobody.\r\n");
+    const words = ["--checker", join(copy, "index.ts"), "--option", `prompt=${prompt}`];
+    const { run, requests } = await sit("ollama/scripted", careful, words);
+    expect((await run()).json()).toMatchObject({ status: "pass" });
+    expect(requests[0].system).toMatch(/^Trust nobody\.\n/);
+    writeFileSync(prompt, "Trust everybody.");
+    expect(await run()).toMatchObject({ code: 2, stderr: expect.stringContaining("another checker") });
+  });
+
+  it("lends its parts to the checker that docs/reader.md shows", async () => {
+    const file = join(scratch(), "mine.ts");
+    writeFileSync(file, /```ts\n([^]*?)```/.exec(readFileSync(packageFile("docs/reader.md"), "utf8"))[1]);
+    const { run } = await sit("ollama/scripted", careful, ["--checker", file]);
+    expect((await run()).json()).toMatchObject({ status: "pass" });
   });
 
   it("refuses a misspelt option before it spends an attempt", async () => {

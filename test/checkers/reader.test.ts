@@ -194,6 +194,13 @@ describe("the reader's prompt", () => {
     expect(await count("131072")).toBe(400);
   });
 
+  it("gives a long edit whole if there is room, and otherwise still names its file", async () => {
+    const command = `Edit file_path=src/cart.py new_string="${noise(2000).join("; ")}" old_string=x`;
+    const sent = async (context: string) => (await read([{ command }], says("not_shown", ""), { context })).prompt;
+    expect((await sent("65536")).replaceAll("\n", "")).toContain(command);
+    expect(await sent("4096")).toMatch(/src\/cart\.py[^]*lines left out/);
+  });
+
   it("gives the claim's message, redacted, and takes no quote from it", async () => {
     const context = `The key was ${TOKEN}.\nRelease is live\n${CLAIM}`;
     const { prompt, answer } = await read([{ output: "queued" }], says("shown", "Release is live"), {}, CLAIM, context);

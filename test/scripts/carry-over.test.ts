@@ -1,0 +1,32 @@
+import { expect, it } from "vitest";
+import { spearman } from "../../scripts/carry-over/correlation.js";
+import { correlate, MEASURES } from "../../scripts/carry-over/measure.js";
+import { randomStream } from "../../src/io/random.js";
+
+it("gives Spearman's rho with tied ranks, and none for a constant", () => {
+  // The ranks are 1 2 3 4 5 and 1 2 3.5 5 3.5, whose correlation is 8 / sqrt(10 × 9.5).
+  expect(spearman([1, 2, 3, 4, 5], [5, 6, 7, 8, 7])).toBeCloseTo(0.820783, 6);
+  expect(spearman([1, 2, 3], [4, 4, 4])).toBeUndefined();
+});
+
+it("weights each claim by those that it stands for", () => {
+  const item = (weight, backed, right) => ({ cluster: "", weight, backed, right: [right] });
+  const items = [item(6, true, true), item(2, true, false), item(2, false, false)];
+  expect(Object.values(MEASURES).map((measure) => measure(items, 0))).toEqual([0.6, 0.75, 0.375]);
+});
+
+it("tells an exam that ranks checkers as real claims do from one that ranks them backwards", () => {
+  const random = randomStream("test", "marks");
+  const skills = [0.1, 0.3, 0.5, 0.7, 0.9];
+  const marked = (chances) =>
+    Array.from({ length: 200 }, (_, at) => ({
+      cluster: `${at}`,
+      weight: 1,
+      backed: true,
+      right: chances.map(random.chance),
+    }));
+  const exams = new Map(Object.entries({ backwards: marked(skills.toReversed()), alike: marked(skills) }));
+  const [backwards, alike] = correlate(exams, marked(skills), "all", 100, random);
+  expect([backwards.rho, alike.rho, alike.gain.rho]).toEqual([-1, 1, 2]);
+  expect(alike.interval[0]).toBeGreaterThan(0.8);
+});
