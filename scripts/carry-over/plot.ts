@@ -1,4 +1,4 @@
-import { html } from "../../src/report/html.js";
+import { html, type Html } from "../../src/report/html.js";
 import { INK, svgFile, svgText } from "../../src/report/svg.js";
 import type { Interval } from "../../src/score/stats/intervals.js";
 
@@ -33,7 +33,7 @@ function placeNumbers(places: [number, number][]): [number, number][] {
 export function scatterSvg(names: readonly string[], panels: readonly Panel[]): string {
   const y = (share: number): number => Math.round(TOP + (1 - share) * SIDE);
   const faint = { fill: INK.faint };
-  const line = (x1: number, y1: number, x2: number, y2: number, stroke: string) =>
+  const line = (x1: number, y1: number, x2: number, y2: number, stroke: string): Html =>
     html`<line x1="${x1}" y1="${y1}" x2="${x2}" y2="${y2}" stroke="${stroke}" />`;
   const drawn = panels.map(({ title, points }, index) => {
     const x = (share: number): number => Math.round(LEFT + index * (SIDE + GAP) + share * SIDE);
