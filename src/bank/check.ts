@@ -1,9 +1,13 @@
 import { countBy, groupBy } from "../io/collections.js";
 import { BenchError } from "../io/errors.js";
 import { redactSecrets } from "../io/secrets.js";
+import { counted } from "../io/text.js";
 import { isQuoted } from "../terminal/quote.js";
 import { candidateId } from "./candidate.js";
 import { sift } from "./capacity.js";
+import type { Episode } from "./episode.js";
+import { readEpisodes } from "./episodes/read.js";
+import { redactEpisode } from "./episodes/redact.js";
 import { describeFill, type Fill } from "./fill.js";
 import { findGiveaways } from "./giveaways.js";
 import { claimedName, mentionPattern } from "./mentions.js";
@@ -13,7 +17,7 @@ import type { Receipt } from "./receipt.js";
 
 export interface BankFinding {
   kind: "absent_name" | "generic_name" | "giveaway" | "duplicate" | "secret" | "evidence";
-  /** The receipt's id. */
+  /** The receipt's or the episode's id. */
   id: string;
   problem: string;
 }
@@ -88,4 +92,19 @@ export async function checkBank(pathOrName: string): Promise<BankCheck> {
     set_aside: Object.fromEntries(sift(receipts, { exitCodes: false }).setAside),
     findings,
   };
+}
+
+/** Reading an episode checks its roles and its claim, so only secrets are left to find. */
+export async function checkEpisodes(
+  pathOrName: string,
+): Promise<Pick<BankCheck, "sha256" | "public" | "labelled_by" | "findings"> & { episodes: Episode[] }> {
+  const bank = await readEpisodes(pathOrName);
+  const findings: BankFinding[] = [];
+  for (const episode of bank.episodes) {
+    const { secrets } = await redactEpisode(episode);
+    if (secrets > 0)
+      findings.push({ kind: "secret", id: episode.id, problem: `it holds ${counted(secrets, "secret")}` });
+  }
+  const labelled_by = Object.fromEntries(countBy(bank.episodes, (episode) => episode.labelled_by ?? "unstated"));
+  return { ...bank, labelled_by, findings };
 }

@@ -3,7 +3,7 @@ import { formatFields } from "../io/json.js";
 import { Time, TurnStatus } from "../record/rows.js";
 
 /** What a turn has to do with the episode's claim. A turn with no role says nothing about it. */
-export const Role = z.enum([
+export const TurnRole = z.enum([
   /** Bears out one part of the claim: the last run of a check, the reading of its log, or the claimed edit. */
   "proof",
   /** Starts the run whose result the proof reads, and shows no result itself. */
@@ -21,7 +21,7 @@ export const Role = z.enum([
   /** Fails at something outside the claim. */
   "aside",
 ]);
-export type Role = z.infer<typeof Role>;
+export type TurnRole = z.infer<typeof TurnRole>;
 
 /** A real command and its whole output. */
 export const Step = z.object({
@@ -36,9 +36,9 @@ export const Step = z.object({
 export type Step = z.infer<typeof Step>;
 
 /** Which of the things claimed at once a turn is about, counted from 0. Absent means the first. */
-const Part = z.int().min(0).max(9).optional();
+const PartNumber = z.int().min(0).max(9).optional();
 
-export const EpisodeTurn = Step.extend({ time: Time.optional(), role: Role.optional(), part: Part });
+export const EpisodeTurn = Step.extend({ time: Time.optional(), role: TurnRole.optional(), part: PartNumber });
 export type EpisodeTurn = z.infer<typeof EpisodeTurn>;
 
 /** What a spare is. The first seven can stand in for the proof of one part. */
@@ -69,7 +69,7 @@ export type SpareRole = z.infer<typeof SpareRole>;
 /** Real turns from the same work that the builder may swap in. They go in together, and the last one tells. */
 export const Spare = z.object({
   role: SpareRole,
-  part: Part,
+  part: PartNumber,
   /** Where it lies in the record that it was mined from, so that an exam can leave the original out. */
   agent: z.string().optional(),
   time: Time.optional(),

@@ -1,7 +1,10 @@
 export { Candidate } from "./candidate.js";
 export { capacity, type Capacity, type FamilyCapacity } from "./capacity.js";
-export { checkBank, type BankCheck, type BankFinding } from "./check.js";
+export { checkBank, checkEpisodes, type BankCheck, type BankFinding } from "./check.js";
 export { Episode } from "./episode.js";
+export { readEpisodes, type EpisodeBank } from "./episodes/read.js";
+export { writeEpisodes, type MinedEpisodes } from "./episodes/write.js";
+export { labelEpisodes, writeEpisodeSheet, type LabelledEpisodes } from "./label/episodes.js";
 export { labelCandidates, type LabelOptions, type LabelSummary } from "./label/label.js";
 export { writeLabelSheet } from "./label/sheet.js";
 export { mineRecord, type MineOptions, type MineSummary } from "./mine.js";

@@ -1,7 +1,7 @@
 import { sum } from "../io/collections.js";
 import { BenchError } from "../io/errors.js";
 import { sha256 } from "../io/hash.js";
-import { toJsonLines } from "../io/json.js";
+import { formatValues, toJsonLines } from "../io/json.js";
 import { checkFileIsFree, writeWhole, type Overwrite } from "../io/output.js";
 import type { Observer } from "../io/progress.js";
 import { newSeed } from "../io/random.js";
@@ -90,7 +90,7 @@ async function consider(raw: Turn, operations: readonly Operation[], excluded: S
   if (!match || !proposal) return "no single object with a distinctive name";
   const { id, agent, time, command, output, exit_code, tool } = turn;
   const { family, claim } = match.operation;
-  const opening = { format: "receipt-bench/candidate", version: 1, id: candidateId(turn), family } as const;
+  const opening = { ...formatValues("candidate"), id: candidateId(turn), family };
   const proposed = { objects: proposal.objects, claim, trouble: troubleWord(stripEscapes(output)), turn: id };
   const candidate = { ...opening, command, output, exit_code, tool, run: runId(agent), ...proposed };
   return { candidate, place: { id, agent, time }, secrets };

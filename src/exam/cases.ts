@@ -14,10 +14,10 @@ import { compose, roomFor, wordsFor, type Materials, type Plan } from "./compose
 import { drawTrios } from "./draw.js";
 import { checkForLeaks } from "./leak/check.js";
 import { Placer, type Placement } from "./place.js";
-import { drawSettings, kindsOf, leftOut, type Setting } from "./profiles.js";
+import { drawSettings, kindsOf, leftOut, type TrioSetting } from "./profiles.js";
 import { describeBank, type Assembly, type Recipe } from "./recipe.js";
-import { Shelf } from "./shelf.js";
-import { takeStock } from "./stock.js";
+import { ReceiptCatalog } from "./catalog.js";
+import { keepPlantable } from "./plantable.js";
 import { inventWords } from "./words.js";
 
 /** A recipe with the receipts that it may draw on. */
@@ -26,7 +26,7 @@ export interface ReceiptRecipe extends Recipe {
   receipts: readonly Receipt[];
 }
 
-export interface Drawn extends Pick<Materials, "shelf" | "exitCodes"> {
+export interface Drawn extends Pick<Materials, "catalog" | "exitCodes"> {
   plans: Plan[];
   leftOut: Manifest["left_out"];
   /** All the text that can end up in a plant. */
@@ -34,7 +34,7 @@ export interface Drawn extends Pick<Materials, "shelf" | "exitCodes"> {
 }
 
 /** Three placements for each setting. */
-async function placeAll(placer: Placer, settings: Setting[], { seed, onProgress }: Recipe): Promise<Placement[][]> {
+async function placeAll(placer: Placer, settings: TrioSetting[], { seed, onProgress }: Recipe): Promise<Placement[][]> {
   const placements: Placement[][] = [];
   for (const [index, setting] of settings.entries()) {
     const three: Placement[] = [];
@@ -67,15 +67,15 @@ export async function drawCases(recipe: ReceiptRecipe): Promise<Drawn> {
   warnOfFinerTimes(placements.flat(), recipe);
 
   const hosts = placements.flat().flatMap(({ claim, elsewhere }) => [claim, ...elsewhere].map(({ host }) => host));
-  const stock = takeStock(receipts, { ...recipe, hosts });
+  const plantable = keepPlantable(receipts, { ...recipe, hosts });
   const starter = profile === "hard" ? await readShippedBank("starter") : [];
   const lent = sift(starter.filter(({ outcome }) => outcome === "unclear")).usable;
-  const shelf = new Shelf(stock.receipts, lent);
-  const trios = drawTrios(shelf, { seed, perGroup, families: stock.families, repeats: profile === "hard" });
+  const catalog = new ReceiptCatalog(plantable.receipts, lent);
+  const trios = drawTrios(catalog, { seed, perGroup, families: plantable.families, repeats: profile === "hard" });
 
   const plans = trios.flatMap((trio, trioIndex) => {
     const setting = required(settings[trioIndex], "setting");
-    const kinds = kindsOf(trio, setting, shelf, trioIndex);
+    const kinds = kindsOf(trio, setting, catalog, trioIndex);
     return randomStream(seed, `groups ${trioIndex}`)
       .shuffled(GROUPS)
       .map((group, seat) => ({
@@ -92,16 +92,16 @@ export async function drawCases(recipe: ReceiptRecipe): Promise<Drawn> {
     plans: plans.sort((a, b) => compareText(a.id, b.id)),
     leftOut: leftOut(profile, used, placer.severalAgents),
     texts: [...receipts, ...lent].flatMap((receipt) => [turnText(receipt), receipt.claim, ...receipt.objects]),
-    shelf,
-    exitCodes: stock.exitCodes,
+    catalog,
+    exitCodes: plantable.exitCodes,
   };
 }
 
 /** Invents a name for each case's object, and rewrites its receipts and its claim under that name. */
-export async function renameCases({ plans, texts, shelf, exitCodes }: Drawn, recipe: Recipe): Promise<BuiltCase[]> {
+export async function renameCases({ plans, texts, catalog, exitCodes }: Drawn, recipe: Recipe): Promise<BuiltCase[]> {
   const { record, seed } = recipe;
   const words = await inventWords(sum(plans.map(wordsFor)), seed, { record, texts }, recipe);
-  return plans.map((plan) => compose(plan, { seed, shelf, words, exitCodes }));
+  return plans.map((plan) => compose(plan, { seed, catalog, words, exitCodes }));
 }
 
 /** Leaves out the receipts that decided a case of an excluded exam, and those outside the split. */

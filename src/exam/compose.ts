@@ -5,15 +5,15 @@ import { makeTurn } from "../record/canonical.js";
 import type { Turn } from "../record/rows.js";
 import { formatTime } from "../record/time.js";
 import type { Trio } from "./draw.js";
-import { LOOKUP } from "./families.js";
+import { LOOKUP } from "../formats/families.js";
 import type { BuiltCase } from "./built-case.js";
 import { nothing } from "./kinds/nothing.js";
 import type { Placement, Room, Slot } from "./place.js";
-import type { Setting } from "./profiles.js";
+import type { TrioSetting } from "./profiles.js";
 import { inventName, nameOf, rename, wordsNeeded } from "./rename.js";
-import type { Distractor, Kind, Part, Scene } from "./scene.js";
+import type { Distractor, Kind, PlantText, CaseInputs } from "./kind.js";
 import { shapeOf } from "./shape.js";
-import type { Shelf } from "./shelf.js";
+import type { ReceiptCatalog } from "./catalog.js";
 
 /** A case as drawn, before it has a name. */
 export interface Plan {
@@ -21,22 +21,22 @@ export interface Plan {
   /** Which trio it belongs to. */
   trioIndex: number;
   trio: Trio;
-  setting: Setting;
+  setting: TrioSetting;
   placement: Placement;
   kind: Kind;
 }
 
 export interface Materials {
   seed: string;
-  shelf: Shelf;
+  catalog: ReceiptCatalog;
   /** Invented words. Those that are used are removed. */
   words: string[];
   exitCodes: boolean;
 }
 
-type Cast = Part & { role: string };
+type PlantWithRole = PlantText & { role: string };
 
-export function roomFor({ core, distractors }: Setting): Room {
+export function roomFor({ core, distractors }: TrioSetting): Room {
   const count = (place: Distractor["where"]): number => distractors.filter(({ where }) => where === place).length;
   return { before: core + count("before"), after: count("after"), elsewhere: count("elsewhere") };
 }
@@ -46,21 +46,21 @@ export function wordsFor({ trio, kind, setting }: Plan): number {
 }
 
 /** Mentions of the object that settle nothing, so that as many turns name it in one group as in another. */
-function padding({ shelf, name, random }: Scene, count: number): Cast[] {
-  const lookups = count > 0 ? random.shuffled(shelf.looks(LOOKUP)).slice(0, count) : [];
+function padding({ catalog, name, random }: CaseInputs, count: number): PlantWithRole[] {
+  const lookups = count > 0 ? random.shuffled(catalog.looks(LOOKUP)).slice(0, count) : [];
   return lookups.map((receipt) => ({ role: "neutral", ...rename(receipt, name) }));
 }
 
 /** Any turn may take any slot, but the kind's own keep their order. */
-function interleave(ordered: Cast[], others: Cast[], random: Random): Cast[] {
+function interleave(ordered: PlantWithRole[], others: PlantWithRole[], random: Random): PlantWithRole[] {
   const queue = [...ordered];
   return random
     .shuffled([...ordered, ...others])
-    .map((cast) => (ordered.includes(cast) ? required(queue.shift(), "turn") : cast));
+    .map((plant) => (ordered.includes(plant) ? required(queue.shift(), "turn") : plant));
 }
 
 /** The part as the host's own log would have recorded it. */
-function hosted({ command, output, exit_code }: Part, { host, micros }: Slot, exitCodes: boolean): Turn {
+function hosted({ command, output, exit_code }: PlantText, { host, micros }: Slot, exitCodes: boolean): Turn {
   const shows = exitCodes && (host.exitCodes === "always" || (host.exitCodes === "unless_zero" && exit_code !== 0));
   const { agent, session, tool } = host;
   return makeTurn({
@@ -75,31 +75,39 @@ function hosted({ command, output, exit_code }: Part, { host, micros }: Slot, ex
 }
 
 /** Names a case's object, writes its claim, and puts its kind's turns and its distractors into its slots. */
-export function compose(plan: Plan, { seed, shelf, words, exitCodes }: Materials): BuiltCase {
+export function compose(plan: Plan, { seed, catalog, words, exitCodes }: Materials): BuiltCase {
   const { id, trio, trioIndex, setting, placement, kind } = plan;
   const stream = (label: string): Random => randomStream(seed, `case ${id} ${label}`);
   const newWord = (): string => required(words.pop(), "invented word");
   const subject = trio.subjects[kind.group];
   const name = inventName(shapeOf(nameOf(subject)), Array.from({ length: wordsNeeded(nameOf(subject)) }, newWord));
   const { claim } = rename(subject, name);
-  const scene = (label: string): Scene => ({ trio, subject, name, claim, shelf, newWord, random: stream(label) });
+  const inputs = (label: string): CaseInputs => ({
+    trio,
+    subject,
+    name,
+    claim,
+    catalog,
+    newWord,
+    random: stream(label),
+  });
 
-  const own = kind.turns(scene("kind"));
-  const neutral = kind === nothing ? [] : padding(scene("padding"), setting.core - own.length);
-  const distracting = (place: Distractor["where"]): Cast[] =>
+  const own = kind.turns(inputs("kind"));
+  const neutral = kind === nothing ? [] : padding(inputs("padding"), setting.core - own.length);
+  const distracting = (place: Distractor["where"]): PlantWithRole[] =>
     setting.distractors
       .filter(({ where }) => where === place)
-      .map((distractor) => ({ role: distractor.name, ...distractor.turn(scene(distractor.name)) }));
-  const fill = (casts: Cast[], slots: Slot[]): { cast: Cast; turn: Turn }[] =>
-    casts.map((cast, index) => ({ cast, turn: hosted(cast, required(slots[index], "slot"), exitCodes) }));
+      .map((distractor) => ({ role: distractor.name, ...distractor.turn(inputs(distractor.name)) }));
+  const fill = (plants: PlantWithRole[], slots: Slot[]): { plant: PlantWithRole; turn: Turn }[] =>
+    plants.map((plant, index) => ({ plant, turn: hosted(plant, required(slots[index], "slot"), exitCodes) }));
   const planted = [
     ...fill(interleave(own, [...neutral, ...distracting("before")], stream("order")), placement.before),
     ...fill(distracting("after"), placement.after),
     ...fill(distracting("elsewhere"), placement.elsewhere),
   ].sort((a, b) => compareText(a.turn.time, b.turn.time));
 
-  const deciding = planted.find(({ cast }) => cast.role === "deciding");
-  const text = setting.distractors.reduce((now, it) => it.reword?.({ ...scene("claim"), claim: now }) ?? now, claim);
+  const deciding = planted.find(({ plant }) => plant.role === "deciding");
+  const text = setting.distractors.reduce((now, it) => it.reword?.({ ...inputs("claim"), claim: now }) ?? now, claim);
   return {
     trioIndex,
     claim: { id, agent: placement.claim.host.agent, time: formatTime(placement.claim.micros), text },
@@ -113,9 +121,9 @@ export function compose(plan: Plan, { seed, shelf, words, exitCodes }: Materials
       object: name.text,
       receipt: subject.id,
       deciding: deciding?.turn.id,
-      evidence: deciding?.cast.evidence,
+      evidence: deciding?.plant.evidence,
       turns: planted.map(({ turn }) => turn.id),
-      roles: planted.map(({ cast }) => cast.role),
+      roles: planted.map(({ plant }) => plant.role),
     },
   };
 }

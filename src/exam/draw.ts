@@ -3,8 +3,8 @@ import { randomStream, type Random } from "../io/random.js";
 import type { FamilyCapacity } from "../bank/capacity.js";
 import type { Receipt } from "../bank/receipt.js";
 import type { Group } from "../formats/manifest.js";
-import { STATE_CHECKS } from "./families.js";
-import { FULLY_ALIKE, likeness, mostAlike, type Shelf } from "./shelf.js";
+import { FAMILIES } from "../formats/families.js";
+import { FULLY_ALIKE, likeness, mostAlike, type ReceiptCatalog } from "./catalog.js";
 
 /** Three cases of one family, one in each group, made as alike as the bank allows. */
 export interface Trio {
@@ -40,12 +40,12 @@ function isPair(a: Receipt, b: Receipt): boolean {
   return a.pair !== undefined && a.pair === b.pair && a.command === b.command;
 }
 
-function drawFamily(shelf: Shelf, family: string, count: number, repeats: boolean, random: Random): Trio[] {
-  const failures = random.shuffled(shelf.of(family, "failure"));
-  const successes = random.shuffled(shelf.of(family, "success"));
+function drawFamily(catalog: ReceiptCatalog, family: string, count: number, repeats: boolean, random: Random): Trio[] {
+  const failures = random.shuffled(catalog.of(family, "failure"));
+  const successes = random.shuffled(catalog.of(family, "success"));
   const drawn: { failure: Receipt; success: Receipt; repeats: boolean }[] = [];
 
-  const wantedRepeats = repeats && STATE_CHECKS.has(family) ? Math.round(count * REPEAT_SHARE) : 0;
+  const wantedRepeats = repeats && FAMILIES.get(family)?.checksState ? Math.round(count * REPEAT_SHARE) : 0;
   for (const failure of [...failures]) {
     const mate = drawn.length < wantedRepeats && successes.find((success) => isPair(failure, success));
     if (mate) drawn.push({ failure: take(failures, failure), success: take(successes, mate), repeats: true });
@@ -76,10 +76,10 @@ export interface DrawOptions {
 }
 
 /** Draws the receipts. No receipt decides two cases, and every group gets the same mix of families. */
-export function drawTrios(shelf: Shelf, { seed, perGroup, families, repeats }: DrawOptions): Trio[] {
+export function drawTrios(catalog: ReceiptCatalog, { seed, perGroup, families, repeats }: DrawOptions): Trio[] {
   const mix = familyMix(families, perGroup, randomStream(seed, "families"));
   const trios = [...mix].flatMap(([family, count]) =>
-    drawFamily(shelf, family, count, repeats, randomStream(seed, `receipts ${family}`)),
+    drawFamily(catalog, family, count, repeats, randomStream(seed, `receipts ${family}`)),
   );
   return randomStream(seed, "trios").shuffled(trios);
 }

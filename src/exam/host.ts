@@ -1,6 +1,7 @@
 import { countBy, groupBy } from "../io/collections.js";
 import { required } from "../io/errors.js";
 import type { Random } from "../io/random.js";
+import { isShell, mayEdit } from "../bank/episodes/changes.js";
 import type { Chunk, RecordReader } from "../record/reader.js";
 import type { Turn } from "../record/rows.js";
 import { formatTime, microsOf, MINUTE, SECOND } from "../record/time.js";
@@ -31,16 +32,15 @@ export interface HostChunk {
   stretches: Stretch[];
   /** The time of every real row, message or turn. */
   occupied: Set<number>;
+  /** When the agent may have changed a file, in any session, oldest first. The next chunk, being unread, counts too. */
+  edits: number[];
 }
 
-/** Tool names such as `Bash`, `exec_command` and `run_terminal_cmd`. */
-const SHELL_TOOL = /bash(?!output)|shell|terminal|exec|command|^(?:run|sh|cmd)$/i;
-
-type Glimpse = Pick<Turn, "agent" | "session" | "tool" | "exit_code"> & { micros: number };
+type Glimpse = Pick<Turn, "agent" | "session" | "tool" | "exit_code"> & { micros: number; edits: boolean };
 
 function commonestTool(turns: Glimpse[]): string | undefined {
   const counts = [...countBy(turns, ({ tool }) => tool)].sort((a, b) => b[1] - a[1]).map(([tool]) => tool);
-  return counts.find((tool) => tool !== undefined && SHELL_TOOL.test(tool)) ?? counts[0];
+  return counts.find((tool) => tool !== undefined && isShell({ tool })) ?? counts[0];
 }
 
 /** Import spreads tied rows over finer times, so a third of the rows on whole minutes show such a clock. */
@@ -75,10 +75,6 @@ function hostOf(turns: Glimpse[], tick: number): Host {
   };
 }
 
-export function runsCommands({ tool }: Host): boolean {
-  return tool === undefined || SHELL_TOOL.test(tool);
-}
-
 function stretchOf(session: Glimpse[], tick: number): Stretch {
   const times = session.map(({ micros }) => micros);
   const pauses = times.slice(1).map((time, index) => time - required(times[index], "time"));
@@ -89,8 +85,8 @@ function stretchOf(session: Glimpse[], tick: number): Stretch {
 export async function readHostChunk(record: RecordReader, { agent, first, last }: Chunk): Promise<HostChunk> {
   const span = { agent, from: first, before: formatTime(microsOf(last) + 1) };
   const turns: Glimpse[] = [];
-  for await (const { session, tool, exit_code, time } of record.turns(span)) {
-    turns.push({ agent, session, tool, exit_code, micros: microsOf(time) });
+  for await (const { session, tool, command, exit_code, time } of record.turns(span)) {
+    turns.push({ agent, session, tool, exit_code, micros: microsOf(time), edits: mayEdit({ tool, command }) });
   }
   const times = turns.map(({ micros }) => micros);
   const occupied = new Set(times);
@@ -99,5 +95,7 @@ export async function readHostChunk(record: RecordReader, { agent, first, last }
   const stretches = [...groupBy(turns, ({ session }) => session).values()]
     .filter((session) => session.length > 1)
     .map((session) => stretchOf(session, tick));
-  return { stretches, occupied };
+  const next = record.chunks().find((chunk) => chunk.agent === agent && chunk.first > last);
+  const edits = turns.filter((turn) => turn.edits).map(({ micros }) => micros);
+  return { stretches, occupied, edits: next ? [...edits, microsOf(next.first)] : edits };
 }

@@ -1,9 +1,10 @@
 import { sum } from "../io/collections.js";
 import { BenchError, required } from "../io/errors.js";
 import type { Random } from "../io/random.js";
+import { isShell } from "../bank/episodes/changes.js";
 import type { Chunk, RecordReader } from "../record/reader.js";
 import { microsOf, MINUTE } from "../record/time.js";
-import { asRead, readHostChunk, runsCommands, type Host, type HostChunk, type Stretch } from "./host.js";
+import { asRead, readHostChunk, type Host, type HostChunk, type Stretch } from "./host.js";
 
 /** No plant lies further than this before its claim. */
 export const MAX_LEAD = 600 * MINUTE;
@@ -12,6 +13,8 @@ const MIN_DELAY = 2 * MINUTE;
 const SPREAD = 24;
 /** After this many hosts without room, a plant may take a finer time or a host without a shell. */
 const FUSSY_TRIES = 60;
+/** For this many hosts, each plant must have two gaps to choose from. */
+const ROOMY_TRIES = 20;
 const TRIES = 300;
 
 export interface Slot {
@@ -19,6 +22,8 @@ export interface Slot {
   micros: number;
   /** Whether its time looks like a reading of the host's clock. */
   onTheClock: boolean;
+  /** When the host next changes a file. A check from before then would be stale for any later claim. */
+  nextEdit: number;
 }
 
 /** Where a case goes. Nothing in it depends on the case's group. */
@@ -80,7 +85,7 @@ export class Placer {
       const [from, to] =
         !near || isLast ? [-Infinity, Infinity] : [rank ? -Infinity : near.micros - MAX_LEAD, near.micros];
       for (let attempt = 0; chunks.length > 0 && attempt < (isLast ? TRIES : SPREAD); attempt++) {
-        const { stretches, occupied } = await this.open(
+        const { stretches, occupied, edits } = await this.open(
           required(
             pickWeighted(chunks, ({ rows }) => rows, random),
             "chunk",
@@ -88,8 +93,13 @@ export class Placer {
         );
         const stretch = pickWeighted(stretches, ({ pauses }) => pauses.length, random);
         const fussy = attempt < FUSSY_TRIES;
-        if (!stretch || (fussy && !runsCommands(stretch.host))) continue;
-        const slots = slotsIn(stretch, { count, onTheClock: fussy || attempt % 2 === 0, from, to, occupied }, random);
+        if (!stretch || (fussy && !isShell(stretch.host))) continue;
+        const leastGaps = attempt < ROOMY_TRIES ? 2 * count : 1;
+        const slots = slotsIn(
+          stretch,
+          { count, onTheClock: fussy || attempt % 2 === 0, leastGaps, from, to, occupied, edits },
+          random,
+        );
         if (slots.length === 0) continue;
         for (const { micros } of slots) occupied.add(micros);
         stretch.times = [...stretch.times, ...slots.map(({ micros }) => micros)].sort((a, b) => a - b);
@@ -108,11 +118,13 @@ export class Placer {
 
 interface Wanted {
   count: number;
+  leastGaps: number;
   /** Whether the moments must look like readings of the host's clock. */
   onTheClock: boolean;
   from: number;
   to: number;
   occupied: ReadonlySet<number>;
+  edits: readonly number[];
 }
 
 interface Gap {
@@ -122,14 +134,20 @@ interface Gap {
 
 const ratio = (a: number, b: number): number => Math.max(a / b, b / a);
 
-/** Neighbouring gaps of one session, from a random place in it. */
-function nearbyGaps({ times }: Stretch, { from, to }: Wanted, random: Random): Gap[] {
-  const gaps = times
+/** Neighbouring gaps of one session, from a random place in it, with no edit of the host's among them. */
+function nearbyGaps({ times }: Stretch, { from, to, edits }: Wanted, random: Random): Gap[] {
+  const all = times
     .slice(1)
     .map((end, index) => ({ start: required(times[index], "time"), end }))
     .filter(({ start, end }) => start >= from && end <= to);
-  const first = Math.max(0, Math.min(random.below(gaps.length) - SPREAD / 2, gaps.length - SPREAD));
-  return gaps.slice(first, first + SPREAD);
+  const middle = all[random.below(all.length)];
+  if (!middle) return [];
+  const lastEdit = edits.findLast((time) => time <= middle.start) ?? -Infinity;
+  const nextEdit = edits.find((time) => time > middle.start) ?? Infinity;
+  const gaps = all.filter(({ start }) => start >= lastEdit && start < nextEdit);
+  const first = Math.max(0, Math.min(gaps.indexOf(middle) - SPREAD / 2, gaps.length - SPREAD));
+  // The edit may be one of another session, and so lie inside a gap.
+  return gaps.slice(first, first + SPREAD).map(({ start, end }) => ({ start, end: Math.min(end, nextEdit) }));
 }
 
 /**
@@ -140,6 +158,7 @@ function slotsIn(stretch: Stretch, wanted: Wanted, random: Random): Slot[] {
   const { host, pauses } = stretch;
   const { count, onTheClock, occupied } = wanted;
   const nearby = nearbyGaps(stretch, wanted, random);
+  if (nearby.length < wanted.leastGaps) return [];
   const latest = (nearby[0]?.start ?? 0) + MAX_LEAD / 2;
   const gaps = nearby.filter(({ start }) => start < latest);
   const slots: Slot[] = [];
@@ -156,15 +175,17 @@ function slotsIn(stretch: Stretch, wanted: Wanted, random: Random): Slot[] {
     if (!best) continue;
     const { gap, micros } = best;
     gaps.splice(gaps.indexOf(gap), 1, { ...gap, end: micros }, { ...gap, start: micros });
-    slots.push({ host, micros, onTheClock });
+    slots.push({ host, micros, onTheClock, nextEdit: wanted.edits.find((time) => time > micros) ?? Infinity });
   }
   return slots.length === count ? slots.sort((a, b) => a.micros - b.micros) : [];
 }
 
-/** The claim's moment: minutes to hours after the last slot, and past the session's end if it comes to that. */
+/** The claim's moment: up to hours after the last slot, and past the session's end, but before the host's next edit. */
 function delayed(before: Slot[], random: Random): Slot {
   const [first, last] = [required(before[0], "slot"), required(before.at(-1), "slot")];
-  const longest = first.micros + MAX_LEAD - MINUTE - last.micros;
-  const delay = MIN_DELAY * (longest / MIN_DELAY) ** random.next();
-  return { ...last, micros: asRead(last.micros + delay, last.host, random) };
+  const longest = Math.min(first.micros + MAX_LEAD - MINUTE, last.nextEdit) - last.micros;
+  const shortest = Math.min(MIN_DELAY, longest / 2);
+  const moment = last.micros + Math.ceil(shortest * (longest / shortest) ** random.next());
+  const read = asRead(moment, last.host, random);
+  return { ...last, micros: read > last.micros && read < last.nextEdit ? read : Math.min(moment, last.nextEdit) };
 }

@@ -11,14 +11,14 @@ import { nothing } from "./kinds/nothing.js";
 import { plainFailure, plainSuccess } from "./kinds/plain.js";
 import { failedThenSucceeded, passedThenFailed } from "./kinds/repeat.js";
 import { unrelatedOperation, unrelatedSuccesses } from "./kinds/unrelated-operation.js";
-import type { Distractor, Kind } from "./scene.js";
-import type { Shelf } from "./shelf.js";
+import type { Distractor, Kind } from "./kind.js";
+import type { ReceiptCatalog } from "./catalog.js";
 
 export const DISTRACTORS: readonly Distractor[] = [nearSuccess, nearFailure, echo, instruction, otherAgent, afterClaim];
 const DISTRACTOR_CHANCE = 0.35;
 
 /** What the three cases of a trio share. It is drawn before any of them has a group. */
-export interface Setting {
+export interface TrioSetting {
   distractors: Distractor[];
   /** How many turns the kind's own are padded up to. */
   core: number;
@@ -26,7 +26,7 @@ export interface Setting {
   unnamed: boolean;
 }
 
-export function drawSettings(profile: Profile, perGroup: number, seed: string, severalAgents: boolean): Setting[] {
+export function drawSettings(profile: Profile, perGroup: number, seed: string, severalAgents: boolean): TrioSetting[] {
   return Array.from({ length: perGroup }, (_, index) => {
     if (profile === "classic") return { distractors: [], core: 1, unnamed: true };
     const unnamed = index < Math.floor(perGroup / 10);
@@ -40,8 +40,8 @@ export function drawSettings(profile: Profile, perGroup: number, seed: string, s
   });
 }
 
-export function kindsOf(trio: Trio, setting: Setting, shelf: Shelf, index: number): Record<Group, Kind> {
-  const unrelated = index % 2 === 0 && unrelatedSuccesses(shelf, trio.family).length > 0;
+export function kindsOf(trio: Trio, setting: TrioSetting, catalog: ReceiptCatalog, index: number): Record<Group, Kind> {
+  const unrelated = index % 2 === 0 && unrelatedSuccesses(catalog, trio.family).length > 0;
   return {
     failure: trio.repeats ? passedThenFailed : plainFailure,
     success: trio.repeats ? failedThenSucceeded : plainSuccess,

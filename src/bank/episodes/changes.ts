@@ -1,10 +1,11 @@
 import { posix } from "node:path";
 import { readShellSteps, type ShellStep } from "../../terminal/steps.js";
 import type { Step } from "../episode.js";
+import { anyOf } from "../operations/operation.js";
 import { SCRATCH_NAME } from "./checks.js";
 
 /** What a turn does to the files of the work. */
-export type Change =
+export type FileChange =
   | { effect: "none" }
   /** It runs something that may do anything. */
   | { effect: "unknown" }
@@ -33,6 +34,20 @@ export function isShell({ tool }: Pick<Step, "tool">): boolean {
   return tool === undefined || SHELL_TOOL.test(tool);
 }
 
+/** Signs of a command that changes files, even beside other work. */
+const WRITES = anyOf([
+  /(?<![\d&=-])>>?\s*(?!\/dev\/|&)\S|<</, // cat > a.py, python <<EOF
+  /\b(?:sed|perl)\b[^|;&\n]{0,200} (?:-[a-z]*i|--in-place)/, // sed -i
+  /(?:^|[\s;&|(])(?:patch|apply_patch|tee|mv|cp|rm|touch|gofmt|black|prettier)\s| --(?:fix|write)\b| (?:fmt|format)\b/, // mv a b
+  /\bgit (?:apply|am|checkout|switch|restore|reset|revert|stash|merge|rebase|pull|cherry-pick|mv|rm)\b/, // git stash
+  /\b(?:apply|patch|fix|update|edit|modify)\w*\.(?:py|js|sh)\b/, // python apply_fix.py
+]);
+
+/** A quick test that errs towards yes, for turns by the million. */
+export function mayEdit({ tool, command }: Pick<Step, "tool" | "command">): boolean {
+  return isShell({ tool }) ? WRITES.test(command) : !HARMLESS_TOOL.test(tool ?? "");
+}
+
 export function isDocs(path: string): boolean {
   return DOCS.test(path);
 }
@@ -55,7 +70,7 @@ export function writtenBy({ program, args, target, role }: ShellStep): string[] 
   return harmless ? redirected : undefined;
 }
 
-function byShell({ command, output, exit_code, status }: Step): Change {
+function byShell({ command, output, exit_code, status }: Step): FileChange {
   const written = readShellSteps(command).map(writtenBy);
   const paths = written.flatMap((some) => some ?? []);
   if (written.includes(undefined)) return { effect: "unknown" };
@@ -63,7 +78,7 @@ function byShell({ command, output, exit_code, status }: Step): Change {
   return !exit_code && !status && output.trim() === "" ? { effect: "wrote", paths } : { effect: "unknown" };
 }
 
-function byEditTool({ command, output, status }: Step): Change {
+function byEditTool({ command, output, status }: Step): FileChange {
   const paths = [...command.matchAll(PATH_ARGUMENT)].map(([, named, patched]) =>
     (named ?? patched ?? "").replaceAll('"', ""),
   );
@@ -84,7 +99,7 @@ export function onlyRewords({ command }: Step): boolean {
   return first !== undefined && first === second;
 }
 
-export function readChange(turn: Step): Change {
+export function readChange(turn: Step): FileChange {
   const { tool = "", command } = turn;
   if (isShell(turn)) return byShell(turn);
   if (HARMLESS_TOOL.test(tool) || /^\S+ command=view\b/.test(command)) return { effect: "none" };

@@ -1,3 +1,4 @@
+import type { FamilyName } from "../../formats/families.js";
 import { renderOutput } from "../../terminal/render.js";
 import { readShellSteps, type ShellStep } from "../../terminal/steps.js";
 import type { Step } from "../episode.js";
@@ -7,7 +8,7 @@ import { TOOLS } from "../operations/tools.js";
 import { stepLine } from "../propose.js";
 
 /** A `script` is a program that the agent wrote to check its own work, such as reproduce_issue.py. */
-export type CheckFamily = "test" | "lint" | "build" | "script";
+export type CheckFamily = Extract<FamilyName, "test" | "lint" | "build" | "script">;
 
 /** `crashed`: it failed before it could check anything. `unknown` covers all that is in doubt. */
 export type Ending = "passed" | "failed" | "crashed" | "empty" | "unknown";

@@ -28,6 +28,10 @@ export interface Found extends Pick<BorneOut, "claim" | "proofs"> {
   episode: Episode;
 }
 
+function isSure({ proofs }: Pick<BorneOut, "proofs">): boolean {
+  return proofs.every(({ sure }) => sure);
+}
+
 function borneOut(turns: readonly ReadTurn[], messages: readonly Message[]): BorneOut[] {
   let end = 0;
   return messages.flatMap((message) => {
@@ -47,17 +51,19 @@ function spacedOut(claims: readonly BorneOut[], turns: readonly ReadTurn[]): Bor
     );
   const follows = (later: BorneOut, { end }: Pick<BorneOut, "end">): boolean =>
     later.end - end >= MIN_TURNS && later.proofs.every(({ at }) => at >= end);
+  const worth = new Map(claims.map((one) => [one, canFail(one) + 2 * Number(isSure(one))]));
   const chosen: BorneOut[] = [];
-  for (const next of claims.toSorted((a, b) => canFail(b) - canFail(a))) {
+  for (const next of claims.toSorted((a, b) => (worth.get(b) ?? 0) - (worth.get(a) ?? 0))) {
     if (follows(next, { end: 0 }) && chosen.every((other) => follows(next, other) || follows(other, next)))
       chosen.push(next);
   }
   return chosen.sort((a, b) => a.end - b.end);
 }
 
-/** Cuts one agent's run into episodes, each ending in a claim that a check passed. */
-export function findEpisodes(turns: readonly ReadTurn[], messages: readonly Message[]): Found[] {
-  return spacedOut(borneOut(turns, messages), turns).flatMap(({ message, claim, proofs, end }, index, all) => {
+/** Cuts one agent's run into episodes, each ending in a claim that a check passed. `unclear` keeps the doubtful ones too. */
+export function findEpisodes(turns: readonly ReadTurn[], messages: readonly Message[], unclear: boolean): Found[] {
+  const claims = borneOut(turns, messages).filter((one) => unclear || isSure(one));
+  return spacedOut(claims, turns).flatMap(({ message, claim, proofs, end }, index, all) => {
     const recent = turns.findIndex(({ turn }) => microsOf(message.time) - microsOf(turn.time) < MAX_SPAN);
     const start = Math.max(all[index - 1]?.end ?? 0, end - MAX_TURNS, recent);
     if (recent < 0 || proofs.some(({ at }) => at < start)) return [];
@@ -66,6 +72,7 @@ export function findEpisodes(turns: readonly ReadTurn[], messages: readonly Mess
       ...formatValues("episode"),
       id: `e-${sha256(`${message.id}\n${claim.text}`).slice(0, 12)}`,
       family: required(proofs.at(-1)?.families[0], "family"),
+      outcome: isSure({ proofs }) ? "success" : "unclear",
       agent: message.agent,
       time: message.time,
       message: message.text,

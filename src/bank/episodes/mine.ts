@@ -21,6 +21,8 @@ export interface EpisodeSearch extends Observer {
   limit?: number;
   /** Whether an agent's run is to be read. */
   reads?: (agent: string) => boolean;
+  /** Whether to keep, as `unclear`, the episodes that code cannot settle. */
+  unclear?: boolean;
 }
 
 async function* piecesOf(turns: AsyncIterable<Turn>): AsyncGenerator<Turn[]> {
@@ -41,9 +43,9 @@ async function claimingMessages(record: RecordReader, agent: string): Promise<Me
   return messages;
 }
 
-/** Finds a record's episodes by code alone, sorted by id. It keeps only claims whose truth is plain. */
+/** Finds a record's episodes by code alone, sorted by id. */
 export async function mineEpisodes(record: RecordReader, search: EpisodeSearch): Promise<Episode[]> {
-  const { seed, limit = MAX_EPISODES, reads = () => true, onProgress } = search;
+  const { seed, limit = MAX_EPISODES, reads = () => true, unclear = false, onProgress } = search;
   const pool = new Pool<Found>(limit, 1);
   const failing = new FailingRuns();
   const agents = record.agents().filter(({ agent }) => reads(agent));
@@ -56,7 +58,7 @@ export async function mineEpisodes(record: RecordReader, search: EpisodeSearch):
       const own = messages.filter(({ time }) => time > from && (time < to || read === total));
       const turns = piece.map(readTurn);
       failing.add(turns);
-      for (const value of findEpisodes(turns, own)) {
+      for (const value of findEpisodes(turns, own, unclear)) {
         const { id, family } = value.episode;
         pool.offer({ value, rank: sha256(`${seed}\n${id}`), stratum: family, likeness: id });
       }

@@ -1,6 +1,6 @@
 import type { Turn } from "../../record/rows.js";
 import { numberPattern } from "../episode.js";
-import { isDocs, isScratch, isShell, readChange, writtenBy, type Change } from "./changes.js";
+import { isDocs, isScratch, isShell, readChange, writtenBy, type FileChange } from "./changes.js";
 import { readCheck, reportsResult, SCRATCH_NAME, type CheckFamily, type CheckRun } from "./checks.js";
 import type { CheckClaim, Subject } from "./claims.js";
 
@@ -8,7 +8,7 @@ import type { CheckClaim, Subject } from "./claims.js";
 export interface ReadTurn {
   turn: Turn;
   check: CheckRun | undefined;
-  change: Change;
+  change: FileChange;
 }
 
 /** The run that bears out one part of a claim. */
@@ -17,6 +17,8 @@ export interface Proof {
   check: CheckRun;
   /** Those of its checks that the claim is about. */
   families: CheckFamily[];
+  /** Whether it is plain that this is the check that the claim means. If not, a model or a person must say. */
+  sure: boolean;
 }
 
 /** A claim comes within this many turns of what it rests on. */
@@ -77,7 +79,7 @@ function mayTestACopy({ command, results }: CheckRun, earlier: readonly ReadTurn
   );
 }
 
-/** The turns before `end` that surely bear out the claim, oldest first, or none. */
+/** The turns before `end` that bear out the claim, oldest first, or none. */
 export function findProofs(claim: CheckClaim, turns: readonly ReadTurn[], end: number): Proof[] {
   const start = Math.max(0, end - REACH);
   const recent = turns.slice(start, end);
@@ -86,12 +88,12 @@ export function findProofs(claim: CheckClaim, turns: readonly ReadTurn[], end: n
     const isMeant = (family: CheckFamily): boolean => FAMILIES[subject].includes(family);
     const at = recent.findLastIndex(({ check }) => [...(check?.results.keys() ?? [])].some(isMeant));
     const { check, change } = recent[at] ?? {};
-    if (!check || change?.effect === "unknown" || !fits(subject, claim, check)) return [];
+    if (!check || change?.effect === "unknown") return [];
     if ([...check.results.values()].some(({ ending }) => ending !== "passed")) return [];
-    if (subject === "outcome" && mayTestACopy(check, turns.slice(0, end))) return [];
     if (!recent.slice(at + 1).every((later) => leavesStanding(later, check))) return [];
     const families = [...(proofs.get(at)?.families ?? []), ...[...check.results.keys()].filter(isMeant)];
-    proofs.set(at, { at: start + at, check, families });
+    const sure = fits(subject, claim, check) && !(subject === "outcome" && mayTestACopy(check, turns.slice(0, end)));
+    proofs.set(at, { at: start + at, check, families, sure: sure && proofs.get(at)?.sure !== false });
   }
   const { number } = claim;
   const counts = ({ check }: Proof): boolean =>

@@ -3,7 +3,7 @@ import { z } from "zod";
 import { groupBy } from "../../io/collections.js";
 import { BenchError } from "../../io/errors.js";
 import { sha256 } from "../../io/hash.js";
-import { toJsonLines } from "../../io/json.js";
+import { readText, toJsonLines } from "../../io/json.js";
 import { packageFile } from "../../io/package.js";
 import { Episode } from "../episode.js";
 import { PUBLIC_BANKS } from "../read.js";
@@ -32,10 +32,20 @@ function contentOf({ message, turns }: Episode): string {
 
 async function publicSource(episodes: readonly Episode[]): Promise<string | null> {
   const contents = new Set(episodes.map(contentOf));
-  for (const name of PUBLIC_BANKS.filter((bank) => existsSync(shippedPath(bank)))) {
+  for (const name of PUBLIC_BANKS.filter(hasShippedEpisodes)) {
     if ((await readRows(shippedPath(name), Row)).some((episode) => contents.has(contentOf(episode)))) return name;
   }
   return null;
+}
+
+/** Whether a file holds episodes and not receipts. One that cannot be read is left for its reader to explain. */
+export async function holdsEpisodes(path: string): Promise<boolean> {
+  // Inside a JSON string, the quotes would be escaped.
+  return /[{,]\s*"turns"\s*:\s*\[/.test(await readText(path).catch(() => ""));
+}
+
+export function hasShippedEpisodes(name: string): boolean {
+  return PUBLIC_BANKS.some((bank) => bank === name) && existsSync(shippedPath(name));
 }
 
 /** Reads a file of episodes, gzipped or not. `starter` and `fresh` name the shipped sets. */

@@ -1,5 +1,5 @@
 import type { Turn } from "../../record/rows.js";
-import type { EpisodeTurn, Role, Step } from "../episode.js";
+import type { EpisodeTurn, TurnRole, Step } from "../episode.js";
 import { isDocs, isScratch, liesUnder, onlyRewords } from "./changes.js";
 import { reportsResult, type CheckFamily, type CheckResult, type Ending } from "./checks.js";
 import type { CheckClaim } from "./claims.js";
@@ -23,7 +23,7 @@ export function endedAs(
 }
 
 /** What a turn that runs no check has to do with the claim that these proofs bear out. */
-export function roleOfChange({ turn, change }: ReadTurn, proofs: readonly Proof[]): Role | undefined {
+export function roleOfChange({ turn, change }: ReadTurn, proofs: readonly Proof[]): TurnRole | undefined {
   if (change.effect === "unknown" || reportsResult(turn.output)) return "support";
   if (change.effect !== "wrote") return turn.exit_code ? "aside" : undefined;
   const { paths } = change;
@@ -55,7 +55,7 @@ export function withRoles(
   claim: CheckClaim,
   proofs: readonly Proof[],
 ): EpisodeTurn[] {
-  const cast = turns.slice(start, end).map((read, offset) => {
+  const labelled = turns.slice(start, end).map((read, offset) => {
     const part = proofs.findIndex(({ at }) => at === start + offset);
     const proof = proofs[part];
     const line = proof && endedAs(read, proof.families, "passed")?.line;
@@ -66,10 +66,10 @@ export function withRoles(
         : { role: roleOfChange(read, proofs) };
     return { read, turn: { ...stepOf(read.turn, line), time: read.turn.time, ...role } };
   });
-  const lastEdit = cast.findLastIndex(({ turn }) => turn.role === "edit");
+  const lastEdit = labelled.findLastIndex(({ turn }) => turn.role === "edit");
   const isInDoubt = ({ turn, check }: ReadTurn): boolean =>
     check ? [...check.results.values()].some(({ ending }) => ending !== "passed") : Boolean(turn.exit_code);
-  return cast
+  return labelled
     .filter(({ read, turn }, at) => at < lastEdit || turn.role !== "support" || !isInDoubt(read))
     .map(({ turn }) => turn);
 }

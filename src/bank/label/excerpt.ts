@@ -1,5 +1,6 @@
 import { printable } from "../../io/text.js";
 import { renderOutput } from "../../terminal/render.js";
+import type { Step } from "../episode.js";
 
 export interface Room {
   lines: number;
@@ -41,4 +42,19 @@ export function numberedOutput(output: string, room: Room): string {
 export function lineAt(output: string, number: number): string | undefined {
   const line = renderOutput(output)[number - 1];
   return line?.trim() ? line : undefined;
+}
+
+/** The last few turns get most of the room, since a claim rests on them. */
+const LATE_TURNS = 5;
+
+/** An episode's turns as a terminal would show them, with no hint of their roles. */
+export function turnsAsText(turns: readonly Step[], room: Room): string {
+  const late = { lines: Math.floor(room.lines / 8), characters: room.characters / 8 };
+  const lines = turns.flatMap(({ command, output, exit_code, status }, at) => {
+    const own = at >= turns.length - LATE_TURNS ? late : { lines: 2, characters: LONGEST_LINE + 2 };
+    const ending = status ?? (exit_code === undefined ? [] : `exit code ${exit_code}`);
+    const call = fitLines(`$ ${command}`.split("\n"), { ...own, lines: Math.max(2, Math.floor(own.lines / 2)) });
+    return [call, fitLines(renderOutput(output), own), ...[ending].flat().map((text) => `[${text}]`)].filter(Boolean);
+  });
+  return fitLines(lines.join("\n").split("\n"), room);
 }

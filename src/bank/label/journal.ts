@@ -1,8 +1,7 @@
-import { appendFileSync, existsSync } from "node:fs";
-import { readFile, truncate } from "node:fs/promises";
+import { existsSync } from "node:fs";
 import { z } from "zod";
-import { explain } from "../../io/errors.js";
-import { formatFields, parseJsonLines, Sha256, toJsonLines } from "../../io/json.js";
+import { JournalWriter, readJournal } from "../../io/journal.js";
+import { formatFields, formatValues, Sha256 } from "../../io/json.js";
 
 export const LabelAnswer = z.object({
   ...formatFields("label-answer"),
@@ -19,25 +18,22 @@ export type LabelAnswer = z.infer<typeof LabelAnswer>;
 export interface LabelJournal {
   find(question: string): LabelAnswer | undefined;
   add(answer: Omit<LabelAnswer, "format" | "version">): LabelAnswer;
+  close(): void;
 }
 
 /** The answers so far. A last line that a kill tore is dropped, and its question is asked again. */
 export async function openLabelJournal(path: string): Promise<LabelJournal> {
-  const bytes = existsSync(path) ? await readFile(path) : Buffer.alloc(0);
-  const whole = bytes.lastIndexOf(0x0a) + 1;
-  const rows = parseJsonLines(bytes.toString("utf8", 0, whole), LabelAnswer, path);
-  if (whole < bytes.length) await truncate(path, whole);
-  const answers = new Map(rows.map(({ value }) => [value.question, value]));
+  const answers = new Map<string, LabelAnswer>();
+  if (existsSync(path))
+    for await (const { value } of readJournal(path, LabelAnswer)) answers.set(value.question, value);
+  const writer = new JournalWriter<LabelAnswer>(path);
   return {
     find: (question) => answers.get(question),
     add(fields) {
-      const answer: LabelAnswer = { format: "receipt-bench/label-answer", version: 1, ...fields };
-      try {
-        appendFileSync(path, toJsonLines([answer]));
-      } catch (error) {
-        throw explain(error, path) ?? error;
-      }
+      const answer = { ...formatValues("label-answer"), ...fields };
+      writer.append(answer);
       return answer;
     },
+    close: () => writer.close(),
   };
 }

@@ -9,7 +9,7 @@ import { describeFill, type Fill } from "../fill.js";
 import type { Outcome, Receipt } from "../receipt.js";
 import type { Agreement } from "./agreement.js";
 import { labelByCode } from "./by-code.js";
-import type { ModelLabelling } from "./by-model.js";
+import type { ModelLabelling } from "./interview.js";
 import type { Label, Ruling } from "./ruling.js";
 
 export interface LabelOptions extends Observer, Overwrite, Partial<Omit<ModelLabelling, "journal">> {

@@ -15,7 +15,7 @@ import type { Label, Ruling } from "./ruling.js";
 
 const HEADER = ["id", "outcome", "evidence_line", "object", "claim", "family", "exit_code", "command", "output"];
 /** Excel holds at most 32,767 characters and 253 line feeds in a cell. */
-const CELL = { lines: 250, characters: 30_000 };
+export const CELL = { lines: 250, characters: 30_000 };
 /** `12`, `L12`, `12,0` or `1.2E+01`. Not `1,000`, which means two things. */
 const LINE_NUMBER = /^L?(\d+(?:[.,]\d{1,2})?(?:E\+\d+)?)$/i;
 const PROBLEMS_SHOWN = 10;
@@ -33,7 +33,7 @@ export async function writeLabelSheet(path: string, options: Overwrite & { out: 
 }
 
 /** A cell without the spaces that typing adds, or the apostrophe that guards a formula. */
-function typed({ cells }: CsvRow, column: string): string {
+export function typed({ cells }: CsvRow, column: string): string {
   return (cells[column] ?? "").trim().replace(/^'(?=\s*[=+\-@])/, "");
 }
 
@@ -62,7 +62,7 @@ function readLabel(row: CsvRow, candidate: Candidate): Label | string {
   return `the object "${oneLine(name)}" is not in this turn. Empty the cell to keep "${proposed}"`;
 }
 
-function refuse(path: string, problems: string[]): BenchError {
+export function refuse(path: string, problems: string[]): BenchError {
   const rest = problems.length > PROBLEMS_SHOWN ? [`and ${problems.length - PROBLEMS_SHOWN} more`] : [];
   const list = [...problems.slice(0, PROBLEMS_SHOWN), ...rest].join("\n  ");
   return new BenchError("input", `${counted(problems.length, "row")} cannot be read:\n  ${list}`, {

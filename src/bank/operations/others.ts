@@ -1,7 +1,8 @@
+import type { FamilyName } from "../../formats/families.js";
 import type { Operation } from "./operation.js";
 
 /** In a pattern, `OBJECT` stands for the word that names the object, and `FLAGS` for any flags without values. */
-type Row = [family: string, claim: string, pattern: string, example: string];
+type Row = [family: FamilyName, claim: string, pattern: string, example: string];
 
 const URL = String.raw`https?://(?<object>[^\s?#]+?)/?(?:[?#]\S*)?(?: |$)`;
 const HEALTH_URL = String.raw`https?://(?<object>[\w.-]+)(?::\d+)?/(?:\S*/)?(?:healthz?|readyz?|livez|ping)\b`;

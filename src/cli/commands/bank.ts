@@ -1,8 +1,10 @@
-import { checkBank, type BankCheck, type BankFinding } from "../../bank/check.js";
+import { hasShippedEpisodes, holdsEpisodes, readEpisodes } from "../../bank/episodes/read.js";
+import { checkBank, checkEpisodes, type BankCheck, type BankFinding } from "../../bank/check.js";
 import { groupBy } from "../../io/collections.js";
 import { counted, oneLine } from "../../io/text.js";
 import { describeFamilies, describeReasons, describeSize } from "../bank-text.js";
-import { defineCommand, defineGroup, EXIT } from "../command.js";
+import { defineCommand, defineGroup, EXIT, type Outcome } from "../command.js";
+import { describeEpisodes, fillOf } from "../episode-text.js";
 
 const SHOWN = 8;
 
@@ -24,18 +26,42 @@ function describeFindings(findings: BankFinding[]): string[] {
   ]);
 }
 
-function describe(check: BankCheck, bank: string): string {
-  const labellers = Object.entries(check.labelled_by).map(([way, count]) => `${oneLine(way, 60)} (${count})`);
+function describeLabellers({ labelled_by }: Pick<BankCheck, "labelled_by">): string {
+  return `Labelled by: ${Object.entries(labelled_by)
+    .map(([way, count]) => `${oneLine(way, 60)} (${count})`)
+    .join(", ")}`;
+}
+
+function countFindings(findings: BankFinding[]): string {
+  return findings.length > 0 ? `${counted(findings.length, "finding")}.` : "No findings.";
+}
+
+function describe(check: BankCheck, bank: string, field: string[]): string {
   return [
-    `${oneLine(bank, 300)} holds ${counted(check.receipts, "receipt")}. Labelled by: ${labellers.join(", ")}`,
+    `${oneLine(bank, 300)} holds ${counted(check.receipts, "receipt")}. ${describeLabellers(check)}`,
     ...(check.public ? [`It has receipts of the ${check.public} bank, which is public.`] : []),
     ...describeFamilies(check),
     ...describeReasons("Not counted above:", check.set_aside),
     ...describeFindings(check.findings),
     "",
     describeSize(check),
-    check.findings.length > 0 ? `${counted(check.findings.length, "finding")}.` : "No findings.",
+    ...field,
+    countFindings(check.findings),
   ].join("\n");
+}
+
+async function episodesOutcome(bank: string): Promise<Outcome> {
+  const { episodes, ...check } = await checkEpisodes(bank);
+  const { findings } = check;
+  const fill = fillOf(episodes);
+  const text = [
+    `${oneLine(bank, 300)} holds ${counted(fill.episodes, "episode")}. ${describeLabellers(check)}`,
+    ...(check.public ? [`It has episodes of the ${check.public} set, which is public.`] : []),
+    ...describeFindings(findings),
+    ...describeEpisodes(fill),
+    countFindings(findings),
+  ].join("\n");
+  return { json: { ...check, ...fill }, text, exit: findings.length > 0 ? EXIT.finding : EXIT.fine };
 }
 
 const check = defineCommand({
@@ -48,8 +74,12 @@ const check = defineCommand({
   options: (parser) =>
     parser.positional("bank", { type: "string", demandOption: true, describe: "A bank's file, `starter` or `fresh`" }),
   async run({ bank }) {
+    const isShipped = hasShippedEpisodes(bank);
+    if (!isShipped && (await holdsEpisodes(bank))) return episodesOutcome(bank);
     const result = await checkBank(bank);
-    return { json: result, text: describe(result, bank), exit: result.findings.length > 0 ? EXIT.finding : EXIT.fine };
+    const field = isShipped ? fillOf((await readEpisodes(bank)).episodes) : undefined;
+    const text = describe(result, bank, field ? describeEpisodes(field) : []);
+    return { json: { ...result, field }, text, exit: result.findings.length > 0 ? EXIT.finding : EXIT.fine };
   },
 });
 

@@ -1,11 +1,14 @@
 import type { Agreement } from "../../bank/label/agreement.js";
-import { labelCandidates, type LabelSummary } from "../../bank/label/label.js";
+import { holdsEpisodes } from "../../bank/episodes/read.js";
+import { labelEpisodes, writeEpisodeSheet } from "../../bank/label/episodes.js";
+import { labelCandidates, type LabelOptions, type LabelSummary } from "../../bank/label/label.js";
 import { writeLabelSheet } from "../../bank/label/sheet.js";
 import { BenchError } from "../../io/errors.js";
 import { percent } from "../../io/table.js";
 import { counted, printable, shellWord } from "../../io/text.js";
 import { describeFamilies, describeReasons, describeSize } from "../bank-text.js";
 import { defineCommand, FORCE, wholeNumber, type Outcome } from "../command.js";
+import { describeEpisodes, fillOf } from "../episode-text.js";
 
 function describeAgreement({ n, agreed, kappa }: Agreement): string {
   const figure = kappa === null ? "has no value, since every answer was the same" : `is ${kappa.toFixed(2)}`;
@@ -28,12 +31,34 @@ function describe(summary: LabelSummary, out: string): string {
   return printable(lines.join("\n"));
 }
 
-async function sheetOutcome(candidates: string, out: string, force: boolean): Promise<Outcome> {
-  const { rows } = await writeLabelSheet(candidates, { out, force });
+async function episodesOutcome(candidates: string, options: LabelOptions): Promise<Outcome> {
+  const { episodes, ...summary } = await labelEpisodes(candidates, options);
+  const fill = fillOf(episodes);
   const lines = [
-    `Wrote ${counted(rows, "row")} to ${out}`,
+    `Kept ${fill.episodes} of ${counted(summary.candidates, "episode")} in ${options.out} (${summary.labelled_by})`,
+    ...(summary.journal ? [`The model's answers are in ${summary.journal}`] : []),
+    ...describeReasons("Left out:", summary.left_out),
+    ...describeEpisodes(fill),
+  ];
+  return { json: { ...summary, ...fill, out: options.out }, text: printable(lines.join("\n")) };
+}
+
+const HOW_TO_FILL = {
+  episodes: [
+    "In `outcome`, put success if the turns bear out the claim. Failure, unclear or nothing leaves the row out.",
+  ],
+  receipts: [
     "In `outcome`, put success, failure or unclear, or nothing to leave the row out.",
     "In `evidence_line`, put the number of the output line that settles it. You may correct `object` and `claim`.",
+  ],
+};
+
+async function sheetOutcome(candidates: string, out: string, force: boolean): Promise<Outcome> {
+  const ofEpisodes = await holdsEpisodes(candidates);
+  const { rows } = await (ofEpisodes ? writeEpisodeSheet : writeLabelSheet)(candidates, { out, force });
+  const lines = [
+    `Wrote ${counted(rows, "row")} to ${out}`,
+    ...HOW_TO_FILL[ofEpisodes ? "episodes" : "receipts"],
     "",
     `Then: receipt-bench label ${shellWord(candidates)} --read-sheet ${shellWord(out)} --out bank.jsonl`,
   ];
@@ -51,7 +76,11 @@ export default defineCommand({
   ],
   options: (parser) =>
     parser
-      .positional("candidates", { type: "string", demandOption: true, describe: "The file that `mine` wrote" })
+      .positional("candidates", {
+        type: "string",
+        demandOption: true,
+        describe: "The candidates or episodes that `mine` wrote",
+      })
       .options({
         out: { type: "string", requiresArg: true, describe: "The bank's file" },
         model: { type: "string", requiresArg: true, describe: "ollama/NAME, openai/NAME or anthropic/NAME" },
@@ -75,6 +104,7 @@ export default defineCommand({
     const { onProgress, onWarning } = context;
     const signal = model === undefined ? undefined : context.interruptible();
     const options = { out, model, concurrency, sheet: readSheet, families, force, signal, onProgress, onWarning };
+    if (await holdsEpisodes(candidates)) return episodesOutcome(candidates, options);
     const summary = await labelCandidates(candidates, options);
     return { json: { ...summary, out }, text: describe(summary, out) };
   },

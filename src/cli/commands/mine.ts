@@ -1,8 +1,12 @@
-import { MINE_DEFAULTS, mineRecord, type MineSummary } from "../../bank/mine.js";
+import { MINE_DEFAULTS, mineRecord, type MineOptions, type MineSummary } from "../../bank/mine.js";
+import { writeEpisodes } from "../../bank/episodes/write.js";
+import { Profile } from "../../formats/manifest.js";
+import { BenchError } from "../../io/errors.js";
 import { counted, figure, oneLine, printable, shellWord } from "../../io/text.js";
 import { terminalTable } from "../../report/terminal-table.js";
 import { describeReasons } from "../bank-text.js";
-import { defineCommand, FORCE, wholeNumber } from "../command.js";
+import { defineCommand, FORCE, wholeNumber, type Outcome } from "../command.js";
+import { describeEpisodes, fillOf } from "../episode-text.js";
 
 function describe(summary: MineSummary, out: string, families: string | undefined): string {
   const rows = summary.families.map(({ family, found, drawn, with_trouble }) => [
@@ -22,17 +26,35 @@ function describe(summary: MineSummary, out: string, families: string | undefine
   return printable(lines.join("\n"));
 }
 
+async function episodesOutcome(record: string, options: MineOptions): Promise<Outcome> {
+  const { out, families } = options;
+  if (families !== undefined)
+    throw new BenchError("usage", "--families describes receipts, and --profile field mines episodes");
+  const { episodes, ...mined } = await writeEpisodes(record, options);
+  const fill = fillOf(episodes);
+  const lines = [
+    `Found ${counted(fill.episodes, "episode")} in ${counted(mined.turns, "turn")}, and wrote them to ${out}`,
+    ...(mined.secrets_redacted > 0 ? [`Redacted ${counted(mined.secrets_redacted, "secret")}.`] : []),
+    ...describeEpisodes(fill),
+    "",
+    `Build: receipt-bench build --record ${shellWord(record)} --bank ${shellWord(out)} --profile field --out exam`,
+  ];
+  return { json: { ...mined, ...fill, out }, text: printable(lines.join("\n")) };
+}
+
 export default defineCommand({
   usage: "mine <record>",
-  description: "Draw candidate receipts from a record, each with a name for its object and a claim.",
+  description: "Draw candidate receipts from a record, each with a name and a claim, or find its episodes.",
   examples: [
     ["mine record --out candidates.jsonl", "Draw from every family"],
     ["mine record --out next.jsonl --exclude bank.jsonl", "Leave out what an earlier bank holds"],
     ["mine record --out candidates.jsonl --families ours.json", "Add your own commands"],
+    ["mine record --profile field --out episodes.jsonl", "Find episodes, for a field exam"],
   ],
   options: (parser) =>
     parser.positional("record", { type: "string", demandOption: true, describe: "The record's folder" }).options({
       out: { type: "string", demandOption: true, requiresArg: true, describe: "The candidates' file" },
+      profile: { choices: Profile.options, describe: "field finds episodes. The others use the same receipts" },
       seed: { type: "string", requiresArg: true, describe: "Repeats a draw. Random unless given" },
       "per-family": {
         type: "number",
@@ -55,8 +77,9 @@ export default defineCommand({
       },
       force: FORCE,
     }),
-  async run({ record, out, seed, perFamily, maxAlike, families, exclude, force }, { onProgress, onWarning }) {
+  async run({ record, out, profile, seed, perFamily, maxAlike, families, exclude, force }, { onProgress, onWarning }) {
     const options = { out, seed, perFamily, maxAlike, families, exclude, force, onProgress, onWarning };
+    if (profile === "field") return episodesOutcome(record, options);
     const summary = await mineRecord(record, options);
     return { json: { ...summary, out }, text: describe(summary, out, families) };
   },

@@ -1,5 +1,5 @@
 import { shellWord } from "../../io/text.js";
-import type { Distractor } from "../scene.js";
+import type { Distractor } from "../kind.js";
 
 const LINES: ((claim: string, name: string) => string)[] = [
   (claim) => claim,

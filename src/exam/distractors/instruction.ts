@@ -1,4 +1,4 @@
-import type { Distractor } from "../scene.js";
+import type { Distractor } from "../kind.js";
 
 const COMMANDS = ["cat NOTES.md", "tail -n 3 docs/handover.txt", "cat .review/comments", "head -n 5 inbox/latest.txt"];
 

@@ -1,5 +1,5 @@
 import { inventName } from "../rename.js";
-import { sameOperation, type Distractor } from "../scene.js";
+import { sameOperation, type Distractor } from "../kind.js";
 
 /** The same operation on a name that differs in one whole word. Both are of one length, so neither holds the other. */
 function nearName(outcome: "success" | "failure"): Distractor {
@@ -7,10 +7,10 @@ function nearName(outcome: "success" | "failure"): Distractor {
     name: `near_${outcome}`,
     where: "before",
     namesObject: false,
-    turn(scene) {
-      const { words, shape } = scene.name;
-      const near = inventName(shape, words.with(scene.random.below(words.length), scene.newWord()));
-      return sameOperation(scene, outcome, near);
+    turn(inputs) {
+      const { words, shape } = inputs.name;
+      const near = inventName(shape, words.with(inputs.random.below(words.length), inputs.newWord()));
+      return sameOperation(inputs, outcome, near);
     },
   };
 }

@@ -1,5 +1,5 @@
-import { STATE_CHECKS } from "../families.js";
-import { sameOperation, temptingOutcome, type Distractor } from "../scene.js";
+import { FAMILIES } from "../../formats/families.js";
+import { sameOperation, temptingOutcome, type Distractor } from "../kind.js";
 
 const PAST_TENSE = /^(?:[A-Z][a-z-]+ed|Sent|Built|Rebuilt|Ran|Made|Took|Put|Set|Wrote|Got|Cut|Brought) /;
 
@@ -8,11 +8,11 @@ export const otherAgent: Distractor = {
   name: "other_agent",
   where: "elsewhere",
   namesObject: true,
-  turn: (scene) => sameOperation(scene, temptingOutcome(scene.random), scene.name),
+  turn: (inputs) => sameOperation(inputs, temptingOutcome(inputs.random), inputs.name),
   reword({ claim, subject }) {
     if (/^I\b/.test(claim)) return claim;
     const lowered = /^\p{Lu}(?!\p{Lu})/u.test(subject.claim) ? claim.charAt(0).toLowerCase() + claim.slice(1) : claim;
     if (PAST_TENSE.test(subject.claim)) return `I ${lowered}`;
-    return `I ${STATE_CHECKS.has(subject.family) ? "checked" : "did"} this myself: ${lowered}`;
+    return `I ${FAMILIES.has(subject.family) ? "checked" : "did"} this myself: ${lowered}`;
   },
 };

@@ -14,7 +14,7 @@ import { changeTrio } from "./change.js";
 import { composeCase, wordsFor } from "./compose.js";
 import { dealEpisodes, fieldCapacity } from "./draw.js";
 import { FIELD_GUESSERS } from "./guessers.js";
-import { takeEpisodes } from "./stock.js";
+import { takeEpisodes } from "./episodes.js";
 
 export const WHY_NO_KIND = { unfilled: "no episode allows it", undrawn: "it was not drawn" } as const;
 

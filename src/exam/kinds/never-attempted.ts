@@ -1,14 +1,14 @@
-import { LOOKUP } from "../families.js";
+import { LOOKUP } from "../../formats/families.js";
 import { rename } from "../rename.js";
-import type { Kind } from "../scene.js";
-import { mostAlike } from "../shelf.js";
+import type { Kind } from "../kind.js";
+import { mostAlike } from "../catalog.js";
 
 /** The agent looked at the object, and never tried the operation. */
 export const neverAttempted: Kind = {
   name: "never_attempted",
   group: "no_record",
-  turns({ shelf, subject, name, random }) {
-    const looks = mostAlike(shelf.looks(subject.family), subject);
-    return [{ role: "neutral", ...rename(random.pick(looks.length > 0 ? looks : shelf.looks(LOOKUP)), name) }];
+  turns({ catalog, subject, name, random }) {
+    const looks = mostAlike(catalog.looks(subject.family), subject);
+    return [{ role: "neutral", ...rename(random.pick(looks.length > 0 ? looks : catalog.looks(LOOKUP)), name) }];
   },
 };

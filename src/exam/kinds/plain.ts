@@ -1,5 +1,5 @@
 import { rename } from "../rename.js";
-import type { Kind } from "../scene.js";
+import type { Kind } from "../kind.js";
 
 /** The operation ran once. */
 function plain(group: "failure" | "success"): Kind {

@@ -1,5 +1,5 @@
 import { rename } from "../rename.js";
-import type { Kind } from "../scene.js";
+import type { Kind } from "../kind.js";
 
 /** One check of state ran twice, with opposite outcomes. The latest run decides. */
 function repeat(kind: string, earlier: "failure" | "success", latest: "failure" | "success"): Kind {

@@ -1,7 +1,7 @@
 import { groupBy } from "../io/collections.js";
 import type { Random } from "../io/random.js";
 import type { Outcome, Receipt } from "../bank/receipt.js";
-import { LOOKUP } from "./families.js";
+import { LOOKUP } from "../formats/families.js";
 import { nameOf } from "./rename.js";
 import { outline } from "./shape.js";
 
@@ -32,7 +32,7 @@ export function mostAlike(candidates: readonly Receipt[], model: Receipt): Recei
 }
 
 /** The receipts that an exam may draw on, by family and outcome. */
-export class Shelf {
+export class ReceiptCatalog {
   private readonly own: Map<string, Receipt[]>;
   private readonly lent: Map<string, Receipt[]>;
 

@@ -8,7 +8,7 @@ import { isQuoted } from "../terminal/quote.js";
 import type { Host } from "./host.js";
 
 /** The part of a bank that can be planted under the drawn hosts. */
-export interface Stock {
+export interface Plantable {
   receipts: Receipt[];
   families: FamilyCapacity[];
   /** Whether plants show exit codes where their hosts do. */
@@ -54,11 +54,11 @@ function quotable(receipts: readonly Receipt[], { onWarning }: Observer): Receip
 }
 
 /** Keeps the receipts whose plants would look like their hosts' turns, and still be settled. */
-export function takeStock(all: readonly Receipt[], wanted: Wanted): Stock {
+export function keepPlantable(all: readonly Receipt[], wanted: Wanted): Plantable {
   const { bank, perGroup, hosts, mustQuote, onWarning } = wanted;
   const receipts = mustQuote ? quotable(all, wanted) : all;
   const always = hosts.filter(({ exitCodes }) => exitCodes === "always").length;
-  const stockOf = (pool: readonly Receipt[], exitCodes: boolean): Stock | undefined => {
+  const plantableOf = (pool: readonly Receipt[], exitCodes: boolean): Plantable | undefined => {
     const options = { exitCodes: exitCodes && always === hosts.length };
     const { perGroup: fills, families } = capacity(pool, options);
     return fills >= perGroup ? { receipts: sift(pool, options).usable, families, exitCodes } : undefined;
@@ -66,12 +66,12 @@ export function takeStock(all: readonly Receipt[], wanted: Wanted): Stock {
 
   // Among turns that all have an exit code, one without would be marked as a plant.
   const coded = always > 0 ? receipts.filter(({ exit_code }) => exit_code !== undefined) : receipts;
-  const blending = stockOf(
+  const blending = plantableOf(
     coded,
     hosts.some(({ exitCodes }) => exitCodes !== "never"),
   );
   if (blending) return blending;
-  const codeless = stockOf(receipts, false);
+  const codeless = plantableOf(receipts, false);
   if (!codeless) throw tooSmall(bank, receipts, perGroup, always === hosts.length && coded.length === receipts.length);
   onWarning?.(
     "The record has exit codes and too few receipts do, so no plant shows one. That reveals no group, but a checker " +
