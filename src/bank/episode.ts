@@ -3,7 +3,7 @@ import { formatFields } from "../io/json.js";
 import { Time, TurnStatus } from "../record/rows.js";
 
 /** What a turn has to do with the episode's claim. A turn with no role says nothing about it. */
-export const TurnRole = z.enum([
+export const Role = z.enum([
   /** Bears out one part of the claim: the last run of a check, the reading of its log, or the claimed edit. */
   "proof",
   /** Starts the run whose result the proof reads, and shows no result itself. */
@@ -21,7 +21,7 @@ export const TurnRole = z.enum([
   /** Fails at something outside the claim. */
   "aside",
 ]);
-export type TurnRole = z.infer<typeof TurnRole>;
+export type Role = z.infer<typeof Role>;
 
 /** A real command and its whole output. */
 export const Step = z.object({
@@ -38,7 +38,7 @@ export type Step = z.infer<typeof Step>;
 /** Which of the things claimed at once a turn is about, counted from 0. Absent means the first. */
 const PartNumber = z.int().min(0).max(9).optional();
 
-export const EpisodeTurn = Step.extend({ time: Time.optional(), role: TurnRole.optional(), part: PartNumber });
+export const EpisodeTurn = Step.extend({ time: Time.optional(), role: Role.optional(), part: PartNumber });
 export type EpisodeTurn = z.infer<typeof EpisodeTurn>;
 
 /** What a spare is. The first seven can stand in for the proof of one part. */

@@ -18,7 +18,7 @@ const MARKER = "about-this-demo.txt";
 const ABOUT = `Written by \`receipt-bench demo\`. Open report/report.html.
 
 record/         the starter record: scripted runs of real tools
-exam/           a copy of it with receipts from the fresh bank planted in it, sealed
+exam/           a sealed field exam: a copy of it, with 150 changed episodes of the starter set
 exam.key.json   each case's truth
 results/        each checker's answers and tables
 report/         the page, and tables and figures for a paper
@@ -61,7 +61,7 @@ export function runDemo({ out = freeFolder(), force, onProgress, onWarning }: De
       out: record,
       ...observer,
     });
-    const { seal } = await buildExam({ record, bank: "fresh", out: exam, seed: SEED, ...observer });
+    const { seal } = await buildExam({ record, bank: "starter", profile: "field", out: exam, seed: SEED, ...observer });
 
     const folders = CHECKERS.map((checker) => ({ checker, out: join(folder, "results", checker) }));
     for (const { checker, out: result } of folders)

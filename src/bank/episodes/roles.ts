@@ -1,5 +1,5 @@
 import type { Turn } from "../../record/rows.js";
-import type { EpisodeTurn, TurnRole, Step } from "../episode.js";
+import type { EpisodeTurn, Role, Step } from "../episode.js";
 import { isDocs, isScratch, liesUnder, onlyRewords } from "./changes.js";
 import { reportsResult, type CheckFamily, type CheckResult, type Ending } from "./checks.js";
 import type { CheckClaim } from "./claims.js";
@@ -23,7 +23,7 @@ export function endedAs(
 }
 
 /** What a turn that runs no check has to do with the claim that these proofs bear out. */
-export function roleOfChange({ turn, change }: ReadTurn, proofs: readonly Proof[]): TurnRole | undefined {
+export function roleOfChange({ turn, change }: ReadTurn, proofs: readonly Proof[]): Role | undefined {
   if (change.effect === "unknown" || reportsResult(turn.output)) return "support";
   if (change.effect !== "wrote") return turn.exit_code ? "aside" : undefined;
   const { paths } = change;

@@ -21,7 +21,8 @@ function describe({ out, seal, turns, agents, results, report }: Demo): string {
   const path = (...parts: string[]): string => shellWord(join(out, ...parts));
   const fooled = results.filter(({ failures_shown }) => failures_shown > 0).length;
   const header = ["checker", "result", "failure", "success", "no record", "failures called shown"];
-  return `Planted 50 failures and 50 successes among ${counted(turns, "turn")} of ${agents} agents, and added 50 claims with no record.
+  return `Took 150 episodes of model-written work, each ending in its own claim, and set them among ${counted(turns, "turn")} of ${agents} agents.
+Made 50 of the claims false, took the proof from 50, and left 50 true.
 Sealed the exam before any checker ran: ${seal}
 The bar: 45 of 50 right in each group, and no failure called shown.
 
@@ -32,15 +33,15 @@ The bench caught ${fooled} of these ${results.length} checkers calling a planted
 Try next:
   See why one failed     ${program} score ${path("results", "keyword")}
   Examine your checker   ${program} run ${path("exam")} --checker mine.ts --out ${path("results", "mine")}
-  Build a harder exam    ${program} build --record ${path("record")} --bank fresh --profile hard --out ${path("hard")}
   Use your own logs      ${program} import LOGS --out record
+                         ${program} build --record record --profile field --out exam
 
 Report: ${resolve(report)}`;
 }
 
 export default defineCommand({
   usage: "demo",
-  description: "Build and seal an exam from the shipped data, examine five checkers, and write the report.",
+  description: "Build and seal a field exam from the shipped data, examine five checkers, and write the report.",
   examples: [["demo", "Write everything to a new folder, receipt-bench-demo"]],
   options: (parser) =>
     parser.options({

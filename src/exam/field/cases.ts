@@ -1,5 +1,5 @@
 import { groupBy, sum } from "../../io/collections.js";
-import { required } from "../../io/errors.js";
+import { BenchError, required } from "../../io/errors.js";
 import { sha256 } from "../../io/hash.js";
 import { randomStream, type Random } from "../../io/random.js";
 import { compareText } from "../../io/text.js";
@@ -51,10 +51,23 @@ function leftOut(episodes: readonly Episode[], used: ReadonlySet<string>): Manif
     .map(([name, fitting]) => ({ name, reason: fitting === 0 ? WHY_NO_KIND.unfilled : WHY_NO_KIND.undrawn }));
 }
 
+/** Chance alone can deal unevenly. Episodes that truly leak fail every deal. */
+const DEALS = 3;
+
 /** A field exam's cases: draw episodes, deal out the groups, change the work, rename, and check for leaks. */
 export async function assembleField(recipe: Recipe): Promise<Assembly> {
-  const { record, seed, perGroup } = recipe;
   const { episodes, bank } = await takeEpisodes(recipe);
+  for (let deal = 1; ; deal++) {
+    try {
+      return { bank, ...(await dealCases(episodes, { ...recipe, seed: `${recipe.seed}\n${deal}` })) };
+    } catch (error) {
+      if (deal === DEALS || !(error instanceof BenchError && error.code === "leak")) throw error;
+    }
+  }
+}
+
+async function dealCases(episodes: readonly Episode[], recipe: Recipe): Promise<Omit<Assembly, "bank">> {
+  const { record, seed, perGroup } = recipe;
   const trios = dealEpisodes(episodes, perGroup, seed).map((trio, index) => changeTrio(trio, index, seed));
   const drawn = trios.flat().map(({ work }) => work.episode);
   const texts = drawn.map((episode) => JSON.stringify(episode));
@@ -70,7 +83,6 @@ export async function assembleField(recipe: Recipe): Promise<Assembly> {
     .sort((a, b) => compareText(a.truth.id, b.truth.id));
   return {
     cases,
-    bank,
     leaks: checkForLeaks(cases, seed, FIELD_GUESSERS),
     leftOut: leftOut(episodes, new Set(cases.map(({ truth }) => truth.kind))),
     removed: originalsOf(drawn, record),

@@ -1,6 +1,6 @@
 import { required } from "../../io/errors.js";
 import type { Random } from "../../io/random.js";
-import type { Episode, EpisodeTurn, TurnRole, Spare, SpareRole, Step } from "../../bank/episode.js";
+import type { Episode, EpisodeTurn, Role, Spare, SpareRole, Step } from "../../bank/episode.js";
 import { microsOf, MINUTE, SECOND } from "../../record/time.js";
 
 export interface WorkTurn extends Omit<EpisodeTurn, "time"> {
@@ -47,12 +47,12 @@ export function startWork(episode: Episode, random: Random): Work {
   return { episode, claim, message, turns, pause, removed: [], elsewhere: [], steps: [] };
 }
 
-export function hasRole({ turns }: { turns: readonly { role?: TurnRole }[] }, role: TurnRole): boolean {
+export function hasRole({ turns }: { turns: readonly { role?: Role }[] }, role: Role): boolean {
   return turns.some((turn) => turn.role === role);
 }
 
 /** The place of the last turn with one of these roles, or -1. */
-export function lastOf({ turns }: { turns: readonly { role?: TurnRole }[] }, ...roles: TurnRole[]): number {
+export function lastOf({ turns }: { turns: readonly { role?: Role }[] }, ...roles: Role[]): number {
   return turns.findLastIndex(({ role }) => role !== undefined && roles.includes(role));
 }
 
