@@ -9,7 +9,10 @@ export const STUDY_BUNDLE = "study.tar.gz";
 /** A name that is safe as a folder's on every system. */
 export const FolderName = z
   .string()
-  .regex(/^[A-Za-z0-9][\w.-]{0,59}$/, "expected up to 60 letters, digits, dots, dashes and underscores");
+  .regex(
+    /^[\p{L}\p{N}][\p{L}\p{M}\p{N}_.-]{0,59}$/u,
+    "expected up to 60 letters, digits, dots, dashes and underscores",
+  );
 
 // A plan is hashed as it is stored, so its schemas keep every field and add none.
 

@@ -74,7 +74,7 @@ const CheckerEntry = fields("A checker", {
     .optional(),
   parts: list(Text).optional(),
   include: list(Text, 0).optional(),
-  timeout: Text.regex(/^\d+(\.\d+)?$/, "expected seconds, such as 120")
+  timeout: Text.regex(/^\d+(\.\d+)?(e[+-]?\d+)?$/i, "expected seconds, such as 120")
     .transform(Number)
     .optional(),
   concurrency: whole(10_000).optional(),

@@ -3,6 +3,7 @@ import { homedir } from "node:os";
 import { dirname, isAbsolute, join } from "node:path";
 import { BenchError } from "../io/errors.js";
 import { oneLine } from "../io/text.js";
+import { Profile } from "../formats/manifest.js";
 import { PUBLIC_BANKS } from "../bank/read.js";
 import { parseFieldMap } from "../import/field-map.js";
 import { about, type StudyChecker, type ExamSpec, type RecordOrigin, type StudySpec } from "./spec.js";
@@ -59,7 +60,16 @@ async function examOf(
   shared: RecordOrigin | undefined,
   earlier: readonly ExamSpec[],
 ): Promise<ExamSpec> {
-  const { profile = "field", name = profile, bank, bar, per_group, split, exclude = [] } = entry;
+  // An exam that is called "hard" must not turn out to be a field exam.
+  const {
+    profile = Profile.safeParse(entry.name?.toLowerCase()).data ?? "field",
+    name = profile,
+    bank,
+    bar,
+    per_group,
+    split,
+    exclude = [],
+  } = entry;
   const place = scope.placeAt();
   if (earlier.some((exam) => exam.name.toLowerCase() === name.toLowerCase())) {
     refuse(`two exams are named "${name}"`, place, "Give each a name of its own.");

@@ -73,6 +73,7 @@ export async function readYaml<T>(file: string, schema: z.ZodType<T>): Promise<P
       next: REFERENCE,
     });
   }
+  if (document.contents === null) throw new BenchError("input", "it is empty", { place: file, next: REFERENCE });
   tidy(document, placeOf);
   const placeAt = (...path: PropertyKey[]): string => placeOf(nodeAt(document, path));
   let plain: unknown;
@@ -88,6 +89,8 @@ export async function readYaml<T>(file: string, schema: z.ZodType<T>): Promise<P
   const issue = issues.find(({ code }) => code === "unrecognized_keys") ?? issues[0];
   const path = [...(issue?.path ?? []), ...(issue?.code === "unrecognized_keys" ? issue.keys.slice(0, 1) : [])];
   const field = path.findLast((step) => typeof step === "string");
+  const given = issue?.code === "unrecognized_keys" ? undefined : document.getIn(path);
+  const typed = typeof given === "string" && given !== "" ? ` (it says "${oneLine(given, 40)}")` : "";
   const problem = `${field === undefined ? "" : `${oneLine(field, 40)}: `}${oneLine(issue?.message ?? "", 400)}`;
-  throw new BenchError("input", problem, { place: placeAt(...path), next: REFERENCE });
+  throw new BenchError("input", problem + typed, { place: placeAt(...path), next: REFERENCE });
 }

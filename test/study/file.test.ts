@@ -39,6 +39,7 @@ it("multiplies lists, keeps an option as it was typed, and starts paths at the f
 
 it.each([
   ["a BOM and CRLF", `\ufeff${PLAIN.replaceAll("\n", "\r\n")}`],
+  ["a profile that only the name gives", PLAIN.replace("profile: hard, ", "")],
   ["UTF-16", Buffer.from(`\ufeff${PLAIN}`, "utf16le")],
   [
     "other spellings",
@@ -66,7 +67,7 @@ it.each([
   ["seeds: 3", "seeds: 3\nSeeds: 4", /yaml:3: "seeds" is given twice/],
   ["[logs]", "[log]", /yaml:1: no such file or folder/],
   ["logs: [logs]", "", /yaml:4: the study names no logs/],
-  ["profile: hard", "profile: harder", /yaml:5: profile: expected one of classic, hard, field/],
+  ["profile: hard", "profile: harder", /yaml:5: profile: expected one of classic, hard, field \(it says "harder"\)/],
   ["bank: starter, ", "", /yaml:5: a hard exam needs a bank/],
   ["name: hard", "name: Field", /yaml:5: two exams are named/],
   ["name: hard", "name: ../hard", /yaml:5: name: expected up to 60 letters/],
@@ -75,7 +76,7 @@ it.each([
   ["checker: rules }", "checker: rules", /yaml:8: not valid YAML/],
   ["[ollama/a, ollama/b]", "[]", /yaml:8: model: the list is empty/],
   ["top_P: 0.10", [..."abcdefg"].map((name) => `${name}: [1, 2]`).join(", "), /yaml:8: .*more than 200 checkers/],
-  [PLAIN, "", /yaml:1: expected fields/],
+  [PLAIN, "", /yaml: it is empty/],
   [PLAIN, "[".repeat(50_000), /yaml:1: not valid YAML/],
 ])("names the line and the cause (%#)", async (from, to, message) => {
   await expect(read(PLAIN.replace(from, to))).rejects.toThrow(message);
