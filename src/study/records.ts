@@ -28,7 +28,8 @@ export async function recordFrom(
   if (!existsSync(path)) {
     const options = { out: path, format, map, dateOrder, redactSecrets, onProgress, onWarning };
     const { skipped, skipped_list: list } = await importRecord(logs, options);
-    if (skipped > 0) onWarning?.(`the import skipped ${counted(skipped, "row or file", "rows or files")}: see ${list}`);
+    const where = into === out ? `: see ${list}` : "";
+    if (skipped > 0) onWarning?.(`the import skipped ${counted(skipped, "row or file", "rows or files")}${where}`);
   }
   return { path, summary: summaryOf(await readHeader(path)) };
 }
