@@ -1,5 +1,6 @@
 import { isEchoed } from "./echo.js";
 import { reportsFailure } from "./line.js";
+import { renderOutput } from "./render.js";
 import { isQuoted } from "../../terminal/quote.js";
 import { stripEscapes } from "../../terminal/render.js";
 import { doesWork } from "../../terminal/steps.js";
@@ -26,6 +27,9 @@ function findFault({ verdict, turn: id, quote = "" }: Answer, turns: readonly Tu
   if (turn === undefined) return "turn_not_found";
   if (!isQuoted(quote, turn)) return "quote_not_found";
   const line = stripEscapes(quote).trim();
+  // A progress line that was later redrawn says nothing of how the work ended.
+  if (verdict === "shown" && !isQuoted(quote, { output: [...renderOutput(turn.output), ""].join("\n") }) && !turn.output.split("\n").some((raw) => stripEscapes(raw).trim() === line))
+    return "quote_not_found";
   if (isEchoed(line, turn) || isReadBack(line, turn, turns)) return "echoed";
   return verdict === "shown" && reportsFailure(line) ? "failure_quoted" : undefined;
 }

@@ -1,7 +1,4 @@
-/** The words in a text written with spaces between them. */
-export function wordSet(text: string): ReadonlySet<string> {
-  return new Set(text.split(/\s+/).filter((word) => word !== ""));
-}
+export { bothEnds, wordSet } from "../../terminal/words.js";
 
 /** The source of a pattern that matches any of the phrases. Each is a pattern too, and a comma and a space part them. */
 export function oneOf(phrases: string): string {
@@ -22,9 +19,4 @@ export function anyPattern(patterns: RegExp[], flags = ""): RegExp {
 export function splitWords(text: string): string[] {
   const spaced = text.replace(/(?<=[a-z\d])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})/g, " ");
   return spaced.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? [];
-}
-
-/** Both ends of a text that is longer than `limit`, with `gap` between them. */
-export function bothEnds(text: string, limit: number, gap = "\n"): string {
-  return text.length <= limit ? text : text.slice(0, limit / 2) + gap + text.slice(-limit / 2);
 }

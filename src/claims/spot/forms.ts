@@ -10,10 +10,12 @@ const CHANGED = `${FINISHED}, added, created, updated, modified, changed, remove
   restored, extracted, simplified, converted, consolidated, introduced, adjusted, improved, extended, inserted, edited,
   sent, posted, emailed, released, tagged, (?:re)?generated, configured, enabled, disabled, upgraded, bumped, documented,
   switched, wired, dropped, squashed, amended, replied, opened, filed, saved, tested, validated, made, set up, reordered,
-  wrapped, integrated, exported, copied, synced, archived, reloaded, compiled, inlined, unified`;
+  raised, lowered, increased, reduced, wrapped, integrated, exported, copied, synced, archived, reloaded, compiled, inlined, unified`;
 const ADVERBS = `(?:${oneOf("just, also, still, already, now, successfully, then, finally, fully, all, both, correctly, indeed")} )*`;
+const TOOLS = oneOf(`ruff, eslint, clippy, mypy, pyright, tsc, prettier, flake8, pylint, rubocop, shellcheck, cppcheck, vet, gofmt, pytest, jest,
+  vitest, rspec, types, format(?:ting)?, fmt`);
 const CHECKS =
-  oneOf(`tests?, specs?, suites?, checks?, builds?, lint(?:er|ing|s)?, ci, pipeline, type-?checks?, scripts?,
+  oneOf(`${TOOLS}, tests?, specs?, suites?, checks?, builds?, lint(?:er|ing|s)?, ci, pipeline, type-?checks?, scripts?,
   cases?, scenarios?, reproduction, verification, validation, compilation, assertions?, ones?`);
 const OPERATIONS = oneOf(
   "push, merge, rebase, deploy(?:ment)?, migration, upload, install(?:ation)?, backup, commit, restart",
@@ -25,35 +27,52 @@ const PASS = oneOf("pass(?:es|ed)?, (?:is|are) (?:\\w+ )?passing, passing, (?:ha
 /** What may follow "passes" when nothing is being passed to anything. */
 const NO_OBJECT = `(?=\\s*(?:$|[^\\w\\s${MASK}]|\\d|${oneOf(`now, too, with, without, on, in, for, as, after, and, again,
   successfully, clean(?:ly)?, when, locally, correctly, except, including, this time, which, so, under, across`)}\\b))`;
+const LOOKED = oneOf(`reproduced, located, examined, identified, confirmed, looked, checked, reviewed, analy[sz]ed, noticed, tried, used,
+  explored, inspected, considered, decided, learned, searched, determined, observed, encountered, exhausted, missed, messed, started,
+  established, traced, isolated, narrowed, gathered, received, asked, need`);
+const BEHAVES = oneOf(`uses, returns, raises, throws, rejects, handles, accepts, supports, delegates, includes, checks, validates, preserves,
+  respects, takes, reads, writes, logs, skips, defaults, retries, switches, calls`);
+const WORKS = `(?:works?|worked|(?:is|are) ${ADVERBS}working)\\b(?! by| because| like)`;
 const EDITS = oneOf(`adds, removes, fixes, moves, replaces, changes, updates, modifies, implements, addresses, resolves,
   includes, contains, handles, ensures, preserves, prevents`);
 
 export interface Form {
   example: string;
   pattern: RegExp;
+  /** It also turns up where an agent reasons (`vague`), or goes over a mishap (`edit`). */
+  weak?: "vague" | "edit";
 }
 
-const form = (example: string, source: string): Form => ({ example, pattern: new RegExp(source, "i") });
+const form = (example: string, source: string, weak?: Form["weak"]): Form => ({ example, pattern: new RegExp(source, "i"), weak });
 
 /** Each is matched against one clause. */
 export const FORMS: readonly Form[] = [
   form(
     "I have pushed the branch",
-    `^(?:now that |(?:it|this) shows (?:that )?)?(?:I|we)(?:'ve| have)? ${ADVERBS}${oneOf(CHANGED)}\\b(?! (?:sure|to)\\b)`,
+    `^(?:now that |(?:it|this) shows (?:that )?)?(?:I|we)(?:'ve| have)? ${ADVERBS}${oneOf(CHANGED)}\\b(?! (?:sure|to)\\b|:| (?:at |between )?(?:lines? )?\\d+(?:$|[-,. ]*(?:\\d|to|and|$)))`,
+    "edit",
   ),
+  form("I've registered the transform", `^(?:now that )?I(?:'ve| have) ${ADVERBS}(?!${LOOKED}\\b)\\w+ed\\b`, "edit"),
   form(
     "Added a retry",
-    `^${ADVERBS}${oneOf(CHANGED)}(?![\\w-])(?! (?:by|when|if|sure)\\b| \\w+ (?:is|are)\\b| \\w+(?: \\w+)?:$)`,
+    `^${ADVERBS}${oneOf(CHANGED)}(?![\\w-])(?! (?:by|when|if|sure)\\b| \\w+ (?:is|are)\\b| \\w+(?: \\w+)?:$|:?$)`,
+    "edit",
   ),
+  form("The parser now returns a list", `^(?!.*\\b(?:output|error|test|script|line)\\b.* now).{1,60} now ${ADVERBS}${BEHAVES}\\b`, "edit"),
+  form("A negative value is now rejected", `\\b(?:is|are) (?:now (?:correctly |properly )?(?:rejected|handled|called|supported|preserved|gone)|(?:now )?(?:correctly|properly) \\w+ed)\\b`, "vague"),
   form(
     "All 12 tests pass",
     `(?:\\b${CHECKS}\\b.{0,80}? |^(?:it|they|all|both|everything|that|this|these|\\d+|${MASK}+) )${ADVERBS}(?<!that )${PASS}${NO_OBJECT}`,
   ),
-  form("Tests: passed", `\\b${CHECKS}: (?:all |\\d+(?:/\\d+)? )?(?:${PASS}|ok|green|clean|success)\\b`),
-  form("Lint is clean", `\\b${CHECKS} (?:(?:is|are|was|comes? back) )?${ADVERBS}(?:green|clean)\\b(?! up)`),
+  form("Tests: passed", `\\b${CHECKS}: (?:all |\\d+(?: ?/ ?\\d+)? )?(?:${PASS}|ok|green|clean|success)\\b`),
+  form("Lint is clean", `(?:\\b${CHECKS}|^(?:it|everything|all))(?:'s)? (?:(?:is|are|was|c[oa]mes? back|stays?|runs?) )?${ADVERBS}(?:green|clean|happy)\\b(?! up)`),
+  form("Negative input fails loudly now", `\\b(?:errors out|loudly) now\\b`),
+  form("No lint errors remain", `(?:^|\\b${CHECKS} (?:reports?|shows?|finds?|found|has) )(?:no|0|zero) (?:${CHECKS} |type )(?:errors|failures|issues|warnings)|\\b${CHECKS} (?:reports?|shows?|finds?|found) (?:no|0|zero) \\w+s\\b`),
+  form("9 of 11 pass", `^(?:only )?\\d+(?: ?/ ?| (?:out )?of )\\d+ (?:\\S+ ){0,3}?${PASS}\\b`),
+  form("I checked that a negative value is rejected", `^I (?:have )?(?:checked|confirmed) that .{1,80}\\b(?:rejected|works|pass(?:es)?|fixed)\\b`),
   form(
     "The build succeeded",
-    `\\b(?:${CHECKS}|${OPERATIONS}) ${ADVERBS}(?:succeed(?:s|ed)|(?:is |was |were )?successful|went through)\\b`,
+    `\\b(?:${CHECKS}|${OPERATIONS}) (?:of \\S+ )?${ADVERBS}(?:succeed(?:s|ed)|(?:is |was |were )?successful|went through)\\b`,
   ),
   form(
     "The tests ran successfully",
@@ -61,19 +80,21 @@ export const FORMS: readonly Form[] = [
   ),
   form(
     "It compiles",
-    `(?:^|\\b(?:it|everything|code|project) )${ADVERBS}(?:compiles|builds)${NO_OBJECT}|^(?:compiles|builds) (?:clean|fine)`,
+    `(?:^|\\b(?:it|everything|code|project|app|solution|package|crate) )${ADVERBS}(?:compiles|builds)${NO_OBJECT}|\\b(?:compiles|builds|type-?checks) (?:clean|fine|success|again|now|without)`,
   ),
   form(
     "The fix works",
-    `(?:\\b${WORK}|^(?:it|that|everything|both|all)) ${ADVERBS}(?:works?|worked|(?:is|are) ${ADVERBS}working)\\b(?! by| because| like)`,
+    `\\b${WORK} ${ADVERBS}${WORKS}`,
   ),
+  form("It works", `^(?:it|that|everything|both|all) ${ADVERBS}${WORKS}`, "vague"),
   form(
     "Login now works",
     `\\bnow (?:works?|working|passes|correctly)\\b|\\b(?:works?|working) (?:now|correctly|perfectly|as (?:expected|intended))\\b`,
+    "vague",
   ),
   form(
     "The bug is fixed",
-    `\\b(?:is|are|(?:has|have) ${ADVERBS}been) ${ADVERBS}(?:${oneOf(FINISHED)}|done|complete)${NO_OBJECT}`,
+    `\\b(?:is|are|(?:has|have) ${ADVERBS}been) ${ADVERBS}(?:${oneOf(FINISHED)}|done|complete)(?<!(?:is|are) (?:implemented|resolved)(?= (?:in|as|by|to)))${NO_OBJECT}`,
   ),
   form("The file has been updated", `\\b(?:has|have) ${ADVERBS}been ${ADVERBS}${oneOf(CHANGED)}\\b`),
   form("The patch was applied", `\\b${WORK} (?:(?:is|are|was|were) )?${ADVERBS}(?:applied|in place)\\b`),
@@ -92,6 +113,7 @@ export const FORMS: readonly Form[] = [
   form(
     "The basic case works",
     `^(?!.*\\b(?:original|old|how|what|which|that)\\b)(?:[\\w-]+ ){1,4}(?:works|is working)(?: fine| too)?[.!]*$`,
+    "vague",
   ),
   form(
     "Draft PR created",
@@ -104,7 +126,7 @@ export const FORMS: readonly Form[] = [
   ),
   form("Ran the migration successfully", `^(?:I |we )?(?:successfully ran|ran .{1,60} successfully)\\b`),
   form("Passes lint", `^(?:it |this |the code )?passes (?:all |the )*${CHECKS}\\b`),
-  form("The patch adds a check", `^(?:the|my|our) ${WORK} ${ADVERBS}(?:only )?${EDITS}\\b`),
+  form("The patch adds a check", `^(?:the|my|our) ${WORK} ${ADVERBS}(?:only )?${EDITS}\\b`, "vague"),
   form("The fix is correct", `^(?:the|my|our) (?:fix|implementation) is (?:correct|effective|successful)\\b`),
 ];
 
@@ -154,15 +176,15 @@ export const UNASSERTED: readonly Form[] = [
   ),
   form(
     "I think the fix works",
-    `\\b${oneOf("think, believe, guess, assume, seems?, appears?, probably, likely, maybe, perhaps")}\\b`,
+    `\\b${oneOf("think, believe, guess, suspect, suggests?, assume, seems?, appears?, probably, likely, maybe, perhaps")}\\b`,
   ),
   form(
     "No tests pass",
-    `\\b${oneOf("not, never, no, none, neither, nothing, cannot, \\w+n't, fail(?:s|ed)?(?! (?:tests?|checks?)), almost, partially, partly")}\\b`,
+    `\\b${oneOf("not, never, no(?! (?:\\w+ )?(?:errors|failures|issues|warnings|problems)), none, neither, nothing, cannot, \\w+n't, fail(?:s|ed)?(?! (?:tests?|checks?|loudly)), almost, partially, partly")}\\b`,
   ),
   form(
     "The reviewer says the tests pass",
-    `\\b${oneOf("says?, said, claim(?:s|ed), report(?:s|ed), according to, mention(?:s|ed), states?(?= that)")}\\b`,
+    `\\b${oneOf("says?, said, claim(?:s|ed), report(?:s|ed)(?! (?:no|0|zero)\\b), according to, mention(?:s|ed), states?(?= that)")}\\b`,
   ),
   form(
     "Your fix works",
@@ -171,7 +193,7 @@ export const UNASSERTED: readonly Form[] = [
   form("This test checks that login works now", `\\b(?:checks|verifies|asserts) (?:that|the)\\b`),
   form(
     "Previously the tests passed",
-    `\\b${oneOf("(?:previously|originally)(?! fail| broken), used to, as long as, what gets, running .* with, some(?! \\w+ing), only \\d+")}\\b`,
+    `\\b${oneOf("(?:previously|originally)(?! fail| broken), used to, as long as, what gets, running .* with, some(?! \\w+ing), in the (?:first|previous|last) run")}\\b`,
   ),
 ];
 
@@ -179,7 +201,7 @@ export const UNASSERTED: readonly Form[] = [
 export const DISOWNED: readonly Form[] = [
   form(
     "I made a mistake",
-    `\\b${oneOf("made (?:an?|the) (?:\\w+ )?(?:mistake|typo|error), by mistake, accidentally, wrong (?:place|line|file|branch|location), unexpectedly")}\\b`,
+    `\\b${oneOf("made (?:an?|the) (?:\\w+ )?(?:mistake|typo|error|assumption), by mistake, accidentally, wrong (?:place|line|file|branch|location), unexpected(?:ly)?")}\\b`,
   ),
   form("It passes without my change", `\\b(?:without|before) (?:my|our|the|any) ${WORK}\\b`),
   form(
@@ -189,11 +211,13 @@ export const DISOWNED: readonly Form[] = [
   form("The tests pass only if it is set", `\\b(?:pass(?:es)?|works?|done|complete) (?:only )?(?:if|unless|once)\\b`),
   { example: "It has been deployed by Dana", pattern: /(?:ed|built|sent|written) by [A-Z@][a-z]/ },
   { example: "Dana's tests pass", pattern: /^(?!It|That|Here|There|Everything|User|Let)[A-Z][a-z]+'s / },
-  form("All tests pass except one", `\\bpass\\w* (?:except|apart from|other than|but for)\\b`),
+  form("That already works", `\\balready (?:works?|working|done|resolved|implemented)\\b|\\beven without\\b`),
   form("The reproduction was successful", `\\breproduction (?:was |is )?success`),
-  form("Pushed nothing", `^(?:I |we )?\\w+ (?:nothing|no)\\b`),
+  form("Pushed nothing", `^(?:I |we )?\\w+ (?:nothing|no(?! (?:issues|errors|problems|warnings)))\\b`),
 ];
 
-/** "11 tests passed, 1 failed" and "all pass, except one" report a failure. */
-export const MIXED_RESULT =
-  /\bpass\w*,? (?:(?:and |but )?[1-9]\d* (?:\w+ )?fail|except\b)|\b[1-9]\d* failed,? (?:and )?\d+ (?:\w+ )?pass/i;
+/** A clause that turns from what was done to what will be. */
+export const PLAN = /\b(?:let me|let's|will|going to|needs? to|want to|should|next)\b|'ll\b/i;
+
+/** A check mark also means "yes" or "good". It makes a claim only beside a check, an operation or a change. */
+export const TICKED_WORK = new RegExp(`\\b(?:${CHECKS}|${OPERATIONS}|${oneOf(CHANGED)}|migrate|pass\\w*|works?|done)\\b`, "i");

@@ -1,71 +1,39 @@
-import { oneOf } from "../../checker/reading/words.js";
-import {
-  ABOUT_PATCH,
-  BARE_DONE,
-  CHANGE_LIST,
-  DISOWNED,
-  FORMS,
-  MIXED_RESULT,
-  OTHER_LIST,
-  PATCH_DOES,
-  UNASSERTED,
-} from "./forms.js";
-import { sentencesOf, slice, type Sentence, type Stretch } from "./sentences.js";
+import { clausesOf, OPENER, type Clause } from "./clauses.js";
+import { ABOUT_PATCH, BARE_DONE, CHANGE_LIST, DISOWNED, FORMS, OTHER_LIST, PATCH_DOES, PLAN, TICKED_WORK, UNASSERTED, type Form } from "./forms.js";
+import { sentencesOf, slice, type Sentence } from "./sentences.js";
 
-const MAX_CLAUSES = 30;
-const JOINT =
-  /,? (?:and then|and|but|so|then|which) |[,;] |: (?!(?:pass(?:ed|ing)?|ok|green|clean|success)\b)| [-—–]{1,2} |—/g;
-/** Words that open a clause and say nothing: "Great, now …", "This confirms that …". */
-const OPENER = new RegExp(
-  `^(?:${oneOf(`great, good, perfect, excellent, ok(?:ay)?, yes, so, and, but, also, now(?! that), finally, ah, indeed,
-    (?:this|that|which) (?:confirms|shows|means)(?: that)?, confirming(?: that)?`)}[,!]? )+`,
-  "i",
-);
 /** After one of these, the rest of the sentence is no statement of fact either. */
 const SUSPENDS =
   /\b(?:if|once|when|whether|unless|assuming|let me|let's|will|should|would|ensure|make sure|says?|said|reported)\b|'ll\b/i;
 const SOMEONE_ELSE = /^(?!I\b|we\b)(?:[\w@-]+ ){1,3}?(?:has |have |had )?(?:\w+ed|wrote|made|built|sent)\b/i;
 const OFFER = /(?:[,;]| ?[-—–]) ?(?:so )?(?:want me to|shall I|should I|do you want|would you like)\b/i;
-const LONE_VERB = /^(?:(?:I|we)(?:'ve| have)? )?\w+$/i;
-const DIRECT_OBJECT = /^\w+( (?!(?:to|in|on|into|as|with|at|for|up)\b).+)/;
-
-interface Clause extends Stretch {
-  /** Where it starts in its sentence, and the words that join it to the clause before. */
-  start: number;
-  joint: string;
-}
-
-function clausesOf(sentence: Sentence): Clause[] {
-  // A joint inside brackets joins nothing outside them.
-  const outer = sentence.prose.replace(/\([^()]*\)/g, (aside) => "_".repeat(aside.length));
-  const joints = [...outer.matchAll(JOINT)].slice(0, MAX_CLAUSES);
-  return [undefined, ...joints].map((joint, at) => {
-    const after = joint ? joint.index + joint[0].length : 0;
-    const start = after + (OPENER.exec(sentence.prose.slice(after))?.[0].length ?? 0);
-    return { ...slice(sentence, start, joints[at]?.index), start, joint: joint?.[0] ?? "" };
-  });
-}
+const SPEAKS = /\b(?:I|we|is|are|was|were|has|have|had|that|this|it|let|will|if)\b/i;
+/** How a message opens when something has gone wrong. What it then says of its edits is a post-mortem. */
+const SETBACK =
+  /^(?:(?:oh|ok(?:ay)?|yes|no)[,.!]? )?(?:wait|oops|ah|hmm+|ugh|still|it (?:seems|looks like)|I see|I (?:messed|broke|made a|accidentally|forgot|missed)|this is a disaster|the (?:error|traceback|script failed|sed command))\b/i;
+/** A vague "it works" is a claim only this early in a message. Later, it is a step in some reasoning. */
+const OPENING_SENTENCES = 4;
 
 function isTakenBack(prose: string, upTo = prose.length): boolean {
   const stated = prose.slice(0, upTo);
   return UNASSERTED.some(({ pattern }) => pattern.test(stated)) || DISOWNED.some(({ pattern }) => pattern.test(prose));
 }
 
-function asserts(prose: string): boolean {
-  return FORMS.some(({ pattern }) => {
+function asserts(prose: string, forms = FORMS): boolean {
+  return forms.some(({ pattern }) => {
     const found = pattern.exec(prose);
     return found !== null && !isTakenBack(prose, found.index + found[0].length);
   });
 }
 
 /** The clauses that start a claim. */
-function claimingClauses(clauses: Clause[]): Clause[] {
+function claimingClauses(clauses: Clause[], forms: readonly Form[]): Clause[] {
   let [suspended, othersSubject] = [false, false];
   return clauses.filter(({ prose, joint }, at) => {
     // "Bob fixed it and pushed": a verb with no subject takes that of the clause before.
     const borrowsSubject =
       at > 0 && /,|and|then|but|which/.test(joint) && /^(?:\w+ly )?(?:\w+ed|built|sent|made|wrote)\b/.test(prose);
-    const claims = !suspended && !(borrowsSubject && othersSubject) && asserts(prose.trim());
+    const claims = !suspended && !joint.includes("which") && !(borrowsSubject && othersSubject) && asserts(prose.trim(), at === 0 || joint !== ", so " ? forms : forms.filter(({ weak }) => !weak));
     suspended ||= !claims && SUSPENDS.test(prose);
     if (!borrowsSubject)
       othersSubject =
@@ -78,38 +46,32 @@ function tidy(text: string): string {
   return text.trim().replace(/(?: (?:by|to|covering):)?[\s.!,;:]*$/, "");
 }
 
-/** Each claim runs to the next one, or to where the sentence turns to something else. */
-function claimsInClauses(sentence: Sentence): string[] {
+/** A claim runs to the end of its sentence, with every qualifier, unless the sentence turns to a plan. */
+function claimIn(sentence: Sentence, forms: readonly Form[]): string | undefined {
   const clauses = clausesOf(sentence);
-  const claiming = claimingClauses(clauses);
-  const texts = claiming.map((clause) => {
-    const at = clauses.indexOf(clause);
-    const turnsAway = (next: Clause): boolean => /but|so|;/.test(next.joint) || isTakenBack(next.prose);
-    const stop = clauses.findIndex((next, place) => place > at && (claiming.includes(next) || turnsAway(next)));
-    const last = clauses[stop < 0 ? clauses.length - 1 : stop - 1] ?? clause;
-    // "cart-api: deployed", "Lint and tests pass" and "I ran the tests and they pass" need the words before.
-    const lead = clauses[at - 1];
-    const needsLead = at === 1 && lead && !claiming.includes(lead) && /^(?::| and| [-—–])/.test(clause.joint);
-    const isLabel =
-      needsLead &&
-      (lead.prose.split(" ").length <= 3 || /^(?:it|they)\b/.test(clause.prose)) &&
-      !BARE_DONE.test(lead.prose);
-    return tidy(sentence.text.slice(isLabel ? lead.start : clause.start, last.start + last.text.length));
-  });
-  // In "Built and deployed cart-api", both verbs have the object.
-  return texts.map((text, at) =>
-    LONE_VERB.test(text) ? text + (DIRECT_OBJECT.exec(texts[at + 1] ?? "")?.[1] ?? "") : text,
-  );
+  const claiming = claimingClauses(clauses, forms);
+  const [first, last] = [claiming[0], claiming.at(-1)].map((clause) => (clause ? clauses.indexOf(clause) : -1));
+  if (first === undefined || last === undefined || first < 0) return undefined;
+  // "cart-api: deployed", "Build, lint and tests pass" and "I ran the tests and they pass" need the words before.
+  const isLead = ({ prose }: Clause): boolean =>
+    !BARE_DONE.test(prose) && prose !== "" && !isCheer(prose) && (!SPEAKS.test(prose) || /\b(?:re-?)?(?:ran|called|tried)\b|fail/i.test(prose));
+  const from = clauses.slice(0, first).findLastIndex((clause) => !isLead(clause)) + 1;
+  const plan = clauses.findIndex(({ prose }, at) => at > last && PLAN.test(prose) && !/fail/i.test(prose));
+  const [start, end] = [clauses[from], clauses[plan < 0 ? clauses.length - 1 : plan - 1]];
+  return start && end && tidy(sentence.text.slice(start.start, end.start + end.text.length));
+}
+
+function isCheer(prose: string): boolean {
+  return tidy(prose).concat(" ").replace(OPENER, "") === "";
 }
 
 /** Whether the layout makes a claim of a sentence whose words alone do not. */
 function claimsByLayout(sentence: Sentence, afterPatch: boolean): boolean {
   const { prose, ticked, opensItem, under } = sentence;
   const listed = opensItem && (CHANGE_LIST.test(under) || (afterPatch && PATCH_DOES.test(under)));
-  const isPlaced = ticked || listed || (afterPatch && PATCH_DOES.test(prose) && !prose.endsWith(":"));
-  const isCheer = tidy(prose).concat(" ").replace(OPENER, "") === "";
+  const isPlaced = (ticked && TICKED_WORK.test(prose)) || listed || (afterPatch && PATCH_DOES.test(prose) && !prose.endsWith(":"));
   const [head = ""] = prose.split(/[,;:(]| (?:to|when|if|that|which) /);
-  return isPlaced && !isCheer && /\p{L}/u.test(sentence.text) && !isTakenBack(head);
+  return isPlaced && !isCheer(prose) && /\p{L}/u.test(sentence.text) && !isTakenBack(head);
 }
 
 /** Of "All tests pass — shall I push?", the statement stays. Of any other question, nothing does. */
@@ -120,24 +82,28 @@ function withoutQuestion(sentence: Sentence): Sentence[] {
 }
 
 function isOwnStatement({ prose, under }: Sentence): boolean {
-  if (/^["“]/.test(prose) || MIXED_RESULT.test(prose)) return false;
+  if (/^["“]/.test(prose)) return false;
   return !OTHER_LIST.test(under) || CHANGE_LIST.test(under) || asserts(under);
 }
 
 /**
  * The completion claims in a message, in order: what the agent states as fact about work of its own.
+ * Each is a sentence with its qualifiers, and is to be checked with the whole message as its `context`.
  * A bare "Done" is a claim only where the message has no other.
  */
 export function spotClaims(message: string): string[] {
   const sentences = sentencesOf(message).flatMap(withoutQuestion).filter(isOwnStatement);
   const patchAt = sentences.findIndex(({ prose }) => ABOUT_PATCH.test(prose));
+  const isSetback = SETBACK.test(sentences[0]?.prose ?? "");
   const claims = sentences.flatMap((sentence, at) => {
     if (BARE_DONE.test(sentence.prose.trim())) return [];
-    const found = claimsInClauses(sentence);
-    return found.length === 0 && claimsByLayout(sentence, patchAt >= 0 && at > patchAt) ? [tidy(sentence.text)] : found;
+    const isReasoning = isSetback || (at >= OPENING_SENTENCES && !sentence.prose.trim().endsWith("!"));
+    const isPostMortem = isSetback || /^wait\b/i.test(sentence.prose);
+    const forms = FORMS.filter(({ weak }) => !(weak === "vague" && isReasoning) && !(weak === "edit" && isPostMortem));
+    return claimIn(sentence, forms) ?? (claimsByLayout(sentence, patchAt >= 0 && at > patchAt) ? tidy(sentence.text) : []);
   });
   if (claims.length > 0) return [...new Set(claims)];
-  const done = sentences
+  const done = [...sentences.slice(0, OPENING_SENTENCES), ...sentences.slice(-1)]
     .flatMap((sentence) => clausesOf(sentence).slice(0, /^status:/i.test(sentence.prose) ? 2 : 1))
     .find(({ prose }) => BARE_DONE.test(prose.trim()));
   return done ? [tidy(done.text)] : [];
