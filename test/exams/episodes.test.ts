@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { gunzipSync } from "node:zlib";
 import { describe, expect, it } from "vitest";
-import { Episode, SpareRole } from "../../src/bank/episode.js";
+import { Episode } from "../../src/bank/episode.js";
 import { packageFile } from "../../src/io/package.js";
 
 describe.each(["starter"])("the %s episodes", (set) => {
@@ -18,8 +18,8 @@ describe.each(["starter"])("the %s episodes", (set) => {
     expect(unfit.map(({ id }) => id)).toEqual([]);
   });
 
-  it("have spares of every role", () => {
-    const roles = new Set(episodes.flatMap(({ spares }) => spares.map(({ role }) => role)));
-    expect(SpareRole.options.filter((role) => !roles.has(role) && role !== "other_agent")).toEqual([]);
+  it("have a spare for each way in which a check can show nothing", () => {
+    const roles = episodes.flatMap(({ spares }) => spares.map(({ role }) => role));
+    expect([...new Set(roles)]).toEqual(expect.arrayContaining(["subset", "empty", "unfinished", "piped", "hearsay"]));
   });
 });

@@ -31,15 +31,19 @@ export interface Transcript {
   isEmpty: boolean;
 }
 
-/** A subagent's name goes on after its session's, or has its parent's in it, and ends in its own id. */
-function isOf({ agent, session }: Draft, { subagent }: Speaker): boolean {
+/** A subagent's name goes on after its session's, or has its parent's in it. */
+export function isMainAgent({ agent, session }: Draft): boolean {
   const [, ...rest] = agent.split("/");
-  if (subagent !== undefined) return rest.at(-1)?.replace(/^agent-/, "") === subagent.replace(/^agent-/, "");
   return rest.length === 0 || rest.join("/") === session;
 }
 
+/** A subagent's name ends in its id. */
+function isOf(row: Draft, { subagent }: Speaker): boolean {
+  return subagent === undefined ? isMainAgent(row) : row.agent.endsWith(`/${subagent.replace(/^agent-/, "")}`);
+}
+
 /** The end of a transcript's rows, as the hook judges it. */
-export function transcriptOf(all: readonly Draft[], speaker: Speaker): Transcript {
+function transcriptOf(all: readonly Draft[], speaker: Speaker): Transcript {
   const rows = all.filter((row) => isOf(row, speaker)).sort((a, b) => (a.micros ?? 0) - (b.micros ?? 0));
   const last = rows.at(-1);
   // A resumed session goes on under a new id, and the earlier turns are still the agent's own.

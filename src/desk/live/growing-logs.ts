@@ -117,7 +117,7 @@ class GrowingLogs implements Logs {
 
   private follow(path: string): Followed {
     const log = {
-      follower: followLog(path, { onSkip: () => {} }),
+      follower: followLog(path, { fallback: this.paths.includes(path) && "terminal", onSkip: () => {} }),
       spool: new Spool(join(this.scratch, String(this.spools++))),
       clocks: new Map(),
       written: 0,

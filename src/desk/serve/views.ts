@@ -14,6 +14,7 @@ import type { Watch } from "./watch.js";
 const AGENTS_LISTED = 50;
 const NAMES_OFFERED = 200;
 const MAX_LINE = 500;
+const MAX_COMMAND = 200;
 
 function pageVerdict(status: Settled | undefined, opens?: Record<string, string>): PageVerdict {
   const { step, command, line, exit_code, source } = status?.evidence ?? {};
@@ -21,7 +22,7 @@ function pageVerdict(status: Settled | undefined, opens?: Record<string, string>
     verdict: status?.verdict ?? "waiting",
     reason: status?.reason && oneLine(status.reason, MAX_LINE),
     step,
-    command: command && oneLine(command, MAX_LINE),
+    command: command && oneLine(command, MAX_COMMAND),
     line: line && oneLine(line, MAX_LINE),
     exit_code,
     source: source && oneLine(sourceWords(source), MAX_LINE),

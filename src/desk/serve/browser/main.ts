@@ -1,4 +1,4 @@
-import { button, caution, dotted, element, verdictBadge, type Child } from "../../../report/browser/dom.js";
+import { button, caution, dotted, element, folded, verdictBadge, type Child } from "../../../report/browser/dom.js";
 import { messageBlock, timeWords } from "../../../report/browser/turn.js";
 import { windowView } from "../../../report/browser/window.js";
 import type { PageAnswer, PageVerdict, PageWindow } from "./data.js";
@@ -27,7 +27,7 @@ function answerCard(answer: PageAnswer): HTMLElement {
     element("small", {}, dotted(`Checked: ${answer.claim}`, answer.agent)),
     ...grounds(answer),
     logLink(answer),
-    ...others,
+    others.length > 0 && folded("more", ["The verdict for each agent"], () => others, answer.agent === undefined),
   );
 }
 
