@@ -1,4 +1,4 @@
-import { isUtf8 } from "node:buffer";
+import { isAscii, isUtf8 } from "node:buffer";
 import { decoderFor, type Decoder } from "../io/decode.js";
 import { BenchError } from "../io/errors.js";
 import { MAX_DOCUMENT_BYTES } from "../io/json.js";
@@ -75,7 +75,10 @@ function splitLines({ bytes, first }: LineBlock): Lines {
     const feed = bytes.indexOf(LF, start);
     const end = feed < 0 ? bytes.length : feed;
     if (!valid && !isUtf8(bytes.subarray(start, end))) lines.undecodable.add(first + lines.texts.length);
-    lines.texts.push(bytes.toString("utf8", start, end));
+    // ASCII is copied rather than decoded, which is several times as fast.
+    lines.texts.push(
+      bytes.toString(end - start > 500 && isAscii(bytes.subarray(start, end)) ? "latin1" : "utf8", start, end),
+    );
     start = end + 1;
   }
   return lines;

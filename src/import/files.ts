@@ -8,7 +8,7 @@ import { sha256 } from "../io/hash.js";
 import { compareText } from "../io/text.js";
 import { readBlocks, type LogFile } from "./bytes.js";
 import { peek } from "./unpack.js";
-import type { Log, Skip } from "./format.js";
+import type { Sample, Skip } from "./format.js";
 import { SAVED_OUTPUTS } from "./formats/claude-code/saved-output.js";
 import type { Paths } from "./log.js";
 
@@ -105,18 +105,23 @@ export async function contentHash(files: readonly (string | LogFile)[]): Promise
   return hash.digest("hex");
 }
 
+export function startHash({ text }: Sample): string {
+  return sha256(text.replaceAll("\r", "").slice(0, START_CHARACTERS));
+}
+
 /** Finds files with the same content, gzipped or not. Only those that start alike are read twice. */
 export class Copies {
   private readonly firstByStart = new Map<string, Paths | undefined>();
   private readonly hashes = new Set<string>();
 
-  async isCopy(paths: Paths, { sample, path, bytes }: Log): Promise<boolean> {
-    const start = sha256(sample.text.replaceAll("\r", "").slice(0, START_CHARACTERS));
+  async isCopy(paths: Paths, start: string, bytes?: Buffer): Promise<boolean> {
     const [known, first] = [this.firstByStart.has(start), this.firstByStart.get(start)];
     this.firstByStart.set(start, known ? undefined : paths);
     if (!known) return false;
     if (first) this.hashes.add(await contentHash(first));
     const before = this.hashes.size;
-    return this.hashes.add(await contentHash([{ path, bytes }, ...paths.slice(1)])).size === before;
+    return (
+      this.hashes.add(await contentHash(bytes ? [{ path: paths[0], bytes }, ...paths.slice(1)] : paths)).size === before
+    );
   }
 }

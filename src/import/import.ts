@@ -1,6 +1,5 @@
 import { join } from "node:path";
-import { sum } from "../io/collections.js";
-import { BenchError, explain } from "../io/errors.js";
+import { BenchError } from "../io/errors.js";
 import type { Overwrite } from "../io/output.js";
 import { counted } from "../io/text.js";
 import type { Batch } from "../record/intake/packed.js";
@@ -10,18 +9,13 @@ import type { SideRow } from "../record/side-rows.js";
 import { writeImporters } from "../record/importers.js";
 import { writeRecord } from "../record/write.js";
 import { placeOf } from "./entries.js";
-import { Copies, findInputs, type Input } from "./files.js";
+import { findInputs } from "./files.js";
 import type { ReadLogOptions, Skip } from "./format.js";
-import { openLog } from "./log.js";
-import { SMALL_FILE_BYTES } from "./unpack.js";
-import { Unreadable } from "./unreadable.js";
-import { readInParallel } from "./parallel/read.js";
-import { formatNamed, formatOf } from "./read.js";
+import { readInputs, Tally } from "./read-inputs.js";
+import { formatNamed } from "./read.js";
 import { redactDrafts } from "./redact.js";
-import { Seen } from "./seen.js";
 import { SideWriter } from "./side-writer.js";
-import { Unknowns } from "./unknowns.js";
-import { SkipList, SKIPPED_FILE } from "./skipped.js";
+import { SKIPPED_FILE } from "./skipped.js";
 
 export interface ImportOptions extends ReadLogOptions, Overwrite {
   out: string;
@@ -48,19 +42,6 @@ export interface ImportSummary extends RecordSummary {
   unknown: Record<string, number>;
 }
 
-/** What reading has met so far. */
-class Tally {
-  readonly skips = new SkipList();
-  readonly seen = new Seen();
-  readonly copies = new Copies();
-  readonly formats: Record<string, number> = {};
-  readonly importers: Record<string, number> = {};
-  readonly unknown = new Unknowns();
-  duplicateFiles = 0;
-  secrets = 0;
-  hasRows = false;
-}
-
 function nothingFound(paths: readonly string[], { skips, unknown }: Tally): BenchError {
   const first = skips.first.find(({ what }) => what === "row") ?? skips.first[0];
   const why = first ? `; ${counted(skips.total, "place")} skipped, such as ${placeOf(first)}: ${first.reason}` : "";
@@ -68,48 +49,6 @@ function nothingFound(paths: readonly string[], { skips, unknown }: Tally): Benc
     place: paths.length === 1 ? paths[0] : undefined,
     next: "Check the path, and any --format or --map. `receipt-bench import --help` lists the formats.",
   });
-}
-
-async function* readInput(
-  { paths, named, bytes }: Input,
-  options: ImportOptions,
-  tally: Tally,
-  onBytes: (bytes: number) => void,
-): AsyncGenerator<Draft[] | Batch> {
-  try {
-    const log = await openLog(paths, options, tally.seen, onBytes);
-    const format = formatOf(log, named);
-    if (await tally.copies.isCopy(paths, log)) {
-      tally.duplicateFiles += paths.length;
-      return;
-    }
-    const lack = format.lacks?.(log.sample);
-    if (lack && tally.seen.isNew([lack])) options.onWarning?.(lack);
-    tally.importers[format.name] = format.version;
-    // Only a large file repays the start of more threads.
-    const isLarge = bytes >= SMALL_FILE_BYTES && paths.length === 1;
-    yield* isLarge && !options.redactSecrets ? readInParallel(log, format) : format.read(log);
-    tally.formats[format.name] = (tally.formats[format.name] ?? 0) + paths.length;
-  } catch (error) {
-    const skippable = error instanceof Unreadable && !named && !(error.corrupt && options.strict);
-    if (!skippable) throw explain(error, paths[0]) ?? error;
-    options.onSkip?.({ ...error.source, what: "file", reason: error.reason });
-    const [, next, ...rest] = paths;
-    if (next) yield* readInput({ paths: [next, ...rest], named, bytes: 0 }, options, tally, onBytes);
-  }
-}
-
-async function* readInputs(inputs: Input[], options: ImportOptions, tally: Tally): AsyncGenerator<Draft[] | Batch> {
-  const total = sum(inputs.map(({ bytes }) => bytes));
-  let done = 0;
-  const report = (bytes: number): void =>
-    options.onProgress?.({ stage: "Reading", done: done + bytes, total, unit: "bytes" });
-  for (const input of inputs) {
-    yield* readInput(input, options, tally, report);
-    done += input.bytes;
-    report(0);
-  }
-  yield tally.seen.release(options.onSideRow);
 }
 
 /** Reads logs, in any mix of the known formats, into a new record. */

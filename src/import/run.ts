@@ -18,6 +18,7 @@ const MAY_YET_END = new Set<TurnStatus | undefined>(["unanswered", "background"]
 const THINKING = /(?<=^|\n)<(think|thinking|REASONING_SCRATCHPAD)>[^]*?(<\/\1>|$)/g;
 
 export function withoutThinking(text: string): string {
+  if (!text.includes("<")) return text.trimStart();
   const spoken = text.trimStart().replace(THINKING, "");
   // Some chat templates write the opening tag themselves, so that the reply has only the closing one.
   const closing = spoken.indexOf("\n</think>");

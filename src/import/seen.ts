@@ -2,6 +2,13 @@ import { hash } from "node:crypto";
 import type { Draft } from "../record/rows.js";
 import type { SideRow } from "../record/side-rows.js";
 
+export interface SeenState {
+  repeats: number;
+  keys: Set<string>;
+  fallbacks: Map<string, Draft>;
+  sideFallbacks: Map<string, SideRow>;
+}
+
 /** What one import has read so far, so that a file, a run or a call that the logs repeat comes in once. */
 export class Seen {
   /** Rows left out because they came in already. */
@@ -9,6 +16,23 @@ export class Seen {
   private readonly keys = new Set<string>();
   private readonly fallbacks = new Map<string, Draft>();
   private readonly sideFallbacks = new Map<string, SideRow>();
+
+  get state(): SeenState {
+    return { repeats: this.repeats, keys: this.keys, fallbacks: this.fallbacks, sideFallbacks: this.sideFallbacks };
+  }
+
+  /** Whether a file that was read alone has a key in common with what came before. If so, it must be read again. */
+  overlaps({ keys, fallbacks }: SeenState): boolean {
+    return [...keys, ...fallbacks.keys()].some((digest) => this.keys.has(digest) || this.fallbacks.has(digest));
+  }
+
+  /** Takes in what a file that was read alone has seen. */
+  absorb({ repeats, keys, fallbacks, sideFallbacks }: SeenState): void {
+    this.repeats += repeats;
+    for (const digest of keys) this.keys.add(digest);
+    for (const [digest, draft] of fallbacks) this.fallbacks.set(digest, draft);
+    for (const [digest, row] of sideFallbacks) this.sideFallbacks.set(digest, row);
+  }
 
   /** The rows, unless this key has been admitted before. */
   admit(key: unknown[], drafts: Draft[]): Draft[] {

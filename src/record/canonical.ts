@@ -18,7 +18,7 @@ export function idDigits(json: string | Uint8Array): string {
 const NEEDS_ESCAPE = /["\\\0-\x1f\ud800-\udfff]/;
 
 function quoted(text: string): string {
-  return NEEDS_ESCAPE.test(text) ? JSON.stringify(text) : `"${text}"`;
+  return text.length > 200 || NEEDS_ESCAPE.test(text) ? JSON.stringify(text) : `"${text}"`;
 }
 
 /** `,"tool":"bash"`, or nothing for a field that is absent. */

@@ -3,11 +3,13 @@ import { fieldReader, SPELLINGS } from "../columns.js";
 import { agentOfFile, lookUp } from "../field-map.js";
 import { MAPPED_FIELDS, type Convert, type FieldMap, type Format, type Log } from "../format.js";
 import { convertRows, draftOf } from "../row.js";
-import type { Fields } from "../values.js";
+import { fieldsOf, type Fields } from "../values.js";
 
 const OWN_KEYS = new Set<string>([...MAPPED_FIELDS, "type"]);
 
 function isRow(value: unknown, map: FieldMap | undefined): boolean {
+  // Every line of every transcript's sample comes here, so the usual answer must be quick.
+  if (!map && !Object.keys(fieldsOf(value)).some((key) => /agent\s*$/i.test(key))) return false;
   const has = (field: keyof FieldMap): boolean =>
     (map?.[field] ? [map[field]] : field === "agent" ? [field] : SPELLINGS[field]).some(
       (name) => lookUp(value, name) !== undefined,
