@@ -121,9 +121,9 @@ export async function scoreReview(dir: string, options: ReviewOptions = {}): Pro
     // A model's labels are added to those that are there, and never take the place of a person's.
     given.push(...(files.length === 0 ? (earlier?.sets.filter(({ by }) => by !== own.by) ?? []) : []), own);
   }
-  const counting = given.length === 0 && earlier ? earlier : withinDraw(given, draw, dir);
   const other =
     checker && (await withSample(dir, stored, options, (sample) => askOther(checker, dir, sample, options)));
+  const counting = given.length === 0 && earlier ? earlier : withinDraw(given, draw, dir);
   const others = (earlier?.others ?? []).filter((one) => one.sha256 !== other?.sha256);
   const labelled: Labelled = {
     ...formatValues("review-labels"),
