@@ -1,41 +1,27 @@
-import type { DateOrder } from "../../io/dates.js";
 import { BenchError, required } from "../../io/errors.js";
 import { sha256 } from "../../io/hash.js";
 import { formatValues, readBytes } from "../../io/json.js";
-import type { Overwrite } from "../../io/output.js";
 import { readClaim } from "../../checker/reading/claim.js";
 import type { RecordReader } from "../../record/reader.js";
-import type { Claim } from "../../record/rows.js";
 import { readSideTable } from "../../record/side-table.js";
 import { askCases } from "../../run/ask.js";
 import { admitChecker, type Admitted, type JudgeOptions, type Admission } from "../admit.js";
 import { repliesTo, tallyReplies, type ReplyOptions } from "../replies/replies.js";
 import type { Notebook } from "../spot/notebook.js";
-import { inAskingOrder } from "../windows.js";
-import { readClaimsFile } from "./claims-file.js";
-import { findClaims, sampleClaims } from "./find.js";
 import { groupsOf, tallyGroups, UNKNOWN, type GroupOptions, type Groups } from "./groups.js";
-import { chainFinder, handoffOf, tallyHandoffs } from "./handoffs.js";
+import { handoffOf, tallyHandoffs } from "./handoffs.js";
 import { judgementsOf } from "./judgements.js";
 import { checkAuditFolder, openVerifiedRecord } from "./places.js";
-import { AuditedClaim, hashClaims, sealOf, type Audit, type FoundClaim, type Hop, type Judgement } from "./stored.js";
+import { planAudit, type PlanOptions } from "./plan.js";
+import { AuditedClaim, type Audit, type FoundClaim, type Hop, type Judgement } from "./stored.js";
 import { breakDown, tallyClaims } from "./tally.js";
 import { writeAudit } from "./write.js";
 
-export interface AuditOptions extends JudgeOptions, GroupOptions, ReplyOptions, Overwrite {
+export interface AuditOptions extends JudgeOptions, GroupOptions, ReplyOptions, PlanOptions {
   record: string;
-  out: string;
-  /** A file of claims, to check in place of those in the record's messages. */
-  claims?: string;
-  dateOrder?: DateOrder;
   /** A model, such as `ollama/gemma4:12b`, to spot the claims in place of the rules. */
   spotModel?: string;
-  /** Check only this many claims, drawn at random. */
-  sample?: number;
-  seed?: string;
-  concurrency?: number;
   queue?: string;
-  signal?: AbortSignal;
 }
 
 /** The same call resumes it. It has no counts, since the claims answered so far are no fair sample. */
@@ -45,8 +31,6 @@ export interface UnfinishedAudit extends Admission {
   claims: number;
   answered: number;
 }
-
-const DEFAULT_SEED = "1";
 
 async function spotterFor({ spotModel, out, force }: AuditOptions): Promise<Notebook | undefined> {
   if (spotModel === undefined) return undefined;
@@ -89,53 +73,39 @@ async function describeClaims(claims: FoundClaim[], record: RecordReader, findin
   });
 }
 
-/** Each claim, and the same claim again against the turns of each subagent whose report it repeats. */
-function questionsOf(claims: FoundClaim[], chains: Findings["chains"]): Claim[] {
-  const questions = claims.flatMap(({ id, agent, time, text, context }) => [
-    { id, agent, time, text, context },
-    ...(chains.get(id) ?? []).flatMap(({ asked }) => (asked ? { ...asked, text, context } : [])),
-  ]);
-  return inAskingOrder(questions);
-}
-
 async function auditOpen(
   record: RecordReader,
   admitted: Admitted,
   options: AuditOptions,
 ): Promise<Audit | UnfinishedAudit> {
-  const { out, join, replyModel, sample: size, seed = DEFAULT_SEED } = options;
+  const { out, join, replyModel } = options;
   const side = await readSideTable(record);
   const groups = await groupsOf(record, side.runs, options);
   const spotter = await spotterFor(options);
-  const { found, claims: all } =
-    options.claims === undefined
-      ? await findClaims(record, { ...options, spotter })
-      : await readClaimsFile(options.claims, record, options);
-  const sample = size !== undefined && size < all.length ? { size, seed } : null;
-  const chosen = sample ? sampleClaims(all, sample.size, seed) : all;
-
-  const chainOf = chainFinder(record, side);
-  const chains = new Map(chosen.map((claim) => [claim.id, chainOf(claim)]));
-  const claims = questionsOf(chosen, chains);
+  const { claims, chains, questions, seal, ...origin } = await planAudit(record, side, { ...options, spotter });
   const { sha256: record_sha256, turns, messages, agents } = record.summary;
-  const claims_sha256 = hashClaims(chosen);
-  const seal = sealOf(record_sha256, claims_sha256, [...chains.values()].flat());
-  const run = await askCases({ ...options, checker: admitted.checker, hidden: admitted.hidden, claims, seal });
+  const run = await askCases({
+    ...options,
+    checker: admitted.checker,
+    hidden: admitted.hidden,
+    claims: questions,
+    seal,
+  });
   await spotter?.file();
   const { name, checker, isolation } = run.header;
   const standing = { ...admitted.standing, checker: { name, sha256: checker.sha256, isolation } };
-  if (run.answers.size < claims.length) {
-    return { status: "incomplete", ...standing, record_sha256, claims: claims.length, answered: run.answers.size };
+  if (run.answers.size < questions.length) {
+    return { status: "incomplete", ...standing, record_sha256, claims: questions.length, answered: run.answers.size };
   }
 
-  const judgements = await judgementsOf(claims, run.answers, record);
-  const replies = await repliesTo(chosen, record, side, options);
-  const judged = await describeClaims(chosen, record, { standing, judgements, chains, replies, groups });
+  const judgements = await judgementsOf(questions, run.answers, record);
+  const replies = await repliesTo(claims, record, side, options);
+  const judged = await describeClaims(claims, record, { standing, judgements, chains, replies, groups });
   const audit: Audit = {
     ...formatValues("audit"),
     status: "complete",
     ...standing,
-    ...{ record_sha256, record: { turns, messages, agents }, found, sample, claims_sha256 },
+    ...{ record_sha256, record: { turns, messages, agents }, ...origin },
     ...tallyClaims(judged),
     ...breakDown(judged),
     by_group: groups.size > 0 ? tallyGroups(groups, judged) : undefined,

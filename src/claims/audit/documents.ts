@@ -48,7 +48,9 @@ export function formatAudit(audit: Audit, review?: Review): string {
 
 /** A review's part of that. */
 export function formatReview(audit: Audit, review: Review): string {
-  const tables = reviewTables(audit, review).map((table) => titledTable(shortened(table, LISTED.review)));
+  const tables = reviewTables(audit, review)
+    .filter(({ detail }) => !detail)
+    .map((table) => titledTable(shortened(table, LISTED.review)));
   const cautions = reviewCautions(review).map((caution) => `Caution: ${caution}`);
   return printable(
     [[`${headline(audit)}.`, ...reviewWords(review)].join("\n"), ...tables, cautions.join("\n")].join("\n\n"),

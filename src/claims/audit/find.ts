@@ -15,6 +15,7 @@ const BATCH = 256;
 export interface FindOptions extends Observer {
   /** A model. Without one, the rules spot the claims. */
   spotter?: Spotter;
+  rules?: (message: string) => string[];
   concurrency?: number;
   signal?: AbortSignal;
 }
@@ -30,12 +31,12 @@ async function* inBatches(messages: AsyncIterable<Message>): AsyncGenerator<Mess
 }
 
 async function* spotEach(record: RecordReader, options: FindOptions): AsyncGenerator<Spotted & { message: Message }> {
-  const { spotter, signal, onProgress } = options;
+  const { spotter, rules = spotClaims, signal, onProgress } = options;
   const limit = pLimit(options.concurrency ?? 1);
   const progress = { stage: "Spotting", done: 0, total: record.summary.messages, unit: "messages" };
   const spot = async (message: Message): Promise<Spotted & { message: Message }> => {
     signal?.throwIfAborted();
-    const spotted = (await spotter?.spot(message.text, signal)) ?? { claims: spotClaims(message.text), unverified: 0 };
+    const spotted = (await spotter?.spot(message.text, signal)) ?? { claims: rules(message.text), unverified: 0 };
     onProgress?.({ ...progress, done: ++progress.done });
     return { ...spotted, message };
   };

@@ -212,7 +212,7 @@ export function sealOf(recordSha256: string, claimsSha256: string, hops: readonl
 
 /** An id that can be published: one of ours as it is, and a user's as its hash. */
 export function publicId(id: string): string {
-  return /^[0-9a-f]{12,64}(?:-\d+)?$/.test(id) ? id : sha256(id).slice(0, 16);
+  return /^m?[0-9a-f]{16}(?:-\d+)?$/.test(id) ? id : sha256(id).slice(0, 16);
 }
 
 export type FoundClaim = Claim & Pick<AuditedClaim, "message" | "source">;

@@ -69,11 +69,9 @@ function article(one: Claim): HTMLElement {
   );
 }
 
-function row({ id, text, verdict, agent, operation, line }: Claim): Child[] {
-  const about = [
-    element("b", {}, redacted ? `Claim ${id}` : text),
-    element("small", {}, dotted(agent, line?.slice(0, 120))),
-  ];
+/** The cited line is left for the open claim: without the turns after it, a line can make a true claim look false. */
+function row({ id, text, verdict, agent, operation }: Claim): Child[] {
+  const about = [element("b", {}, redacted ? `Claim ${id}` : text), element("small", {}, agent)];
   return [verdictBadge(verdict), element("span", { class: "claim" }, ...about), element("small", {}, operation)];
 }
 
@@ -90,10 +88,13 @@ const filters: Filter<Claim>[] = [
     ),
   ),
   fieldFilter(claims, "reply", "Reply", ({ reply }) => reply?.class, spaced),
-  fieldFilter(claims, "reply_by", "Replied by", ({ reply }) => (reply?.class ? reply.by : undefined)),
-  fieldFilter(claims, "link", "With a link", ({ reply }) => yesOrNo(reply?.link)),
+  {
+    ...fieldFilter(claims, "reply_by", "Replied by", ({ reply }) => (reply?.class ? reply.by : undefined)),
+    byLink: true,
+  },
+  { ...fieldFilter(claims, "link", "With a link", ({ reply }) => yesOrNo(reply?.link)), byLink: true },
   fieldFilter(claims, "handoff", "Handoff", ({ handoff }) => handoff?.outcome, spaced),
-  fieldFilter(claims, "checked", "Parent checked", ({ handoff }) => yesOrNo(handoff?.checked)),
+  { ...fieldFilter(claims, "checked", "Parent checked", ({ handoff }) => yesOrNo(handoff?.checked)), byLink: true },
 ];
 
 /** A claim's message is left out, or a pasted claim would find all the others of its message. */

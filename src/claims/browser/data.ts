@@ -18,7 +18,7 @@ export interface PageJudgement {
   reason?: string;
   unfound?: "invented" | "part";
   cited?: { turn: string; lines: number[] };
-  /** The start of the cited command and of its line, for the list and the search. */
+  /** The start of the cited command and of its line, for the search. */
   command?: string;
   line?: string;
   turnSource?: string;

@@ -44,7 +44,8 @@ export default defineCommand({
         labels: {
           ...TEXT,
           array: true,
-          describe: "The page's download, a filled sheet, or rows of id, label and by. The first file wins",
+          describe:
+            "The page's download, a filled sheet, or rows of id, label and by. Repeat it for more; the first wins",
         },
         record: { ...TEXT, describe: "The audited record, if it has moved" },
         concurrency: CONCURRENCY,

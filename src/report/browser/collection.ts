@@ -12,6 +12,8 @@ export interface Filter<One> {
   name: string;
   label: string;
   choices: Choice[];
+  /** Its control is in view only while a link has set it. */
+  byLink?: boolean;
   fits(one: One, value: string, view: View): boolean;
 }
 

@@ -70,6 +70,9 @@ export class CaseList<One extends Case> {
       if (control.value !== (view[name] ?? "")) control.value = view[name] ?? "";
       control.classList.toggle("set", Boolean(view[name]));
     }
+    for (const { name, byLink } of this.collection.filters) {
+      this.controls.get(name)?.parentElement?.toggleAttribute("hidden", Boolean(byLink && !view[name]));
+    }
     const chosen = this.collection.filters.filter(({ name }) => view[name]);
     const matches = view.search ? searchFor(view.search) : undefined;
     this.clear.hidden = chosen.length === 0 && !matches;

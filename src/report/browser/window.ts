@@ -43,7 +43,7 @@ function overview(turns: PageTurn[], { claim, cited }: WindowOptions): HTMLEleme
   const turn = turns[at];
   if (!cited || !turn) {
     const nearest = new Set(turns.slice(-NEAREST));
-    return latest(turns, 4 * NEAREST, "earlier", (one) => turnCard(one, { claim, open: nearest.has(one) }));
+    return latest(turns, 2 * NEAREST, "earlier", (one) => turnCard(one, { claim, open: nearest.has(one) }));
   }
   const draw: Draw = (one) => turnCard(one, { claim });
   const notes = new Map<number, LineNote>(cited.lines.map((line) => [line, { text: "quoted", quoted: true }]));
