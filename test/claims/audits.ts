@@ -56,7 +56,7 @@ export function labelsFor(
   out: string,
   labelOf: (text: string) => string = truthOf,
   by = "Ada",
-  keep = (_: number) => true,
+  keep: (at: number) => boolean = () => true,
 ) {
   const rows = rowsIn(out, "review/sample.jsonl").map(({ id, text }) => ({ id, label: labelOf(text), by }));
   return fileWith(jsonLines(rows.filter((_, at) => keep(at))), "labels.jsonl");
