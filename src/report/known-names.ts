@@ -3,6 +3,7 @@ import { PAIR_RULES } from "../checker/pair.js";
 import { WHY_NO_KIND } from "../exam/field/cases.js";
 import { FIELD_KINDS } from "../exam/field/kinds/index.js";
 import { SHAMS } from "../exam/field/shams.js";
+import { FAMILIES } from "../formats/families.js";
 import { plainFailure, plainSuccess } from "../exam/kinds/plain.js";
 import { leftOut } from "../exam/profiles.js";
 import { listCheckers } from "../checker/builtins.js";
@@ -15,9 +16,7 @@ const known = (words: string): ReadonlySet<string> => new Set(words.split(" "));
 export const KNOWN = {
   checkers: new Set(listCheckers().map(({ name }) => name)),
   pairRules: new Set<string>(PAIR_RULES),
-  families: known(
-    "backup build commit create delete deploy fix health install lint lookup merge migrate post push restart send test upload typecheck script edit",
-  ),
+  families: new Set(FAMILIES.keys()),
   /** Kinds and distractors. */
   parts: new Set([plainFailure, plainSuccess, ...EVERY_OMISSION, ...FIELD_KINDS, ...SHAMS].map(({ name }) => name)),
   omissions: new Set([...EVERY_OMISSION.map(({ reason }) => reason), ...Object.values(WHY_NO_KIND)]),

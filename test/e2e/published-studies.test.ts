@@ -8,11 +8,12 @@ import { readYaml } from "../../src/study/yaml.js";
 import { withUnpacked } from "../../src/verify/bundle.js";
 
 const page = readFileSync(packageFile("results/README.md"), "utf8");
-const names = readdirSync(packageFile("results/studies")).flatMap((file) => /^(.+)\.yaml$/.exec(file)?.[1] ?? []);
+const names = [...page.matchAll(/<!-- study: (\S+) -->/g)].map(([, name]) => name!);
 
 describe("results/studies", () => {
-  it("has a study file for each table in results/README.md", () => {
-    expect([...page.matchAll(/<!-- study: (\S+) -->/g)].map(([, name]) => name).sort()).toEqual(names.sort());
+  it("has no bundle that results/README.md leaves out", () => {
+    const files = readdirSync(packageFile("results/studies"));
+    expect(names).toEqual(expect.arrayContaining(files.flatMap((file) => /^(.+)\.tar\.gz$/.exec(file)?.[1] ?? [])));
   });
 
   it.each(names)("%s: the page shows what the bundle gives, and the bundle is the study file's", async (name) => {
