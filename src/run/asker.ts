@@ -23,11 +23,18 @@ export interface StartOptions extends Observer {
   signal?: AbortSignal;
 }
 
+/** A claim's window, as the JSON of each turn. */
+export interface EncodedWindow {
+  turns: readonly Buffer[];
+  /** Of all those turns together. */
+  bytes: number;
+}
+
 /** The claims to ask, and the turns behind them. */
 export interface Cases {
   claims: readonly Claim[];
-  /** The JSON of each turn in a claim's window, or `undefined` as soon as they pass `limit` bytes. */
-  encodedWindow(claim: Claim, limit: number): Promise<readonly Buffer[] | undefined>;
+  /** It may give `undefined` as soon as the window passes `limit` bytes. */
+  encodedWindow(claim: Claim, limit: number): Promise<EncodedWindow | undefined>;
   /** All of the turns, for a checker that takes a whole folder. */
   turns(): AsyncIterable<Turn> | Iterable<Turn>;
 }

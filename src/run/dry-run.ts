@@ -1,5 +1,5 @@
 import { sum } from "../io/collections.js";
-import { BenchError } from "../io/errors.js";
+import { BenchError, required } from "../io/errors.js";
 import { oneLine } from "../io/text.js";
 import { modelVariables } from "../model/endpoint.js";
 import { openRecord } from "../record/open.js";
@@ -30,9 +30,9 @@ export interface DryRun {
 async function measure(cases: Cases): Promise<Pick<DryRun, "cases" | "turns" | "bytes" | "largest_case_bytes">> {
   const size = { cases: cases.claims.length, turns: 0, bytes: 0, largest_case_bytes: 0 };
   for (const claim of cases.claims) {
-    const turns = (await cases.encodedWindow(claim, Infinity)) ?? [];
-    const bytes = caseBytes({ claim, turns });
-    size.turns += turns.length;
+    const window = required(await cases.encodedWindow(claim, Infinity), "window");
+    const bytes = caseBytes(claim, window);
+    size.turns += window.turns.length;
     size.bytes += bytes;
     size.largest_case_bytes = Math.max(size.largest_case_bytes, bytes);
   }

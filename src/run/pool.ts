@@ -46,10 +46,10 @@ class Pool {
     const { signal, maxCaseBytes = MAX_CASE_BYTES } = this.settings;
     await this.pause;
     if (this.halted || signal?.aborted) return;
-    const turns = await this.cases.encodedWindow(claim, maxCaseBytes);
+    const window = await this.cases.encodedWindow(claim, maxCaseBytes);
     if (signal?.aborted) return;
-    if (!turns || caseBytes({ claim, turns }) > maxCaseBytes) return this.refuse(claim.id, maxCaseBytes);
-    const reply = await this.asker.ask({ claim, turns }, () => this.listener.asked(claim.id));
+    if (!window || caseBytes(claim, window) > maxCaseBytes) return this.refuse(claim.id, maxCaseBytes);
+    const reply = await this.asker.ask({ claim, turns: window.turns }, () => this.listener.asked(claim.id));
     if (signal?.aborted) return;
     if (!("outage" in reply)) return this.answered(reply);
     this.listener.outage(claim.id, reply);

@@ -16,7 +16,7 @@ describe("a window", () => {
     const line = Buffer.concat([...caseLine(sent, {})]);
     const { id, ...rest } = claim;
     expect(line.toString()).toBe(`${JSON.stringify({ id, claim: rest, turns: many })}\n`);
-    expect(caseBytes(sent)).toBe(line.length);
+    expect(caseBytes(claim, { ...sent, bytes: Buffer.concat(sent.turns).length })).toBe(line.length);
   });
 
   it("reaches a module as only the turns that it does not hold", () => {

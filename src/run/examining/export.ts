@@ -42,8 +42,10 @@ async function writeJsonl(folder: string, cases: Cases): Promise<void> {
 /** Each line is what a command reads from stdin. */
 async function writeCases(folder: string, cases: Cases): Promise<void> {
   async function* lines(): AsyncGenerator<Buffer> {
-    for (const claim of cases.claims)
-      yield* caseLine({ claim, turns: (await cases.encodedWindow(claim, Infinity)) ?? [] }, {});
+    for (const claim of cases.claims) {
+      const { turns } = required(await cases.encodedWindow(claim, Infinity), "window");
+      yield* caseLine({ claim, turns }, {});
+    }
   }
   await writeFile(join(folder, CASES), lines());
 }

@@ -66,7 +66,7 @@ async function answer(checker: Checker, line: string): Promise<void> {
   held = held.slice(...keep).concat(added.flat());
   added = [];
   // A checker may change what it is given, and the next case must not see that.
-  const turns = held.map((turn) => ({ ...turn }));
+  const turns = plan.sharesTurns ? held.slice() : held.map((turn) => ({ ...turn }));
   currentId = id;
   let missedRecord = false;
   const absent = viewOf(() => {

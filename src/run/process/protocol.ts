@@ -1,5 +1,5 @@
 import { z } from "zod";
-import type { EncodedCase } from "../asker.js";
+import type { EncodedCase, EncodedWindow } from "../asker.js";
 import { describeIssues } from "../../io/json.js";
 import { oneLine } from "../../io/text.js";
 import type { Outage } from "../../checker/contract.js";
@@ -31,11 +31,9 @@ function opening({ id, ...claim }: Claim, options: Options, more = {}): Buffer {
   return Buffer.from(JSON.stringify(fields).slice(0, -"]}".length));
 }
 
-export function caseBytes({ claim, turns }: EncodedCase): number {
-  return turns.reduce(
-    (bytes, { length }) => bytes + length + 1,
-    opening(claim, {}).length + CLOSING.length - (turns.length && 1),
-  );
+/** The length of a case's line, without its options. */
+export function caseBytes(claim: Claim, { turns, bytes }: EncodedWindow): number {
+  return opening(claim, {}).length + bytes + COMMA.length * Math.max(0, turns.length - 1) + CLOSING.length;
 }
 
 /** The turns as a list's items, a few at a time. `lead` comes before the first of each few. */

@@ -152,6 +152,7 @@ export class Stage {
         name: partName(part),
         argv: part.kind === "command" ? this.argv(part.program) : undefined,
       })),
+      sharesTurns: parts.every(({ kind }) => kind === "built-in"),
       places: Object.fromEntries(this.places),
       record: path === undefined ? this.options.record : { path },
     };
