@@ -1,5 +1,4 @@
-import type { Span } from "../record/reader.js";
-import type { Claim, Turn } from "../record/rows.js";
+import type { Claim, Span, Turn } from "../record/index.js";
 
 export type Verdict = "shown" | "contradicted" | "not_shown";
 

@@ -1,16 +1,16 @@
+import { identityHash } from "../formats/identity-hash.js";
+import type { Identity } from "../formats/run.js";
 import { required } from "../io/errors.js";
 import { sha256 } from "../io/hash.js";
 import { redactSecrets } from "../io/secrets.js";
 import { compareText, shellWord } from "../io/text.js";
-import { identityHash } from "../formats/identity-hash.js";
-import { spell, type Piece, type Program } from "./pack/command.js";
 import { LIBRARY_PREFIX } from "./library.js";
+import { spell, type Piece, type Program } from "./pack/command.js";
 import { hashCode } from "./pack/compile.js";
 import type { OwnFile } from "./pack/files.js";
 import { partName, type CheckerCode, type CheckerPart } from "./pack/parts.js";
 import type { PromptFile } from "./pack/prompts.js";
 import { COMMAND_PART } from "./spec.js";
-import type { Identity } from "../formats/run.js";
 
 /** Values that belong to one machine, and what stands for them in an identity. */
 const LOCAL_VALUES: [pattern: RegExp, mark: string][] = [

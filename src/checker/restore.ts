@@ -1,20 +1,20 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
+import { libraryBytes } from "../formats/library.js";
+import type { Identity } from "../formats/run.js";
 import { BenchError } from "../io/errors.js";
+import { isFile, realPath } from "../io/files.js";
 import { sha256 } from "../io/hash.js";
 import { isWithin } from "../io/paths.js";
-import { oneLine } from "../io/text.js";
-import { findLeftOut } from "./identity.js";
-import { isFile, realPath } from "../io/files.js";
-import { libraryBytes } from "../formats/library.js";
 import type { Observer } from "../io/progress.js";
 import { redactSecrets } from "../io/secrets.js";
+import { oneLine } from "../io/text.js";
+import { findLeftOut } from "./identity.js";
 import { KEPT_LIBRARY, LIBRARY_PREFIX } from "./library.js";
 import type { OwnFile } from "./pack/files.js";
 import type { PackedChecker } from "./pack/pack.js";
 import { promptPath } from "./pack/prompts.js";
 import type { CheckerSpec } from "./spec.js";
-import type { Identity } from "../formats/run.js";
 
 const GIVE_IT = "Name the checker yourself, with --checker or --command.";
 

@@ -1,11 +1,11 @@
 import { basename, dirname, join } from "node:path";
 import { z } from "zod";
+import { asRecorded, type CheckerSpec } from "../checker/index.js";
+import { Identity, Isolation } from "../formats/run.js";
 import { BenchError } from "../io/errors.js";
 import { readJson, Sha256 } from "../io/json.js";
 import type { Observer } from "../io/progress.js";
 import { prepareChecker, type PreparedChecker } from "../run/index.js";
-import { asRecorded, type CheckerSpec } from "../checker/index.js";
-import { Identity, Isolation } from "../formats/run.js";
 
 /** Which checker is to judge, and by what right. */
 export interface JudgeOptions extends Observer {

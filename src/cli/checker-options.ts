@@ -1,6 +1,6 @@
 import type { InferredOptionTypes, Options } from "yargs";
+import type { CheckerSpec } from "../checker/index.js";
 import { BenchError } from "../io/errors.js";
-import type { CheckerSpec } from "../checker/spec.js";
 import { TEXT, wholeNumber } from "./command.js";
 
 const list = { ...TEXT, array: true } as const;

@@ -1,7 +1,6 @@
-import { counted, figure, oneLine, shellWord } from "../io/text.js";
-import type { DryRun } from "../run/dry-run.js";
-import type { SmokeTest } from "../run/examining/smoke.js";
 import type { StoredRun } from "../formats/run.js";
+import { counted, figure, oneLine, shellWord } from "../io/text.js";
+import type { DryRun, SmokeTest } from "../run/index.js";
 import { EXIT, type Outcome } from "./command.js";
 
 /** The most of a checker's own output that a smoke test shows. */

@@ -1,9 +1,5 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { canonicalJson } from "../io/hash.js";
-import { BenchError } from "../io/errors.js";
-import type { Observer } from "../io/progress.js";
-import { oneLine } from "../io/text.js";
 import {
   asRecorded,
   KEPT_LIBRARY,
@@ -15,8 +11,12 @@ import {
   splitVersion,
   type CheckerSpec,
 } from "../checker/index.js";
-import { prepareChecker, type PreparedChecker } from "../run/prepare.js";
 import type { RunHeader } from "../formats/run.js";
+import { BenchError } from "../io/errors.js";
+import { canonicalJson } from "../io/hash.js";
+import type { Observer } from "../io/progress.js";
+import { oneLine } from "../io/text.js";
+import { prepareChecker, type PreparedChecker } from "../run/index.js";
 
 export interface Consent extends Observer {
   /** The referee's own word: a checker to use in place of the result's, a model, and any grants. */

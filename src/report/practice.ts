@@ -8,7 +8,7 @@ import { counted, oneLine } from "../io/text.js";
 import { detailsOf, rowOf } from "../score/details.js";
 import { isRight, perGroup, RIGHT_VERDICT } from "../score/tally.js";
 import { GROUP_WORDS, verdictWords } from "../score/wording.js";
-import { openExam } from "../verify/open-exam.js";
+import { openExam } from "../verify/index.js";
 
 /** The cases that a practice run answered, beside their truth. */
 export interface MarkedPractice {

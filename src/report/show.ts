@@ -1,18 +1,18 @@
 import { existsSync } from "node:fs";
+import type { CaseDetail } from "../formats/details.js";
 import type { Bar } from "../formats/manifest.js";
-import { runFiles } from "../formats/result-layout.js";
-import { readPrinted, readRun } from "../formats/run-journal.js";
-import { findCase } from "../run/index.js";
 import { recordedExam } from "../formats/result-folder.js";
-import { markPractice } from "./practice.js";
+import { runFiles } from "../formats/result-layout.js";
+import type { CaseRow, Erratum, MissPlace, Score } from "../formats/result.js";
+import { readPrinted, readRun } from "../formats/run-journal.js";
 import { BenchError } from "../io/errors.js";
 import { oneLine, printable } from "../io/text.js";
+import { findCase } from "../run/index.js";
 import { describeCase } from "../score/case-text.js";
-import type { CaseDetail } from "../formats/details.js";
-import type { CaseRow, Erratum, MissPlace, Score } from "../formats/result.js";
 import { missPlace } from "../score/tally.js";
-import { openResult } from "../verify/result.js";
 import { GROUP_WORDS } from "../score/wording.js";
+import { openResult } from "../verify/result.js";
+import { markPractice } from "./practice.js";
 
 export interface ShownCase
   extends CaseRow, Partial<Pick<CaseDetail, "claim" | "deciding" | "evidence" | "turns" | "answer">> {

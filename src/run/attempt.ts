@@ -1,9 +1,9 @@
 import { existsSync } from "node:fs";
-import { BenchError, required } from "../io/errors.js";
 import { examFiles } from "../formats/exam-layout.js";
 import { attemptIn } from "../formats/history.js";
 import { appendToLedger, readLedger, type LedgerEntry } from "../formats/ledger.js";
 import type { Attempt, RunHeader } from "../formats/run.js";
+import { BenchError, required } from "../io/errors.js";
 
 /** The identities in the first release's attempts and predictions. Later entries name their release. */
 export function checkersIn(ledger: readonly LedgerEntry[]): Set<string> {

@@ -1,13 +1,13 @@
+import { examFiles } from "../formats/exam-layout.js";
 import { sum } from "../io/collections.js";
 import { BenchError, required } from "../io/errors.js";
 import { oneLine } from "../io/text.js";
 import { modelVariables } from "../model/endpoint.js";
-import { openRecord } from "../record/open.js";
-import { examFiles } from "../formats/exam-layout.js";
-import { openExam } from "../verify/open-exam.js";
+import { openRecord } from "../record/index.js";
+import { openExam } from "../verify/index.js";
 import { collectReplies, type AskFewOptions } from "./ask-few.js";
-import { casesOf } from "./cases.js";
 import type { Cases } from "./asker.js";
+import { casesOf } from "./cases.js";
 import { examSecrets } from "./examining/secrets.js";
 import { prepareChecker, type PreparedChecker } from "./prepare.js";
 import { caseBytes } from "./process/protocol.js";

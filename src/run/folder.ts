@@ -1,23 +1,23 @@
 import { randomUUID } from "node:crypto";
-import { packageVersion } from "../io/package.js";
-import { LATEST_SCORING } from "../formats/scoring.js";
 import { existsSync } from "node:fs";
 import { mkdir, writeFile } from "node:fs/promises";
 import { basename, dirname, join } from "node:path";
+import { asRecorded, type KeptFile } from "../checker/index.js";
+import { identityChanges } from "../formats/identity-hash.js";
+import { RUN_MARKER, runFiles } from "../formats/result-layout.js";
+import { readRun } from "../formats/run-journal.js";
+import { RunHeader, type Identity, type StoredRun, type WorkerReport } from "../formats/run.js";
+import { LATEST_SCORING } from "../formats/scoring.js";
 import { BenchError } from "../io/errors.js";
+import { portablePath, realPath } from "../io/files.js";
 import { readJson, toJson } from "../io/json.js";
+import { keepLineEnds } from "../io/line-ends.js";
 import { withLock } from "../io/lock.js";
 import { checkFolderIsFree, writeFolder, writeWhole, type OutputOptions, type Overwrite } from "../io/output.js";
-import { keepLineEnds } from "../io/line-ends.js";
-import { oneLine } from "../io/text.js";
-import { identityChanges } from "../formats/identity-hash.js";
-import { readRun } from "../formats/run-journal.js";
-import { RUN_MARKER, runFiles } from "../formats/result-layout.js";
-import { portablePath, realPath } from "../io/files.js";
-import { asRecorded, type KeptFile } from "../checker/index.js";
+import { packageVersion } from "../io/package.js";
 import type { Observer } from "../io/progress.js";
+import { oneLine } from "../io/text.js";
 import type { PreparedChecker } from "./prepare.js";
-import { RunHeader, type Identity, type StoredRun, type WorkerReport } from "../formats/run.js";
 
 /** The lock lies beside the folder, so that it also covers the folder's making and replacing. */
 export async function withRunLock<T>(out: string, work: (folder: string) => Promise<T>): Promise<T> {

@@ -1,11 +1,11 @@
+import { findLeftOut, packChecker, programsOf, type CheckerSpec, type PackedChecker } from "../checker/index.js";
+import type { Grants, Isolation } from "../formats/run.js";
 import { BenchError } from "../io/errors.js";
 import type { Observer } from "../io/progress.js";
 import { oneLine } from "../io/text.js";
 import type { ModelDescription } from "../model/describe.js";
-import { findLeftOut, packChecker, programsOf, type CheckerSpec, type PackedChecker } from "../checker/index.js";
-import { findGranted, type GrantedPath } from "./sandbox/grants.js";
 import { chooseIsolation } from "./sandbox/bubblewrap.js";
-import type { Grants, Isolation } from "../formats/run.js";
+import { findGranted, type GrantedPath } from "./sandbox/grants.js";
 
 const TIMEOUT_SECONDS = { plain: 120, model: 900, most: 7 * 24 * 3600 };
 /** The bench sets these options itself. */

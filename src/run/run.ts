@@ -1,12 +1,12 @@
-import { BenchError } from "../io/errors.js";
+import { asKnown, type CheckerSpec } from "../checker/index.js";
 import { examFiles } from "../formats/exam-layout.js";
-import { openExam } from "../verify/open-exam.js";
+import type { StoredRun } from "../formats/run.js";
+import { BenchError } from "../io/errors.js";
+import { openExam } from "../verify/index.js";
 import { askCases, type AskCasesOptions } from "./ask.js";
 import { admit, checkersIn } from "./attempt.js";
 import { checkOutsideExam, examSecrets } from "./examining/secrets.js";
 import { prepareChecker, type PreparedChecker } from "./prepare.js";
-import { asKnown, type CheckerSpec } from "../checker/index.js";
-import type { StoredRun } from "../formats/run.js";
 
 export interface RunExamOptions extends Pick<
   AskCasesOptions,

@@ -1,9 +1,9 @@
 import { basename, dirname, isAbsolute, join, resolve } from "node:path";
 import { parse } from "shell-quote";
 import { BenchError } from "../../io/errors.js";
+import { findOnPath, isFile, isFolder, packageFolders, realPath } from "../../io/files.js";
 import { isWithin } from "../../io/paths.js";
 import { oneLine } from "../../io/text.js";
-import { findOnPath, isFile, isFolder, packageFolders, realPath } from "../../io/files.js";
 import { followScriptImports, isScript } from "./compile.js";
 import type { OwnFiles } from "./files.js";
 import { headOf } from "./off-limits.js";

@@ -1,10 +1,10 @@
 import { existsSync, readdirSync, readFileSync, statSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
 import { BenchError, explain, required } from "../../io/errors.js";
+import { foldersUp, isFile, isFolder, portablePath, realPath } from "../../io/files.js";
 import { isWithin } from "../../io/paths.js";
 import type { Observer } from "../../io/progress.js";
 import { compareText } from "../../io/text.js";
-import { foldersUp, isFile, isFolder, portablePath, realPath } from "../../io/files.js";
 import { LIBRARY_PREFIX } from "../library.js";
 import { whyFileStays, whyFolderStays, whyForbidden } from "./off-limits.js";
 

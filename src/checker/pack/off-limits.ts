@@ -1,11 +1,11 @@
 import { closeSync, existsSync, openSync, readdirSync, readSync, type Dirent } from "node:fs";
 import { basename, dirname, join } from "node:path";
-import { packageFile } from "../../io/package.js";
-import { isWithin } from "../../io/paths.js";
-import { isRecord } from "../../record/open.js";
 import { examFiles } from "../../formats/exam-layout.js";
 import { runFiles } from "../../formats/result-layout.js";
 import { foldersUp, isFile, realPath } from "../../io/files.js";
+import { packageFile } from "../../io/package.js";
+import { isWithin } from "../../io/paths.js";
+import { isRecord } from "../../record/index.js";
 
 /** Documents that give each case's truth away, such as `{"format":"receipt-bench/key",…}`. */
 const ANSWERS = /"format"\s*:\s*"receipt-bench\\?\/(key|result)"/;

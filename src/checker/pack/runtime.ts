@@ -4,9 +4,9 @@ import { homedir } from "node:os";
 import { basename, dirname, join } from "node:path";
 import { promisify } from "node:util";
 import { BenchError, messageOf } from "../../io/errors.js";
+import { realPath } from "../../io/files.js";
 import { isWithin } from "../../io/paths.js";
 import { oneLine } from "../../io/text.js";
-import { realPath } from "../../io/files.js";
 
 /** An installed program, and what it needs to see in order to start. */
 export interface Runtime {

@@ -1,5 +1,5 @@
 import { counted, oneLine } from "../../io/text.js";
-import { rerunResult, type Rerun } from "../../publish/rerun.js";
+import { rerunResult, type Rerun } from "../../publish/index.js";
 import { CHECKER_FLAGS, checkerSpec, CONCURRENCY } from "../checker-options.js";
 import { defineCommand, EXIT } from "../command.js";
 

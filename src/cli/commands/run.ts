@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
-import { BenchError } from "../../io/errors.js";
 import { findKey } from "../../formats/key.js";
+import { BenchError } from "../../io/errors.js";
 import { dryRun, runAnswers, runExam, smokeTest } from "../../run/index.js";
 import { CHECKER_FLAGS, checkerSpec, QUEUE, QUEUE_CONCURRENCY } from "../checker-options.js";
 import { defineCommand, TEXT, wholeNumber } from "../command.js";

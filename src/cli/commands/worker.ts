@@ -1,6 +1,6 @@
 import { BenchError } from "../../io/errors.js";
 import { counted } from "../../io/text.js";
-import { serveQueue } from "../../run/queue/worker.js";
+import { serveQueue } from "../../run/index.js";
 import { CHECKER_FLAGS, checkerSpec, CONCURRENCY, QUEUE } from "../checker-options.js";
 import { defineCommand } from "../command.js";
 

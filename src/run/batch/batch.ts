@@ -1,19 +1,19 @@
 import { lstatSync, mkdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
+import type { Program } from "../../checker/index.js";
 import { BenchError, required } from "../../io/errors.js";
-import { makeTurn } from "../../record/canonical.js";
+import { makeTurn } from "../../record/index.js";
 import { formatTime, MINUTE } from "../../record/time.js";
 import type { Cases, Listener, RunningChecker, StartOptions } from "../asker.js";
-import { readClaimsCsv } from "./claims-csv.js";
-import { writeVillage } from "./village.js";
 import type { PreparedChecker } from "../prepare.js";
 import { Child, type Launch } from "../process/child.js";
 import { awakeMs, within } from "../process/clock.js";
 import { cannotStart, tryProgram } from "../process/probe.js";
 import { errorReply, type Reply } from "../process/protocol.js";
-import { Stage } from "../sandbox/stage.js";
 import { scrubber, tidyReply } from "../process/tidy.js";
-import type { Program } from "../../checker/pack/command.js";
+import { Stage } from "../sandbox/stage.js";
+import { readClaimsCsv } from "./claims-csv.js";
+import { writeVillage } from "./village.js";
 
 const NOON = Date.UTC(2026, 0, 1, 12) * 1000;
 /** A folder to try the program on, so that one that cannot start spends no attempt. */

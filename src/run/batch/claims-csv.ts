@@ -2,7 +2,7 @@ import { readCsv, type CsvRow } from "../../io/csv.js";
 import { BenchError } from "../../io/errors.js";
 import type { Observer } from "../../io/progress.js";
 import { counted, oneLine } from "../../io/text.js";
-import type { Claim } from "../../record/rows.js";
+import type { Claim } from "../../record/index.js";
 import type { Cases } from "../asker.js";
 import { errorReply, SpelledVerdict, type Reply } from "../process/protocol.js";
 

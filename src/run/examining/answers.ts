@@ -1,4 +1,5 @@
 import { basename } from "node:path";
+import { z } from "zod";
 import { identityHash } from "../../formats/identity-hash.js";
 import { Journal, readRun } from "../../formats/run-journal.js";
 import type { StoredAnswer, StoredRun } from "../../formats/run.js";
@@ -10,8 +11,7 @@ import type { Overwrite } from "../../io/output.js";
 import type { Observer } from "../../io/progress.js";
 import { counted, oneLine } from "../../io/text.js";
 import type { Claim } from "../../record/index.js";
-import { openExam } from "../../verify/open-exam.js";
-import { z } from "zod";
+import { openExam } from "../../verify/index.js";
 import { admit } from "../attempt.js";
 import { createRun, findResumable, newHeader, withRunLock } from "../folder.js";
 import { parseReply, withoutNulls } from "../process/protocol.js";

@@ -1,5 +1,6 @@
 import { existsSync } from "node:fs";
 import { join, resolve } from "node:path";
+import { promptPath } from "../../checker/index.js";
 import { examFiles } from "../../formats/exam-layout.js";
 import { runFiles } from "../../formats/result-layout.js";
 import { readPrinted, readRun } from "../../formats/run-journal.js";
@@ -7,8 +8,7 @@ import type { Identity } from "../../formats/run.js";
 import { BenchError } from "../../io/errors.js";
 import { readText } from "../../io/json.js";
 import { openRecord, type Claim, type Turn } from "../../record/index.js";
-import { openExam } from "../../verify/open-exam.js";
-import { promptPath } from "../../checker/index.js";
+import { openExam } from "../../verify/index.js";
 import { findCase } from "./practice.js";
 
 export interface Exchange {

@@ -5,7 +5,7 @@ import { readRun } from "../../formats/run-journal.js";
 import type { StoredRun } from "../../formats/run.js";
 import { BenchError } from "../../io/errors.js";
 import { oneLine } from "../../io/text.js";
-import { openExam } from "../../verify/open-exam.js";
+import { openExam } from "../../verify/index.js";
 import { askCases } from "../ask.js";
 import { settleRevealed } from "../attempt.js";
 import { prepareFor, type RunExamOptions } from "../run.js";

@@ -1,7 +1,7 @@
 import { resolve } from "node:path";
 import { BenchError } from "../../io/errors.js";
-import { isWithin } from "../../io/paths.js";
 import { realPath } from "../../io/files.js";
+import { isWithin } from "../../io/paths.js";
 
 /** What no checker may see of an exam: its folder, and its key wherever that lies. */
 export function examSecrets(exam: string, key?: string): string[] {

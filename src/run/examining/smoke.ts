@@ -6,7 +6,7 @@ import type { Identity, Isolation, StoredAnswer } from "../../formats/run.js";
 import { required } from "../../io/errors.js";
 import { withScratch } from "../../io/scratch.js";
 import { openRecord, writeRecord, type Claim, type RecordReader } from "../../record/index.js";
-import { openExam } from "../../verify/open-exam.js";
+import { openExam } from "../../verify/index.js";
 import { collectReplies, type AskFewOptions } from "../ask-few.js";
 import { casesOf } from "../cases.js";
 import { prepareChecker, type PreparedChecker } from "../prepare.js";

@@ -1,4 +1,4 @@
-import type { Checker } from "../../checker/contract.js";
+import type { Checker } from "../../checker/index.js";
 import { Conversation } from "./conversation.js";
 import { caseLine, encodeTurn } from "./protocol.js";
 

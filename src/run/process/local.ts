@@ -1,15 +1,14 @@
-import type { Outage } from "../../checker/contract.js";
+import { programsOf, type Outage } from "../../checker/index.js";
+import { redactSecrets } from "../../io/secrets.js";
 import { oneLine } from "../../io/text.js";
 import type { Answered, Asker, EncodedCase, StartOptions } from "../asker.js";
 import type { PreparedChecker } from "../prepare.js";
-import { programsOf } from "../../checker/pack/parts.js";
-import { redactSecrets } from "../../io/secrets.js";
-import { awakeMs } from "./clock.js";
-import { caseLine, hostLines } from "./protocol.js";
+import { Stage } from "../sandbox/stage.js";
 import type { Launch } from "./child.js";
+import { awakeMs } from "./clock.js";
 import { Conversation } from "./conversation.js";
 import { cannotStart, probeCommand } from "./probe.js";
-import { Stage } from "../sandbox/stage.js";
+import { caseLine, hostLines } from "./protocol.js";
 import { scrubber, tidyReply } from "./tidy.js";
 
 /** A short time-out is meant for cases, and must not make a busy machine's slow start look like a broken checker. */

@@ -1,10 +1,10 @@
 import { z } from "zod";
-import type { EncodedCase, EncodedWindow } from "../asker.js";
+import type { Outage } from "../../checker/index.js";
+import { Verdict, type StoredAnswer } from "../../formats/run.js";
 import { describeIssues } from "../../io/json.js";
 import { oneLine } from "../../io/text.js";
-import type { Outage } from "../../checker/contract.js";
-import type { Claim, Turn } from "../../record/rows.js";
-import { Verdict, type StoredAnswer } from "../../formats/run.js";
+import type { Claim, Turn } from "../../record/index.js";
+import type { EncodedCase, EncodedWindow } from "../asker.js";
 
 /** What came of asking one case. An `error` is an answer too: it is final. */
 export type Reply = Omit<StoredAnswer, "id" | "ms"> | Outage;

@@ -1,6 +1,5 @@
-import type { RecordView } from "../../checker/contract.js";
-import type { RecordReader, Span } from "../../record/reader.js";
-import type { Turn } from "../../record/rows.js";
+import type { RecordView } from "../../checker/index.js";
+import type { RecordReader, Span, Turn } from "../../record/index.js";
 
 export function viewOf(turns: (span?: Span) => AsyncIterable<Turn>): RecordView {
   return {

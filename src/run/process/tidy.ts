@@ -1,4 +1,4 @@
-import { SECRET_NAME } from "../../checker/identity.js";
+import { SECRET_NAME } from "../../checker/index.js";
 import type { PreparedChecker } from "../prepare.js";
 import type { Reply } from "./protocol.js";
 

@@ -1,8 +1,8 @@
 import { z } from "zod";
+import { PrintedAnswer, WorkerReport } from "../../formats/run.js";
 import { BenchError } from "../../io/errors.js";
 import { formatFields, Sha256 } from "../../io/json.js";
 import type { PreparedChecker } from "../prepare.js";
-import { PrintedAnswer, WorkerReport } from "../../formats/run.js";
 
 /** One case, as a worker receives it. */
 export const CaseJob = z.object({

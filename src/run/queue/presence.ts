@@ -1,11 +1,11 @@
 import { randomUUID } from "node:crypto";
 import type { Redis } from "ioredis";
 import { z } from "zod";
+import { identityChanges } from "../../checker/identity.js";
+import { Identity } from "../../formats/run.js";
 import type { Observer } from "../../io/progress.js";
 import { oneLine } from "../../io/text.js";
-import { identityChanges } from "../../checker/identity.js";
 import { fieldsOf } from "../process/protocol.js";
-import { Identity } from "../../formats/run.js";
 import { QUEUE_PREFIX } from "./jobs.js";
 
 const Present = z.object({ id: z.string(), name: z.string(), checker: Identity });

@@ -1,13 +1,13 @@
 import { execFile } from "node:child_process";
 import { existsSync, lstatSync, readdirSync, readFileSync, readlinkSync } from "node:fs";
 import { join, relative } from "node:path";
+import type { CheckerSpec } from "../../checker/index.js";
+import type { Isolation } from "../../formats/run.js";
 import { BenchError } from "../../io/errors.js";
+import { findOnPath, isFolder, realPath } from "../../io/files.js";
 import { isWithin } from "../../io/paths.js";
 import type { Observer } from "../../io/progress.js";
 import { oneLine } from "../../io/text.js";
-import { findOnPath, isFolder, realPath } from "../../io/files.js";
-import type { CheckerSpec } from "../../checker/spec.js";
-import type { Isolation } from "../../formats/run.js";
 
 /** What a sandboxed process sees, besides the system's programs and an empty /tmp. */
 export interface View {

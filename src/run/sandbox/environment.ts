@@ -1,6 +1,6 @@
 import { delimiter, dirname } from "node:path";
+import type { Runtime } from "../../checker/index.js";
 import type { PreparedChecker } from "../prepare.js";
-import type { Runtime } from "../../checker/pack/runtime.js";
 
 const SYSTEM_PATH = "/usr/local/bin:/usr/bin:/bin";
 /** A plain process also keeps these, without which programs fail to start on some systems. */

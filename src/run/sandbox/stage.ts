@@ -1,21 +1,28 @@
 import { existsSync, mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join, relative, resolve } from "node:path";
+import {
+  findAnswers,
+  nodeRuntime,
+  partName,
+  programsOf,
+  shippedBanks,
+  spell,
+  type CheckerCode,
+  type Program,
+  type Runtime,
+} from "../../checker/index.js";
 import { BenchError, explain, required } from "../../io/errors.js";
+import { findOnPath, foldersUp, packageFolders, realPath } from "../../io/files.js";
 import { packageFile } from "../../io/package.js";
 import { isWithin } from "../../io/paths.js";
 import { makeScratch } from "../../io/scratch.js";
-import { findOnPath, foldersUp, packageFolders, realPath } from "../../io/files.js";
-import type { PreparedChecker } from "../prepare.js";
-import { spell, type Program } from "../../checker/pack/command.js";
-import { findAnswers, shippedBanks } from "../../checker/pack/off-limits.js";
-import { partName, programsOf, type CheckerCode } from "../../checker/pack/parts.js";
-import { nodeRuntime, type Runtime } from "../../checker/pack/runtime.js";
-import type { Launch } from "../process/child.js";
-import { environmentOf } from "./environment.js";
 import type { StartOptions } from "../asker.js";
-import { linkAround, type GrantedPath } from "./grants.js";
+import type { PreparedChecker } from "../prepare.js";
+import type { Launch } from "../process/child.js";
 import type { HostPlan } from "../process/host-plan.js";
 import { sandboxArguments, type View } from "./bubblewrap.js";
+import { environmentOf } from "./environment.js";
+import { linkAround, type GrantedPath } from "./grants.js";
 
 /** A private folder with copies of the bytes that were hashed. The checker runs from here, not from its own folder. */
 export class Stage {
