@@ -101,5 +101,3 @@ export function admissionWords(admission: Admission): string[] {
   const { covers, cautions = [] } = admission.certificate ?? {};
   return [certifiedWords(admission), ...(covers ? [covers] : []), ...cautions.map((caution) => `Caution: ${caution}`)];
 }
-
-export { Admission as Standing, certifiedWords as standingWords };
