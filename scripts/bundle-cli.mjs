@@ -7,7 +7,9 @@ import { build } from "esbuild";
 const PIECES = "bundle";
 /** Optional, or loaded by few commands. These stay in node_modules. */
 const EXTERNAL =
-  "@modelcontextprotocol/* @secretlint/* asn1js bullmq esbuild fzstd ioredis pkijs tar undici yauzl".split(" ");
+  "@modelcontextprotocol/* @secretlint/* asn1js bullmq esbuild fzstd hyparquet hyparquet-compressors ioredis pkijs tar undici yauzl".split(
+    " ",
+  );
 
 /** yargs lays out its help on every run, measuring each word for emoji. Ours has none, so a length will do. */
 const plainHelp = {
@@ -28,7 +30,12 @@ function licenceOf(folder) {
 }
 
 const { metafile } = await build({
-  entryPoints: ["src/cli/main.ts", "src/import/parallel/worker.ts", "src/record/sweep-worker.ts"],
+  entryPoints: [
+    "src/cli/main.ts",
+    "src/import/parallel/worker.ts",
+    "src/import/parallel/file-worker.ts",
+    "src/record/sweep-worker.ts",
+  ],
   outdir: "dist",
   outbase: "src",
   chunkNames: `${PIECES}/[name]-[hash]`,
