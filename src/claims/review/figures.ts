@@ -142,6 +142,7 @@ export function reviewFigures(
   });
   return {
     ...formatValues("review"),
+    ...{ certified: audit.certified, record_sha256: audit.record_sha256, claims_sha256: audit.claims_sha256 },
     ...{ claims: claims.length, drawn: draw.ids.length, earlier_draws: draw.earlier_draws },
     ...{ labelled, skipped, not_reached: draw.ids.length - labelled - skipped, outside },
     labellers: sets.map(({ by, labels }, at) => ({

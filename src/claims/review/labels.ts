@@ -18,11 +18,11 @@ const PROBLEMS_SHOWN = 10;
 
 type Label = LabelSet["labels"][number];
 
-/** A claim's id, as a spreadsheet may have left it: in another letter case, or behind the mark that guards a formula. */
+/** A claim's id, as a spreadsheet may have left it: in another letter case, as 12.0, or behind the mark that guards a formula. */
 function idFinder(ids: readonly string[]): (given: string) => string | undefined {
   const [exact, folded] = [new Set(ids), groupBy(ids, (id) => id.toLowerCase())];
   return (given) => {
-    const [only, other] = folded.get(given.replace(/^'/, "").toLowerCase()) ?? [];
+    const [only, other] = folded.get(given.replace(/^'|(?<=^\d+)[.,]0+$/g, "").toLowerCase()) ?? [];
     return exact.has(given) ? given : other === undefined ? only : undefined;
   };
 }

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { formatFields, Sha256 } from "../../io/json.js";
-import { ANSWERS, AuditTally, Interval, VERDICTS } from "../audit/stored.js";
+import { ANSWERS, Audit, AuditTally, Interval, VERDICTS } from "../audit/stored.js";
 
 /** In the audit's `review` folder. Only the first three may be shown to a labeller. */
 export const REVIEW_FILES = {
@@ -74,6 +74,7 @@ export type CheckerFigures = z.infer<typeof CheckerFigures>;
 /** `figures.json`, and what `review --labels --json` prints. */
 export const Review = z.object({
   ...formatFields("review"),
+  ...Audit.pick({ certified: true, record_sha256: true, claims_sha256: true }).shape,
   claims: z.int(),
   drawn: z.int(),
   earlier_draws: z.int(),

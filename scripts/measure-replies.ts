@@ -1,0 +1,44 @@
+// Scores the classes that an audit gave its replies against labels, and prints counts only.
+// npx tsx scripts/measure-replies.ts AUDIT LABELS
+import { z } from "zod";
+import { sha256 } from "../src/io/hash.js";
+import { formatFields, formatValues, readJsonLines, toJson } from "../src/io/json.js";
+import { agreementOf } from "../src/bank/label/agreement.js";
+import { each, REPLY_CLASSES } from "../src/claims/audit/stored.js";
+import { openAudit } from "../src/claims/results/verify.js";
+import { wilson } from "../src/score/stats/intervals.js";
+
+/** `id` is the start of the sha256 of a reply's time, a line feed and its text, as the audit holds them. */
+const Label = z.object({
+  ...formatFields("reply-label"),
+  id: z.string(),
+  class: z.enum(REPLY_CLASSES),
+  by: z.string(),
+});
+
+const [dir = "", file = ""] = process.argv.slice(2);
+const { audit, claims } = await openAudit(dir);
+const given = new Map(
+  claims.flatMap(({ reply }) =>
+    reply?.class ? [[sha256(`${reply.time}\n${reply.text}`).slice(0, 12), reply.class]] : [],
+  ),
+);
+const pairs = (await readJsonLines(file, Label)).flatMap(({ id, class: label }) => {
+  const classed = given.get(id);
+  return classed ? { classed, label } : [];
+});
+const count = (classed?: string, label?: string): number =>
+  pairs.filter((pair) => pair.classed === (classed ?? pair.classed) && pair.label === (label ?? pair.label)).length;
+const share = (k: number, n: number): object => ({ k, n, interval: wilson(k, n) });
+const agreement = agreementOf(pairs.map(({ classed, label }) => [classed, label]));
+
+process.stdout.write(
+  toJson({
+    ...formatValues("reply-classing"),
+    ...{ claims_sha256: audit.claims_sha256, classed_by: audit.replies?.classed_by, replies: given.size },
+    ...{ ...agreement, interval: wilson(agreement.agreed, agreement.n) },
+    confusion: each(REPLY_CLASSES, (classed) => each(REPLY_CLASSES, (label) => count(classed, label))),
+    precision: each(REPLY_CLASSES, (name) => share(count(name, name), count(name))),
+    recall: each(REPLY_CLASSES, (name) => share(count(name, name), count(undefined, name))),
+  }),
+);
