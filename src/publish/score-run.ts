@@ -96,12 +96,19 @@ async function logScore({ seal, run, status, attempt }: Score, ledger: LedgerEnt
 export async function scoreRun(dir: string, options: ScoreOptions = {}): Promise<Result> {
   const run = await readRun(dir);
   const { exam, manifest, stored } = await examOf(dir, run.header, options);
+  const size = manifest.per_group * GROUPS.length;
+  if (run.header.origin === "practice" && run.header.cases < size) {
+    throw new BenchError("usage", "this is practice on some of the cases, which has no score", {
+      place: dir,
+      next: "`show DIR CASE` prints one. Practise without --limit and --case for a score.",
+    });
+  }
   const ledger = await readLedger(exam, run.header.seal);
   const own = factsOfRun(run);
   checkAgainstLedger(own, ledger, exam);
 
   const facts = { ...own, ...historyOf(ledger, own.run.id, own.checker.sha256), manifest, redacted: false };
-  const complete = run.answers.size >= manifest.per_group * GROUPS.length;
+  const complete = run.answers.size >= size;
   if (!complete && !options.partial) return saveResult(dir, scoreOf({ ...facts, cases: [] }), [], stored);
 
   const key = await readKey(locateKey(exam, options.key), manifest);

@@ -39,7 +39,10 @@ describe("what is published", () => {
     expect(checked).toContain("table.md");
   });
 
-  it.for(names.filter((name) => !resultIn(join(RESULTS, name)).redacted))(
+  // A checker that read a model's weights cannot run without them.
+  const canRerun = ({ redacted, checker, grants }: Result) => !redacted && !checker.model && grants.read.length === 0;
+
+  it.for(names.filter((name) => canRerun(resultIn(join(RESULTS, name)))))(
     "%s gives the same answers again",
     async (name, context) => {
       if (resultIn(join(RESULTS, name)).checker.kind === "command") needProgram(context, "python3");

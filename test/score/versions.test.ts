@@ -75,6 +75,12 @@ it("a certificate says what it covers and whether scores had been seen, and only
   await expect(certify("trying", "practice")).rejects.toThrow("practice");
 });
 
+it("practice on some of the cases is refused a score, and not called incomplete", async () => {
+  const some: Script = (truth, at) => (at === 0 ? perfect(truth, at) : undefined);
+  const scoring = scored(await examToSit({ perGroup: 2 }), some, { origin: "practice", cases: 3 });
+  await expect(scoring).rejects.toThrow("has no score");
+});
+
 it("the clustered interval is Wilson's for single cases, and counts copies of a case once", () => {
   const singles = [...times(30, { k: 1, n: 1 }), ...times(10, { k: 0, n: 1 })];
   expect(clusteredInterval(singles)).toEqual(wilson(30, 40));
