@@ -49,6 +49,8 @@ const IN_UTC = /_?[([]?(utc|gmt)[)\]]?$/;
 const CLOCK_ALONE = /^\s*\d\d?:\d\d(:[\d.,]+)? ?([ap]m)?\s*(Z|UTC|[+-][\d:]+)?\s*$/i;
 /** How R, pandas and databases write a value that is missing. */
 export const MISSING = /^\s*(NA|N\/A|#N\/A|<NA>|NaN|NaT|None|null|\\N)?\s*$/i;
+/** Other tables use these names for words such as "submitted". */
+const MAY_HOLD_WORDS = /^exit(_?status)?$/;
 const MOST_LAYOUTS = 100;
 
 /** Which of a row's names holds each field. */
@@ -99,11 +101,10 @@ export function fieldReader(log: Log, sort: string): (row: Fields) => Record<str
     for (const [field, path] of Object.entries(map)) found[field] = lookUp(row, path);
     for (const [field, name] of layout.names) {
       const cell = row[name];
-      // Other tables use these names for words such as "submitted".
       const isOther =
         field === "status"
           ? !statusOf(cell)
-          : field === "exit_code" && columnKey(name) !== field && integerOf(cell) === undefined;
+          : field === "exit_code" && MAY_HOLD_WORDS.test(columnKey(name)) && integerOf(cell) === undefined;
       if (!isOther) found[field] = cell;
       else if (!isBlank(cell)) log.unknown(sort, name);
     }

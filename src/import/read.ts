@@ -1,6 +1,8 @@
+import { hasCsvHeader } from "../io/csv.js";
 import { BenchError, explain } from "../io/errors.js";
 import { oneLine } from "../io/text.js";
 import type { Draft } from "../record/rows.js";
+import { SPELLINGS } from "./columns.js";
 import { placeOf } from "./entries.js";
 import { statNamed } from "./files.js";
 import type { Format, Log, ReadLogOptions } from "./format.js";
@@ -22,6 +24,10 @@ function adviceFor({ sample }: Log): string {
   const keys = Object.keys(fieldsOf(sample.values[0]));
   const map = "name the fields, as in --map command=cmd --map output=result.stdout";
   if (keys.length > 0) return `Its fields are ${oneLine(keys.join(", "))}. If each row is a turn, ${map}.`;
+  const has = (names: readonly string[]): boolean => hasCsvHeader(sample.text, [names]);
+  if (has(SPELLINGS.command))
+    return "As a CSV, it has no agent column. Add one, or add --map command=NAME to make the file one agent.";
+  if (has(SPELLINGS.agent)) return "As a CSV, it has no command or text column. Name it with --map command=NAME.";
   return `For other CSV or JSON Lines, ${map}. For a plain log, add --format terminal. \`import --help\` lists the formats.`;
 }
 

@@ -28,7 +28,8 @@ export function idOf(value: unknown): string | undefined {
 }
 
 export function integerOf(value: unknown): number | undefined {
-  const number = typeof value === "string" && /^\s*[-+]?\d+([.,]0+)?\s*$/.test(value) ? parseInt(value, 10) : value;
+  const text = typeof value === "string" && value.length < 40 ? value.normalize("NFKC").trim() : "";
+  const number = /^[-+]?\d+([.,]0+|([.,]\d+)?e[-+]?\d+)?$/i.test(text) ? Number(text.replace(",", ".")) : value;
   return typeof number === "number" && Number.isSafeInteger(number) ? number : undefined;
 }
 

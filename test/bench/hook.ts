@@ -46,8 +46,8 @@ export async function measureHook(parent: string): Promise<Section> {
   const finding = {
     measure: "the Stop hook with `rules`",
     measured: `${seconds(stop.seconds)} (${size})`,
-    target: "at most 1 s",
-    met: stop.seconds <= 1,
+    target: "at most 0.5 s",
+    met: stop.seconds <= 0.5,
   };
   return { findings: [finding] };
 }

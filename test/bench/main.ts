@@ -9,10 +9,11 @@ import { measureCase, measureHelp } from "./overhead.js";
 import { measureQueue } from "./queue.js";
 import { measureReal } from "./real-shapes.js";
 import { formatReport, hardware, type Section } from "./report.js";
+import { measureServe } from "./serve.js";
 import { measureShapes } from "./shapes.js";
 import { measureSizes } from "./sizes.js";
 
-const PART_NAMES = ["sizes", "case", "help", "hook", "queue", "shapes", "real"] as const;
+const PART_NAMES = ["sizes", "case", "help", "hook", "serve", "queue", "shapes", "real"] as const;
 
 const args = yargs(process.argv.slice(2))
   .scriptName("npm run bench --")
@@ -34,6 +35,7 @@ const PARTS: Record<(typeof PART_NAMES)[number], (folder: string) => Promise<Sec
   case: measureCase,
   help: measureHelp,
   hook: measureHook,
+  serve: measureServe,
   queue: measureQueue,
   shapes: measureShapes,
   real: (folder) => measureReal(folder, { corpus: args.corpus, turns: args.realTurns, files: args.files }),

@@ -4,7 +4,9 @@ import { describe, expect, it } from "vitest";
 import { sha256 } from "../../src/io/hash.js";
 import { randomStream } from "../../src/io/random.js";
 import type { Skip } from "../../src/import/format.js";
+import { writeRecord } from "../../src/record/write.js";
 import { rowsOf, stored } from "../record/drafts.js";
+import { claude } from "./logs.js";
 import { at, fileOf, folderOf, importPaths, jsonl, readPath } from "./support.js";
 
 /** The insides of JSON strings: as a record spells them, in other spellings, and broken. */
@@ -84,4 +86,35 @@ describe("a large file, read on several threads", () => {
     const path = fileOf(gzipSync(jsonl(sound), { level: 0 }).subarray(0, -100_000));
     await expect(importPaths([path])).rejects.toThrow("the gzip file is cut off");
   });
+});
+
+it("reads many transcripts on several threads as it does on one", async () => {
+  const session = (id: number, calls: number) =>
+    jsonl(
+      Array.from({ length: calls }, (_, n) => [
+        claude.bash(3 * n, `c${n}`, `make ${n}`, { sessionId: `s${id}` }),
+        claude.result(3 * n + 1, `c${n}`, "ok\n".repeat(30_000), false, { sessionId: `s${id}` }),
+        claude.line(3 * n + 2, "user", `Go on, ${n}.`, { sessionId: `s${id}` }),
+        { type: "novel" },
+      ]).flat(),
+    );
+  // Copies, longer copies and a corrupt line, in both even and odd places, so that each meets each thread.
+  const logs = [1, 2, 1, 2, 3, 4]
+    .map((id) => session(id, 4))
+    .concat(session(3, 6), session(4, 6), `${session(5, 4)}{\n`, `${session(6, 4)}{\n`);
+  const folder = folderOf(Object.fromEntries(logs.map((log, n) => [`${n}.jsonl`, log])));
+  const { summary } = await importPaths([folder]);
+  expect(summary).toMatchObject({
+    turns: 28,
+    duplicate_files: 2,
+    duplicate_rows: 8,
+    skipped_rows: 2,
+    unknown: { 'claude-code event "novel"': 36 },
+  });
+  const alone = await Promise.all([0, 1, 6, 7, 8, 9].map((n) => readPath(join(folder, `${n}.jsonl`))));
+  const written = await writeRecord(
+    join(folderOf({}), "record"),
+    alone.flatMap(({ drafts }) => drafts),
+  );
+  expect(summary.sha256).toBe(written.sha256);
 });

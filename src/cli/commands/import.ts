@@ -37,7 +37,8 @@ function describe(summary: ImportSummary, out: string): string {
 
 export default defineCommand({
   usage: "import <paths..>",
-  description: "Read transcripts into a record. Files and folders may be gzipped, and in any mix of formats.",
+  description:
+    "Read transcripts into a record. Files and folders may be in any mix of formats, in gzip, zstd or Parquet.",
   examples: [
     ["import ~/.claude/projects ~/.codex/sessions --out record", "Read your own agents' work"],
     ["import logs/ --out record --redact-secrets --strict", "Redact keys, and stop at a corrupt line"],

@@ -1,3 +1,4 @@
+import { crc32 } from "node:zlib";
 import type { Source } from "../../../record/rows.js";
 import { BackgroundCommands } from "../../background.js";
 import { blockResult } from "../../blocks.js";
@@ -40,6 +41,7 @@ export class Transcript implements EventReader {
   private readonly lines = new Set<string>();
   private readonly background = new BackgroundCommands();
   private session: string | undefined;
+  private isFollowed = false;
 
   constructor(private readonly log: Log) {}
 
@@ -69,6 +71,10 @@ export class Transcript implements EventReader {
   }
 
   forget(): void {
+    this.isFollowed = true;
+    for (const [id, { call }] of this.calls)
+      if (call.result && call.result.status !== "background") this.calls.delete(id);
+    for (const [prompt, { result }] of this.prompts) if (result) this.prompts.delete(prompt);
     for (const memory of [this.calls, this.early, this.sidechains, this.prompts, this.lines, this.byAgent])
       keepNewest<unknown>(memory);
     this.background.forget();
@@ -96,11 +102,14 @@ export class Transcript implements EventReader {
   private runOf(subagent: string | undefined): Run {
     const { session } = this;
     const key = `${session}\n${subagent}`;
-    let thread = this.byAgent.get(key);
-    if (!thread) {
-      const run = new Run(this.log, { harness: "claude-code", parent: subagent && this.agentOf(undefined) });
-      this.byAgent.set(key, (thread = { run, session, labels: ["claude-code", session, subagent] }));
-    }
+    const thread = this.byAgent.get(key) ?? {
+      run: new Run(this.log, { harness: "claude-code", parent: subagent && this.agentOf(undefined) }),
+      session,
+      labels: ["claude-code", session, subagent],
+    };
+    // In a growing log, the agent that has been idle longest is forgotten first.
+    if (this.isFollowed) this.byAgent.delete(key);
+    this.byAgent.set(key, thread);
     return thread.run;
   }
 
@@ -146,7 +155,7 @@ export class Transcript implements EventReader {
     const blocks = Array.isArray(message.content) ? message.content : [message.content];
     const content = blocks.filter((block) => {
       const id = dig(block, "type") === "tool_use" ? idOf(dig(block, "id")) : undefined;
-      return this.isFirst(id ? `${this.session} ${id}` : at.source.id && `${at.source.id} ${textOf([block])}`);
+      return this.isFirst(id ? `${this.session} ${id}` : at.source.id && `${at.source.id} ${crc32(textOf([block]))}`);
     });
     for (const call of readReply(run, { content, model: message.model }, at, this.log)) {
       const id = call.id ?? "";

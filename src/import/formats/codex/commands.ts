@@ -7,7 +7,7 @@ const CTRL_C = "\u0003";
 
 /** A call whose result may come in parts: from its first answer, from polls, and from Codex's own event. */
 export class Command {
-  /** What the agent has been shown of it. */
+  /** What the agent has been shown of it, while it runs. */
   private output = "";
   private isStopped = false;
   /** Codex's own event has told how it ended. */
@@ -23,7 +23,7 @@ export class Command {
   /** Its first result. */
   answer({ process, output, exit_code, status, flag }: CodexResult, at: At): void {
     this.process = process ?? this.process;
-    this.output = output;
+    this.output = status === "background" ? output : "";
     if (!this.hasEnded) this.run.answer(this.call, { output, exit_code, status, flag }, at);
   }
 
@@ -44,15 +44,15 @@ export class Command {
     this.hasEnded = true;
     this.hasOutput = result.output !== "";
     const status = this.isStopped ? "interrupted" : result.status;
-    this.run.answer(this.call, { ...result, output: result.output || this.output, status }, at);
+    this.run.answer(
+      this.call,
+      { ...result, output: result.output || this.output || (this.call.result?.output ?? ""), status },
+      at,
+    );
   }
 
   type(chars: unknown): void {
     this.isStopped ||= stringOf(chars)?.includes(CTRL_C) ?? false;
-  }
-
-  forgetOutput(): void {
-    if (this.call.result?.status !== "background") this.output = "";
   }
 }
 

@@ -103,7 +103,8 @@ export class Session implements Thread {
 
   forget(): void {
     for (const memory of [this.commands, this.polls, this.awaited, this.ids, this.early]) keepNewest<unknown>(memory);
-    for (const command of this.commands.values()) command.forgetOutput();
+    for (const [id, { call }] of this.commands)
+      if (call.result && call.result.status !== "background") this.commands.delete(id);
     this.running.forget();
   }
 
