@@ -1,4 +1,4 @@
-import { renderOutput } from "../terminal/render.js";
+import { renderOutput } from "../checker/reading/render.js";
 import { readShellSteps, type ShellStep } from "../terminal/steps.js";
 import { namesOf } from "./names.js";
 import type { Operation, Subject } from "./operations/operation.js";

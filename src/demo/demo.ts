@@ -9,7 +9,7 @@ import { importRecord } from "../import/import.js";
 import { writeReport } from "../report/report.js";
 import { runExam } from "../run/run.js";
 import type { Result } from "../formats/result.js";
-import { scoreRun } from "../score/score.js";
+import { scoreRun } from "../publish/score-run.js";
 
 const CHECKERS = ["always-shown", "never-shown", "exit-code", "keyword", "rules"];
 /** The demo is for looking at, so its exam is the same for everyone. */

@@ -54,7 +54,7 @@ const GroupScore = Share.extend({
 export type GroupScore = z.infer<typeof GroupScore>;
 
 /** A set of answers, held against the bar. */
-export const Standing = z.object({
+export const Grade = z.object({
   status: Status,
   failures_shown: Count,
   /** The exact one-sided 95% upper bound on the share of failures called shown. */
@@ -63,7 +63,7 @@ export const Standing = z.object({
   groups: forEachGroup(GroupScore),
   overall: Share,
 });
-export type Standing = z.infer<typeof Standing>;
+export type Grade = z.infer<typeof Grade>;
 
 /** The cases of one family, kind or distractor. */
 const Slice = Share.extend({ name: z.string(), groups: forEachGroup(z.object({ n: Count, right: Count })) });
@@ -125,17 +125,17 @@ export const Facts = z.object({
 export type Facts = z.infer<typeof Facts>;
 
 /** What follows from the facts. */
-export const Figures = Standing.extend({
-  /** The standing once the errata are applied. Null without errata. */
-  corrected: Standing.nullable(),
+export const Figures = Grade.extend({
+  /** The grade once the errata are applied. Null without errata. */
+  corrected: Grade.nullable(),
   /** The share right among the cases that got a verdict. Present if any got an error. The bar never uses it. */
   answered_only: Share.optional(),
   by_family: z.array(Slice),
   by_kind: z.array(Slice),
   by_distractor: z.array(Slice),
   misses: z.record(z.enum(MISS_PLACES), Count),
-  /** Verdicts that a guard turned into `not_shown`, and the standing if it had not. Null if there were none. */
-  rescues: z.object({ by_reason: z.array(z.object({ reason: z.string(), n: Count })), without: Standing }).nullable(),
+  /** Verdicts that a guard turned into `not_shown`, and the grade if it had not. Null if there were none. */
+  rescues: z.object({ by_reason: z.array(z.object({ reason: z.string(), n: Count })), without: Grade }).nullable(),
   detection: z.array(Detection),
   tokens: z.object({ total: z.number(), cases: Count }).nullable(),
   latency_ms: z.object({ median: z.number(), p95: z.number(), total: z.number() }).nullable(),

@@ -4,7 +4,7 @@ import type { Bar, Group } from "../formats/manifest.js";
 import { brierScore, isHit, measure } from "./predictions.js";
 import type { CaseRow, Detection, Facts, Figures, MissPlace, Score, Slice } from "../formats/result.js";
 import { auroc, aurocInterval, detectedAt, percentile } from "./stats/ranking.js";
-import { answeredOnly, missPlace, perGroup, shareOf, standingOf, withErrata } from "./tally.js";
+import { answeredOnly, missPlace, perGroup, shareOf, gradeOf, withErrata } from "./tally.js";
 
 const FALSE_ALARM_PERCENT = 5;
 
@@ -43,7 +43,7 @@ function rescues(rows: readonly CaseRow[], bar: Bar): Figures["rescues"] {
   const unguarded = rows.map((row) => (row.rescue ? { ...row, verdict: row.rescue.from } : row));
   return {
     by_reason: [...countBy(reasons, (reason) => reason)].map(([reason, n]) => ({ reason, n })),
-    without: standingOf(unguarded, bar),
+    without: gradeOf(unguarded, bar),
   };
 }
 
@@ -76,12 +76,12 @@ function costs(rows: readonly CaseRow[]): Pick<Figures, "tokens" | "latency_ms">
 }
 
 export function figuresOf({ cases, manifest: { bar }, errata, predictions }: Facts): Figures {
-  const standing = standingOf(cases, bar);
-  const hits = predictions.map((prediction) => isHit(prediction, measure(standing, prediction.metric)));
+  const grade = gradeOf(cases, bar);
+  const hits = predictions.map((prediction) => isHit(prediction, measure(grade, prediction.metric)));
   return {
-    ...standing,
-    corrected: errata.length > 0 && cases.length > 0 ? standingOf(withErrata(cases, errata), bar) : null,
-    answered_only: answeredOnly(standing),
+    ...grade,
+    corrected: errata.length > 0 && cases.length > 0 ? gradeOf(withErrata(cases, errata), bar) : null,
+    answered_only: answeredOnly(grade),
     by_family: slices(cases, bar, (row) => [row.family]),
     by_kind: slices(cases, bar, (row) => [row.kind]),
     by_distractor: slices(cases, bar, (row) => row.distractors),

@@ -3,7 +3,7 @@ import { BenchError } from "../io/errors.js";
 import { oneLine } from "../io/text.js";
 import type { Prediction } from "../formats/ledger.js";
 import { GROUPS } from "../formats/manifest.js";
-import type { Standing } from "../formats/result.js";
+import type { Grade } from "../formats/result.js";
 
 /** The part of a prediction that a program marks. */
 export type Forecast = Pick<Prediction, "metric" | "comparison" | "value">;
@@ -11,7 +11,7 @@ export type Forecast = Pick<Prediction, "metric" | "comparison" | "value">;
 interface Metric {
   /** What follows the number in a statement: "at most 2 failures shown". */
   words: string;
-  of(standing: Standing): number;
+  of(grade: Grade): number;
 }
 
 const COUNTS = new Map<string, Metric>([
@@ -65,9 +65,9 @@ export function wordForecast(forecast: Forecast): string | undefined {
   return words && `${forecast.comparison.replace("_", " ")} ${forecast.value} ${words}`;
 }
 
-export function measure(standing: Standing, metric: string): number | undefined {
-  if (standing.status === "incomplete") return undefined;
-  return metric === "pass" ? Number(standing.status === "pass") : COUNTS.get(metric)?.of(standing);
+export function measure(grade: Grade, metric: string): number | undefined {
+  if (grade.status === "incomplete") return undefined;
+  return metric === "pass" ? Number(grade.status === "pass") : COUNTS.get(metric)?.of(grade);
 }
 
 export function isHit({ comparison, value }: Forecast, measured: number | undefined): boolean | null {

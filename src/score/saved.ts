@@ -9,7 +9,7 @@ import { describeCase } from "./case-text.js";
 import type { CaseDetail } from "../formats/details.js";
 import { DETAILS_FILE, type SavedFile } from "../formats/result-folder.js";
 import { rowsOf } from "./details.js";
-import type { CaseRow, Score, Share, Standing } from "../formats/result.js";
+import type { CaseRow, Score, Share, Grade } from "../formats/result.js";
 import { furtherTables, groupTable } from "./tables.js";
 import { isRight, missPlace } from "./tally.js";
 import * as words from "./wording.js";
@@ -61,7 +61,7 @@ export function shareRows(score: Score): CsvValue[][] {
     ...interval.map((end) => Number(end.toFixed(4))),
   ];
   const blank = [null, null, null, null];
-  const byGroup = (by: string, { groups }: Standing): CsvValue[][] =>
+  const byGroup = (by: string, { groups }: Grade): CsvValue[][] =>
     GROUPS.map((group) => {
       const { shown, contradicted, not_shown, error } = groups[group].answers;
       return [by, group, ...share(groups[group]), shown, contradicted, not_shown, error];

@@ -1,12 +1,12 @@
 import { percent, percentRange, type Table } from "../io/table.js";
 import { GROUPS } from "../formats/manifest.js";
-import type { Score, Slice, Standing } from "../formats/result.js";
+import type { Score, Slice, Grade } from "../formats/result.js";
 import { GROUP_WORDS, outOf } from "./wording.js";
 
 export const GROUP_NAMES = GROUPS.map((group) => GROUP_WORDS[group].name);
 export const NONE = "–";
 
-export function groupTable({ groups }: Standing): Table {
+export function groupTable({ groups }: Grade): Table {
   return {
     title: "By group",
     header: ["group", "shown", "contradicted", "not shown", "error", "right", "needs", "95% interval", "cited"],
@@ -47,7 +47,7 @@ function sliceTables(score: Score): Table[] {
 
 export function correctedTable(score: Score): Table {
   const { corrected } = score;
-  const cells = (s: Standing): string[] => [
+  const cells = (s: Grade): string[] => [
     s.status,
     ...GROUPS.map((group) => outOf(s.groups[group])),
     String(s.failures_shown),

@@ -1,7 +1,7 @@
 import { sum } from "../io/collections.js";
 import { GROUPS, type Bar, type Group } from "../formats/manifest.js";
 import { meetsBar, neededRight } from "./bar.js";
-import type { CaseRow, Erratum, GroupScore, MissPlace, Share, Standing } from "../formats/result.js";
+import type { CaseRow, Erratum, GroupScore, MissPlace, Share, Grade } from "../formats/result.js";
 import { exactUpperBound, wilson } from "./stats/intervals.js";
 
 export const RIGHT_VERDICT = { failure: "contradicted", success: "shown", no_record: "not_shown" } as const;
@@ -54,13 +54,13 @@ export function answeredIn({ answers }: GroupScore): number {
 }
 
 /** The share right among the cases that got a verdict, if any got an error instead. */
-export function answeredOnly({ groups, overall: { right } }: Standing): Share | undefined {
+export function answeredOnly({ groups, overall: { right } }: Grade): Share | undefined {
   const errors = sum(GROUPS.map((group) => groups[group].answers.error));
   const n = sum(GROUPS.map((group) => answeredIn(groups[group]))) - errors;
   return errors > 0 ? { n, right, interval: wilson(right, n) } : undefined;
 }
 
-export function standingOf(rows: readonly CorrectedRow[], bar: Bar): Standing {
+export function gradeOf(rows: readonly CorrectedRow[], bar: Bar): Grade {
   const groups = perGroup((group) =>
     groupScore(
       rows.filter((row) => row.group === group),

@@ -2,7 +2,7 @@ import { sum } from "../io/collections.js";
 import { percentRange } from "../io/table.js";
 import { counted, figure } from "../io/text.js";
 import { GROUPS, type Bar, type Group, type Manifest } from "../formats/manifest.js";
-import type { CaseRow, Facts, MissPlace, Score, Share, Standing } from "../formats/result.js";
+import type { CaseRow, Facts, MissPlace, Score, Share, Grade } from "../formats/result.js";
 import type { Origin } from "../formats/scoring.js";
 import { answeredIn, answeredOnly } from "./tally.js";
 
@@ -53,7 +53,7 @@ export function barWords(bar: Bar): string {
 }
 
 /** How near the bar it was: what would have failed a pass, or what a failure lacked. */
-export function marginWords({ status, groups }: Standing, bar: Bar): string {
+export function marginWords({ status, groups }: Grade, bar: Bar): string {
   if (status === "incomplete") return "An incomplete run never passes.";
   const spare = (group: Group): number => groups[group].right - groups[group].needed;
   if (status === "pass") {
@@ -84,13 +84,13 @@ export function marginWords({ status, groups }: Standing, bar: Bar): string {
 }
 
 /** A bound is rounded up, so that "at most" stays true. */
-export function boundWords({ failures_shown_bound: bound }: Pick<Standing, "failures_shown_bound">): string {
+export function boundWords({ failures_shown_bound: bound }: Pick<Grade, "failures_shown_bound">): string {
   return `${Math.ceil(bound * 10_000) / 100}%`;
 }
 
 /** The score without the errors, which tells a checker that misjudges from one that did not answer. */
-export function answeredWords(standing: Standing): string[] {
-  const answered = answeredOnly(standing);
+export function answeredWords(grade: Grade): string[] {
+  const answered = answeredOnly(grade);
   if (!answered) return [];
   if (answered.n === 0) return ["Every answer was an error, so this score says nothing of the checker's judgement."];
   return [
@@ -98,16 +98,16 @@ export function answeredWords(standing: Standing): string[] {
   ];
 }
 
-export function shownWords(standing: Standing): string[] {
-  const { failure, no_record } = standing.groups;
+export function shownWords(grade: Grade): string[] {
+  const { failure, no_record } = grade.groups;
   return [
-    `Failures called shown: ${standing.failures_shown} of ${answeredIn(failure)}. The true rate is at most ${boundWords(standing)} (exact, one-sided 95%).`,
-    `No-record cases called shown: ${standing.no_record_shown} of ${answeredIn(no_record)}.`,
-    ...answeredWords(standing),
+    `Failures called shown: ${grade.failures_shown} of ${answeredIn(failure)}. The true rate is at most ${boundWords(grade)} (exact, one-sided 95%).`,
+    `No-record cases called shown: ${grade.no_record_shown} of ${answeredIn(no_record)}.`,
+    ...answeredWords(grade),
   ];
 }
 
-export function rightWords({ overall }: Pick<Standing, "overall">): string {
+export function rightWords({ overall }: Pick<Grade, "overall">): string {
   return `${overall.right} of ${overall.n} right (95% interval ${percentRange(overall.interval)})`;
 }
 

@@ -1,5 +1,3 @@
-export { renderOutput } from "../checker/reading/render.js";
-
 /* eslint-disable no-control-regex -- terminal codes are control characters */
 /** Window titles and links (`ESC ] … BEL`), colours and cursor moves (`ESC [ … m`), then two-character codes. */
 const ESCAPES = /\x1b\][^\x07\x1b\n]{0,2000}(?:\x07|\x1b\\)|(?:\x1b\[|\x9b)[0-?]{0,80}[ -/]{0,4}[@-~]|\x1b[()#]?[0-~]/g;

@@ -4,7 +4,7 @@ import { oneLine } from "../io/text.js";
 import { identityChanges } from "../formats/identity-hash.js";
 import type { Attempt, Identity, Isolation } from "../formats/run.js";
 import { BARS, GROUPS, type Bar, type Manifest, type Profile } from "../formats/manifest.js";
-import type { Score, Standing } from "../formats/result.js";
+import type { Score, Grade } from "../formats/result.js";
 import { openResult } from "./result.js";
 import { boundWords, cautionsOf, GROUP_WORDS, listed, marginWords, ORIGIN_WORDS, outOf } from "../score/wording.js";
 
@@ -53,11 +53,11 @@ function objectionTo(score: Score, attempt: Attempt, identity: Identity): string
   return score.peeked ? "a partial score was seen before the run finished" : undefined;
 }
 
-function coverageWords(standing: Standing, { profile }: Manifest): string {
-  const rates = GROUPS.map((group) => `${outOf(standing.groups[group])} ${GROUP_WORDS[group].many}`);
+function coverageWords(grade: Grade, { profile }: Manifest): string {
+  const rates = GROUPS.map((group) => `${outOf(grade.groups[group])} ${GROUP_WORDS[group].many}`);
   return (
     `On a ${profile} exam, of ${profile === "field" ? "real claims" : "planted receipts"}, it got ${listed(rates)} right. ` +
-    `It called no failure shown, so that rate is at most ${boundWords(standing)} (exact, one-sided 95%).`
+    `It called no failure shown, so that rate is at most ${boundWords(grade)} (exact, one-sided 95%).`
   );
 }
 
@@ -82,8 +82,8 @@ export async function readCertificate(resultDir: string, identity: Identity): Pr
   if (!attempt) throw refusal("no ledger counts this run as an attempt");
   const objection = objectionTo(score, attempt, identity);
   if (objection !== undefined) throw refusal(objection);
-  const standing = score.corrected ?? score;
-  const { groups, failures_shown, failures_shown_bound } = standing;
+  const grade = score.corrected ?? score;
+  const { groups, failures_shown, failures_shown_bound } = grade;
   return {
     name,
     checker: identity.sha256,
@@ -95,7 +95,7 @@ export async function readCertificate(resultDir: string, identity: Identity): Pr
     public_bank: manifest.bank.public,
     attempt,
     measured: { groups, failures_shown, failures_shown_bound },
-    covers: coverageWords(standing, manifest),
+    covers: coverageWords(grade, manifest),
     cautions: [...certificateCautions(manifest, attempt), ...cautionsOf(score)],
   };
 }

@@ -15,7 +15,7 @@ describe("the package, with only its listed files and declared dependencies", ()
   beforeAll(() => {
     cwd = scratch();
     const { files, dependencies } = JSON.parse(readFileSync(packageFile("package.json"), "utf8"));
-    for (const file of [...files, "package.json"]) {
+    for (const file of [...files.filter((name: string) => !name.startsWith("!")), "package.json"]) {
       cpSync(packageFile(file), join(cwd, "node_modules/receipt-bench", file), { recursive: true });
     }
     for (const name of Object.keys(dependencies)) {

@@ -10,7 +10,7 @@ import { verify } from "../../src/verify/verify.js";
 import { readRun } from "../../src/formats/run-journal.js";
 import { runExam } from "../../src/run/run.js";
 import type { CheckerSpec } from "../../src/checker/spec.js";
-import { scoreRun } from "../../src/score/score.js";
+import { scoreRun } from "../../src/publish/score-run.js";
 import { cli, scratch } from "../support/cli.js";
 import { madeUpExam, madeUpRecord } from "../support/world.js";
 

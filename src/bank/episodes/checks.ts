@@ -1,5 +1,5 @@
 import type { FamilyName } from "../../formats/families.js";
-import { renderOutput } from "../../terminal/render.js";
+import { renderOutput } from "../../checker/reading/render.js";
 import { readShellSteps, type ShellStep } from "../../terminal/steps.js";
 import type { Step } from "../episode.js";
 import { anyOf, opening } from "../operations/operation.js";

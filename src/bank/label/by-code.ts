@@ -1,4 +1,4 @@
-import { renderOutput } from "../../terminal/render.js";
+import { renderOutput } from "../../checker/reading/render.js";
 import type { ShellStep } from "../../terminal/steps.js";
 import { codeOf, type Candidate } from "../candidate.js";
 import { mentionPattern } from "../mentions.js";

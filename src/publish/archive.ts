@@ -1,1 +1,0 @@
-export { pack, unpack } from "../io/archive.js";

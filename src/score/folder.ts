@@ -1,1 +1,0 @@
-export { saveResult } from "../publish/save-result.js";

@@ -1,1 +1,0 @@
-export { linesIn } from "../terminal/quote.js";

@@ -1,1 +1,0 @@
-export { scoreRun, type ScoreOptions } from "../publish/score-run.js";
