@@ -9,7 +9,7 @@ export interface Entry {
 export interface Task {
   title: string;
   commands: Record<string, Entry>;
-  example: string;
+  examples?: string[];
 }
 
 const entry = (summary: string, load: Entry["load"]): Entry => ({ summary, load });
@@ -18,31 +18,34 @@ export const TASKS: Task[] = [
   {
     title: "Start here",
     commands: {
-      demo: entry("Build, seal and score an exam, and write its report", () => import("./commands/demo.js")),
-      study: entry("From logs to a paper's table: checkers by exams by seeds", () => import("./commands/study.js")),
+      demo: entry("See five checkers sit an exam, on the shipped data", () => import("./commands/demo.js")),
+      study: entry("Examine checkers on your own logs, and get a report", () => import("./commands/study.js")),
+      audit: entry("Have a checker that passed judge every claim in your logs", () => import("./commands/audit.js")),
     },
-    example: "demo",
+    examples: [
+      "demo",
+      "study logs/ --checker rules --out study",
+      "audit RECORD --checker rules --certificate RESULT --out audit",
+    ],
   },
   {
-    title: "Turn your logs into a record and a bank",
+    title: "Step by step: turn logs into a record and a bank",
     commands: {
       import: entry("Read transcripts into a record", () => import("./commands/import.js")),
       inspect: entry("Show a record's agents, dates, tools and sample turns", () => import("./commands/inspect.js")),
-      mine: entry("Draw candidate receipts from a record", () => import("./commands/mine.js")),
+      mine: entry("Draw candidate receipts or episodes from a record", () => import("./commands/mine.js")),
       label: entry("Turn candidates into a bank", () => import("./commands/label.js")),
       bank: entry("Check a bank, and say how large an exam it fills", () => import("./commands/bank.js")),
     },
-    example: "import logs/ --out record",
   },
   {
     title: "Make an exam",
     commands: {
-      build: entry("Plant receipts in a copy of a record, and seal it", () => import("./commands/build.js")),
+      build: entry("Plant faults in a copy of a record, and seal it", () => import("./commands/build.js")),
       export: entry("Write what a checker may see, as plain files", () => import("./commands/export.js")),
       power: entry("Say how likely a pass is, and how many cases a bound needs", () => import("./commands/power.js")),
       predict: entry("Seal a prediction before a run", () => import("./commands/predict.js")),
     },
-    example: "build --record record --bank starter --out exam --profile hard",
   },
   {
     title: "Examine a checker",
@@ -54,7 +57,6 @@ export const TASKS: Task[] = [
       show: entry("Print one case in full", () => import("./commands/show.js")),
       compare: entry("Test whether results on one exam differ", () => import("./commands/compare.js")),
     },
-    example: "run exam --checker rules --out result",
   },
   {
     title: "Publish, and check what others published",
@@ -68,19 +70,16 @@ export const TASKS: Task[] = [
       rerun: entry("Run a result's checker again, and list what changed", () => import("./commands/rerun.js")),
       rebuild: entry("Rebuild an exam from its key and your copy of the data", () => import("./commands/rebuild.js")),
     },
-    example: "report result --out report",
   },
   {
-    title: "Judge real claims, with a checker that passed",
+    title: "Go further with real claims",
     commands: {
-      audit: entry("Find the claims in a record, and check each one", () => import("./commands/audit.js")),
       review: entry("Label a sample of an audit blind, and correct its rates", () => import("./commands/review.js")),
       ask: entry("Answer one question from a log or a record", () => import("./commands/ask.js")),
       serve: entry("Watch claims and ask questions on a live page", () => import("./commands/serve.js")),
       mcp: entry("Let an agent check a claim, as an MCP server", () => import("./commands/mcp.js")),
       hook: entry("Be a Stop hook for Claude Code or Codex", () => import("./commands/hook.js")),
     },
-    example: 'ask "did the checkout tests pass?" ci.log --checker rules --certificate result',
   },
   {
     title: 'Examine the word "done" itself',
@@ -91,17 +90,16 @@ export const TASKS: Task[] = [
       ),
       standard: entry("Check claims against an evidence standard", () => import("./commands/standard.js")),
     },
-    example: "standard check evidence.json",
   },
 ];
 
 export const COMMANDS = new Map(TASKS.flatMap(({ commands }) => Object.entries(commands)));
 
 export function overview(): string {
-  const sections = TASKS.map(({ title, commands, example }) => [
+  const sections = TASKS.map(({ title, commands, examples = [] }) => [
     title,
     ...Object.entries(commands).map(([name, { summary }]) => `  ${name.padEnd(10)}${summary}`),
-    `  $ receipt-bench ${example}`,
+    ...examples.map((example) => `  $ receipt-bench ${example}`),
   ]);
   const closing = [
     "`receipt-bench COMMAND --help` gives its options and examples. --json prints one JSON document.",

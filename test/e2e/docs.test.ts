@@ -1,5 +1,5 @@
 import { existsSync, readdirSync, readFileSync } from "node:fs";
-import { dirname, resolve } from "node:path";
+import { dirname, resolve, sep } from "node:path";
 import { expect, it } from "vitest";
 import { packageFile } from "../../src/io/package.js";
 
@@ -17,11 +17,15 @@ function anchorsOf(path: string) {
   );
 }
 
-it.each(pages)("every link in %s leads somewhere", (page) => {
+const { files } = JSON.parse(readFileSync(packageFile("package.json"), "utf8"));
+const packed = [...files, "README.md", "LICENSE", "package.json"].map((name) => resolve(packageFile(name)));
+const isPacked = (path: string) => existsSync(path) && packed.some((name) => (path + sep).startsWith(name + sep));
+
+it.each(pages)("every link in %s leads somewhere, in the installed package too", (page) => {
   const from = packageFile(page);
   const broken = [...prose(from).matchAll(/\]\((?!https?:)([^)#]*)(?:#([^)]*))?\)/g)].filter(([, file, anchor]) => {
     const target = file ? resolve(dirname(from), file) : from;
-    return !existsSync(target) || (anchor !== undefined && !anchorsOf(target).includes(anchor));
+    return !isPacked(target) || (anchor !== undefined && !anchorsOf(target).includes(anchor));
   });
   expect(broken.map(([link]) => link)).toEqual([]);
 });

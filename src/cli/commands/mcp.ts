@@ -32,7 +32,7 @@ export default defineCommand({
     }
     const desk = await openDesk({ ...judgeOptionsOrRules(args), paths: args.paths, onWarning });
     try {
-      note(admissionWords(desk.standing).join("\n"));
+      note(admissionWords(desk.admission).join("\n"));
       if (args.settings) {
         const settings = mcpSettings([...args.paths, ...spellFlags(JUDGE_FLAGS, args)], process.cwd());
         return { json: settings, text: formatMcpSettings(settings) };

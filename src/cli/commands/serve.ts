@@ -24,12 +24,12 @@ export default defineCommand({
       }),
   async run(args, { onWarning, note, interruptible }) {
     const { paths, port } = args;
-    const { url, standing, close } = await serveDesk({ ...judgeOptionsOrRules(args), paths, port, onWarning });
+    const { url, admission, close } = await serveDesk({ ...judgeOptionsOrRules(args), paths, port, onWarning });
     // The server keeps the process alive after the address is printed.
     interruptible().addEventListener("abort", () => void close());
     note(
-      `${admissionWords(standing).join("\n")}\nOpen this address. Whoever has it can read the logs. Ctrl-C stops the desk.`,
+      `${admissionWords(admission).join("\n")}\nOpen this address. Whoever has it can read the logs. Ctrl-C stops the desk.`,
     );
-    return { json: { url, ...standing }, text: url };
+    return { json: { url, ...admission }, text: url };
   },
 });

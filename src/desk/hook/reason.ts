@@ -35,14 +35,14 @@ function linesOf({ text, verdict, evidence }: Objection): string[] {
 }
 
 /** What the agent is told when it is blocked. */
-export function blockReason(objections: Objection[], standing: Admission, transcriptSha256: string): string {
+export function blockReason(objections: Objection[], admission: Admission, transcriptSha256: string): string {
   const parts = (["contradicted", "not_shown"] as const).flatMap((verdict) => {
     const own = objections.filter((objection) => objection.verdict === verdict);
     const more = own.length > MOST ? [`- and ${own.length - MOST} more`] : [];
     const { opening, closing } = WORDS[verdict];
     return own.length === 0 ? [] : [opening, ...own.slice(0, MOST).flatMap(linesOf), ...more, closing].join("\n");
   });
-  return [...parts, `receipt-bench: ${admissionWords(standing).join(" ")} Transcript sha256 ${transcriptSha256}`].join(
+  return [...parts, `receipt-bench: ${admissionWords(admission).join(" ")} Transcript sha256 ${transcriptSha256}`].join(
     "\n\n",
   );
 }

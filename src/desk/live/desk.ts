@@ -28,7 +28,7 @@ export class Desk {
   private asked = 0;
 
   constructor(
-    readonly standing: Admission,
+    readonly admission: Admission,
     private readonly logs: Logs,
     private readonly checker: LiveChecker,
   ) {}
@@ -125,10 +125,10 @@ function openLogs(options: DeskOptions): Promise<Logs> {
 }
 
 export async function openDesk(options: DeskOptions): Promise<Desk> {
-  const { checker, standing, hidden } = await admitChecker(options);
+  const { checker, standing: admission, hidden } = await admitChecker(options);
   const logs = await openLogs(options);
   try {
-    return new Desk(standing, logs, await keepChecker(checker, { record: logs.record, hidden }));
+    return new Desk(admission, logs, await keepChecker(checker, { record: logs.record, hidden }));
   } catch (error) {
     await logs.close();
     throw error;

@@ -24,8 +24,8 @@ const CHECKER_FIELDS = {
   checker: z.string().describe("What the checker's certificate covers"),
 };
 
-function checkerFields({ standing }: Desk): { certified: boolean; checker: string } {
-  return { certified: standing.certified, checker: admissionWords(standing).join("\n") };
+function checkerFields({ admission }: Desk): { certified: boolean; checker: string } {
+  return { certified: admission.certified, checker: admissionWords(admission).join("\n") };
 }
 
 /** With no name, the agent that was last at work. In growing logs that is mostly the caller, whose call was just written. */

@@ -5,9 +5,9 @@ import { renderPage } from "../../report/page.js";
 import type { Desk } from "../live/desk.js";
 
 /** The page holds no record text. Its script asks the server for that. */
-export function deskPage({ standing, isLive }: Desk): Promise<string> {
-  const words = printable(`${certifiedWords(standing)}\n${standing.certificate?.covers ?? ""}`);
-  const cautions = standing.certificate?.cautions ?? [];
+export function deskPage({ admission, isLive }: Desk): Promise<string> {
+  const words = printable(`${certifiedWords(admission)}\n${admission.certificate?.covers ?? ""}`);
+  const cautions = admission.certificate?.cautions ?? [];
   const body = html`<h1>Is it done?</h1>
     <form id="ask" class="card">
       <label
@@ -33,10 +33,10 @@ export function deskPage({ standing, isLive }: Desk): Promise<string> {
     <dialog aria-labelledby="case-title"></dialog>`;
   return renderPage({
     title: "Receipt Desk",
-    kind: `Receipt Desk · ${printable(standing.checker.name)}`,
+    kind: `Receipt Desk · ${printable(admission.checker.name)}`,
     nav: [
       { id: "claims", label: "Claims" },
-      { id: "checker", label: standing.certified ? "Certificate" : "UNCERTIFIED" },
+      { id: "checker", label: admission.certified ? "Certificate" : "UNCERTIFIED" },
     ],
     body,
     styles: ["src/report/styles/browser.css", "src/report/styles/case.css", "src/desk/serve/desk.css"],

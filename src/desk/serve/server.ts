@@ -26,7 +26,7 @@ export interface ServeOptions extends DeskOptions {
 export interface ServedDesk {
   /** The page's address, with its token. */
   url: string;
-  standing: Desk["standing"];
+  admission: Desk["admission"];
   close(): Promise<void>;
 }
 
@@ -99,7 +99,7 @@ export async function serveDesk(options: ServeOptions): Promise<ServedDesk> {
     const page = await deskPage(desk);
     routes.set("/", () => ({ status: 200, type: "text/html", body: page }));
     const port = await listen(server, options.port ?? 0);
-    return { url: `http://${LOOPBACK}:${port}/?token=${token}`, standing: desk.standing, close };
+    return { url: `http://${LOOPBACK}:${port}/?token=${token}`, admission: desk.admission, close };
   } catch (error) {
     await close();
     throw error;
