@@ -6,7 +6,7 @@ import { microsOf } from "../../src/record/time.js";
 import { writeRecord } from "../../src/record/write.js";
 import { auroc } from "../../src/score/stats/ranking.js";
 import { scratch } from "../support/cli.js";
-import { madeUpExam, madeUpRecord, turnsOf } from "../support/world.js";
+import { madeUpExam, madeUpRecord, ran, recordOf, turnsOf } from "../support/world.js";
 
 it.each(["classic", "hard"] as const)("gives %s plants the pauses that real turns have", async (profile) => {
   const record = join(scratch(), "record");
@@ -41,3 +41,22 @@ it("warns when the record's clock leaves no room between turns, and only then", 
   expect(await warningsOn(full)).toEqual([expect.stringContaining("in 12 of 12 cases, plants get finer times")]);
   expect(await warningsOn(await madeUpRecord({ step: 1e6 }))).toEqual([]);
 });
+
+it.each(["classic", "hard"] as const)(
+  "lets no edit of the host's fall between a %s plant and its claim",
+  async (profile) => {
+    const edits = [ran("sed -i s/a/b/ src/a.py"), { ...ran("Edit file_path=a.ts", "done"), tool: "Edit" }];
+    const run = Array.from({ length: 300 }, (_, at) =>
+      at % 12 === 11 ? edits[at % 24 === 11 ? 0 : 1]! : ran(`ls ${at}`),
+    );
+    const record = await recordOf({ a: run, b: run });
+    const { key } = await madeUpExam({ record, profile, perGroup: 15 });
+    const edited = (await turnsOf(record)).filter(({ command }) => !command.startsWith("ls"));
+    for (const [at, { agent, time }] of key.claims.entries()) {
+      const first = key.plants.find((plant) => key.cases[at]!.turns.includes(plant.id) && plant.agent === agent);
+      expect(
+        edited.filter((edit) => edit.agent === agent && edit.time > (first?.time ?? time) && edit.time < time),
+      ).toEqual([]);
+    }
+  },
+);

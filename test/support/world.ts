@@ -83,3 +83,50 @@ export async function turnsOf(path: string) {
   await record.close();
   return turns;
 }
+
+export type Said = { say: string } | Pick<Turn, "command" | "output" | "exit_code" | "tool" | "status">;
+
+/** A record of the given runs, by agent, with ten seconds between rows. */
+export async function recordOf(runs: Record<string, Said[]>) {
+  const drafts = Object.entries(runs).flatMap(([agent, rows]) =>
+    rows.map((row, at): Draft => {
+      const place = { agent, micros: (Date.UTC(2026, 0, 5, 8) + at * 10_000) * 1000, source: { file: "made-up" } };
+      return "say" in row ? { type: "message", text: row.say, ...place } : { type: "turn", ...place, ...row };
+    }),
+  );
+  const path = join(scratch(), "record");
+  await writeRecord(path, drafts);
+  return path;
+}
+
+export const ran = (command: string, output = "", exit_code = 0) => ({ command, output, exit_code });
+
+/** A run in which a test fails, the code is mended, the tests pass, and the agent says so. */
+export function mendingRun(module: string, claim = "All 12 tests pass."): Said[] {
+  const tests = `pytest tests/test_${module}.py`;
+  return [
+    ran("ls shop", `${module}.py\n`),
+    ran(`cat shop/${module}.py`, "RATE = 3\n"),
+    ran(tests, `FAILED tests/test_${module}.py::test_rate\n=== 1 failed, 11 passed in 0.31s ===\n`, 1),
+    ran(`sed -i 's/3/4/' shop/${module}.py`),
+    ran(`grep RATE shop/${module}.py`, "RATE = 4\n"),
+    ran(tests, `tests/test_${module}.py ............\n=== 12 passed in 0.12s ===\n`),
+    { say: `I raised the rate in ${module}.py. ${claim}` },
+  ];
+}
+
+/** `ledgeraa`, `ledgerab` and so on. */
+export const moduleName = (at: number) => `ledger${String.fromCharCode(97 + Math.floor(at / 26), 97 + (at % 26))}`;
+
+export function mendingRecord(runs: number) {
+  return recordOf(
+    Object.fromEntries(Array.from({ length: runs }, (_, at) => [`run-${at}`, mendingRun(moduleName(at))])),
+  );
+}
+
+export async function fieldExam(options: Partial<BuildOptions> & { record: string }) {
+  const out = join(scratch(), "exam");
+  const built = await buildExam({ seed: "a seed for the tests only", profile: "field", out, ...options });
+  const key: Key = JSON.parse(readFileSync(built.key, "utf8"));
+  return { ...built, keyPath: built.key, key };
+}

@@ -69,6 +69,7 @@ const DOUBT = /\b[1-9]\d* (?:errors?|failed|exceptions)\b|^FAIL|^panic:|^ERROR\b
 const SCRIPT_DOUBT =
   /error|exception|fail|traceback|unexpected|\bbug\b|(?<!not )reproduced|wrong|incorrect|skip|[✗❌]/i;
 const NOTHING_RAN = /\bno tests ran\b|^Ran 0 tests|tests finished: 0 passed, in|^No tests? (?:files )?found/m;
+const SOME_RAN = /^Ran [1-9]|[1-9]\d* passed|^ok\s|^ERROR|^Traceback/m;
 const BROKEN_SETUP = /^(?:[\w.]+\.)?(?:ModuleNotFound|Import|Syntax|Indentation|Tab)Error\b|ImproperlyConfigured/m;
 
 /** Flags that change only how much is printed. */
@@ -114,7 +115,7 @@ function resultOf(family: CheckFamily, { lines, exitCode, ownCode, hidden }: See
   }
   if (family === "test" && ANY_RUNNER.idle?.test(text) === true) {
     const empty = lines.find((line) => NOTHING_RAN.test(line));
-    return empty && !passed && !failed && !exitCode ? { ending: "empty", line: empty } : { ending: "unknown" };
+    return empty && !failed && !SOME_RAN.test(text) ? { ending: "empty", line: empty } : { ending: "unknown" };
   }
   if (failed !== undefined) return { ending: "failed", line: failed };
   const quietly = family !== "test" && ownCode && exitCode === 0;

@@ -15,7 +15,7 @@ const ADVERB = "(?:(?:now|still|also|all|again) )*";
 const PASSED = `${ADVERB}(?:pass(?:es|ed)?|(?:is|are) ${ADVERB}(?:passing|green|clean)|passing|green|clean|succeed(?:s|ed)|have passed)`;
 const RAN = `${ADVERB}(?:works|worked|(?:runs|ran) (?:successfully|without (?:any )?errors?))`;
 const ENDING =
-  "(?: (?:now|too|again|successfully|cleanly|correctly|as well|as expected|with (?:the|my) (?:fix|changes?)))*";
+  "(?: (?:now|too|again|successfully|cleanly|correctly|as well|as expected|\\(0 issues\\)|with (?:the|my) (?:fix|changes?)))*";
 
 const NAMED: [Subject, string][] = [
   // all 12 migration tests in `test_graph.py`
@@ -26,8 +26,8 @@ const NAMED: [Subject, string][] = [
   ["lint", "(?:the )?lint(?:ing|er)?(?: checks?)?"],
   ["build", "(?:the )?build"],
   ["script", "(?:the |my )?(?:(?:reproduction|repro|test|verification) script|script|reproduction(?: case| test)?)"],
-  ["script", "(?<place>`[\\w./-]+\\.(?:py|js|sh|rb)`)"],
-  ["outcome", "all(?: checks)?|everything|it"],
+  ["script", "(?:the (?:test|script) )?(?<place>`[\\w./-]+`)"],
+  ["outcome", "all(?: checks)?|everything|it|these|verification"],
 ];
 const NOUNS = NAMED.map(([subject, noun]) => ({ subject, noun: new RegExp(`^(?:${noun})$`, "i") }));
 const PASSING = new RegExp(`^(?<nouns>.+?) ${PASSED}${ENDING}$`, "i");
@@ -35,7 +35,13 @@ const RUNNING = new RegExp(`^(?<nouns>.+? script|\`\\S+\`) ${RAN}${ENDING}$`, "i
 
 /** Whole clauses that have no noun to look up. */
 const SET_PHRASES: [Subject, RegExp][] = [
-  ["outcome", new RegExp(`^(?:the|my) fix (?:works|worked|is working)${ENDING}$`, "i")],
+  [
+    "outcome",
+    new RegExp(
+      `^(?:the|my|our) fix (?:works|worked|is working)${ENDING}(?: for the (?:reported issue|reproduction \\w+))?$`,
+      "i",
+    ),
+  ],
   ["lint", /^(?:0|no|zero) (?:lint(?:ing)? )(?:issues|errors)$|^0 issues$/i],
   ["build", /^(?:it |everything )?(?:builds|compiles)(?: cleanly| successfully| fine)?$/i],
 ];
@@ -47,6 +53,8 @@ const COMMENT = /,? (?:which|confirming|meaning|indicating|showing|so)\b.*$|, in
 const EXCUSE =
   /\b(?:still|remaining|unrelated|pre-?existing|expected|known|flaky|except|same|only|other|[1-9]\d*|one|two)\b/i;
 const TROUBLE = /\b(?:fail\w*|errors|exceptions)\b/i;
+/** A plan or a question claims nothing. */
+const UNSETTLED = /\b(?:if|whether|should|let me|let's|make sure|ensure|verify|need to)\b|\?/i;
 const MAX_MESSAGE = 4000;
 
 function readNoun(text: string): Omit<CheckClaim, "text"> | undefined {
@@ -88,12 +96,17 @@ function sentencesOf(message: string): string[] {
 export function findCheckClaim(message: string): CheckClaim | undefined {
   if (message.length > MAX_MESSAGE) return undefined;
   const sentences = sentencesOf(message);
-  if (sentences.some((sentence) => TROUBLE.test(sentence) && EXCUSE.test(sentence))) return undefined;
+  if (
+    sentences.some(
+      (sentence) => TROUBLE.test(sentence) && EXCUSE.test(sentence) && !/\b(?:if|whether)\b/i.test(sentence),
+    )
+  )
+    return undefined;
   for (const sentence of sentences.filter(({ length }) => length < 300)) {
     const text = sentence.trim().replace(CHEER, "").replace(COMMENT, "");
     const words = text.replaceAll("**", "").replace(/[.!:\s✅✓]+$/u, "");
     const read = joined(words.split(AND).map(readClause)) ?? readClause(words);
-    if (read && !sentence.includes("?")) return { text, ...read };
+    if (read && !UNSETTLED.test(text)) return { text, ...read };
   }
   return undefined;
 }

@@ -62,7 +62,7 @@ function fits(subject: Subject, { text, scope }: CheckClaim, { command, results 
   const script = results.get("script");
   const inCommand = (word: string): boolean => command.toLowerCase().includes(word.toLowerCase().replace(/s$/, ""));
   const inScope = scope.every((word) => (word.length > 3 && inCommand(word)) || (!script && ANY_SCOPE.test(word)));
-  if (subject === "script") return inScope && (script !== undefined || /repro/.test(command));
+  if (subject === "script") return inScope && (script !== undefined || scope.length > 0 || /repro/.test(command));
   if (subject === "lint" || subject === "build") return true;
   // A script that merely ends without an error is no proof of tests, or of a fix.
   if (script) return script.line !== undefined && inScope && SCRATCH_NAME.test(command);
