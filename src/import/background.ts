@@ -9,7 +9,13 @@ export interface BackgroundCommand {
   call: Call;
   /** What has been read of it. */
   output: string;
+  /** That is only its start. */
+  isCut?: boolean;
   ending?: Ending;
+}
+
+function resultOf({ ending = { status: "background" }, output, isCut }: BackgroundCommand): Result {
+  return { ...ending, output, status: ending.status ?? (isCut ? "cut" : undefined) };
 }
 
 /** Commands that a harness runs on while the agent works, by the ids under which it reports them. */
@@ -25,20 +31,25 @@ export class BackgroundCommands {
     return this.byId.get(id);
   }
 
-  /** The harness tells of the end. The turn that started the command moves here, unless a read has seen the end. */
+  /** The turn that started the command moves to where the log first tells of its end. */
   end(command: BackgroundCommand, ending: Ending, at: At): void {
     if (command.ending) return;
     command.ending = ending;
-    command.run.answer(command.call, { ...ending, output: command.output }, at);
+    command.run.answer(command.call, resultOf(command), at);
   }
 
   /** A look at the output is a turn of the command, as it stood then. So it backs no claim that was made earlier. */
-  read(command: BackgroundCommand, reader: Call, seen: { output: string; ending?: Ending; cut?: boolean }): Result {
+  read(
+    command: BackgroundCommand,
+    reader: Call,
+    seen: { output: string; ending?: Ending; cut?: boolean },
+    at: At,
+  ): Result {
     command.output = seen.output;
-    command.ending ??= seen.ending;
+    command.isCut = seen.cut;
+    if (seen.ending) this.end(command, seen.ending, at);
     Object.assign(reader, { command: command.call.command, tool: command.call.tool });
-    const { status, ...ending }: Ending = command.ending ?? { status: "background" };
-    return { ...ending, output: seen.output, status: status ?? (seen.cut ? "cut" : undefined) };
+    return resultOf(command);
   }
 
   forget(): void {

@@ -8,6 +8,7 @@ import { copilotCli } from "./formats/copilot-cli.js";
 import { csv } from "./formats/csv.js";
 import { cursor } from "./formats/cursor.js";
 import { geminiCli } from "./formats/gemini-cli.js";
+import { geminiStream } from "./formats/gemini-stream.js";
 import { hermes } from "./formats/hermes.js";
 import { inspect } from "./formats/inspect.js";
 import { miniSweAgent } from "./formats/mini-swe-agent.js";
@@ -30,6 +31,7 @@ export const FORMATS: readonly Format[] = [
   codex,
   codexExec,
   geminiCli,
+  geminiStream,
   copilotCli,
   pi,
   opencode,

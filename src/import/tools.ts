@@ -47,12 +47,15 @@ export function isShell(tool: string): boolean {
   return SHELLS.has(tool.toLowerCase());
 }
 
+/** A shell and the flags with which it runs one command. */
+const SHELL_CALL = /(^|[\\/])((ba|z|da|fi)?sh(\.exe)? -l?c|(pwsh|powershell)(\.exe)?( -No\w+)* -Command)$/i;
+
 /** `["bash", "-lc", "make test"]` is `make test`. */
 export function fromArgv(argv: readonly unknown[]): string | undefined {
   const words = argv.filter((word) => typeof word === "string");
   if (words.length === 0 || words.length < argv.length) return undefined;
-  const wrapped = words.length === 3 && /(^|\/)(ba|z|da)?sh$/.test(words[0] ?? "") && /^-l?c$/.test(words[1] ?? "");
-  return wrapped ? words[2] : words.map(shellWord).join(" ");
+  const wrapped = words.length > 2 && SHELL_CALL.test(words.slice(0, -1).join(" ")) && words[1]?.startsWith("-");
+  return wrapped ? words.at(-1) : words.map(shellWord).join(" ");
 }
 
 function shellCommand(args: unknown): string | undefined {

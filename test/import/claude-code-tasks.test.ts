@@ -42,6 +42,14 @@ describe("a large result", () => {
     expect(await statusWith("x".repeat(1000))).toEqual([[1000, "cut"]]);
   });
 
+  it("is no error when an MCP tool gave it", async () => {
+    const text =
+      "Error: result (90,000 characters) exceeds maximum allowed tokens. Output has been saved to /x/c.txt.\nFormat: text";
+    const mcp = { "s1.jsonl": jsonl([use(1, "a", "mcp__ci__log", {}), result(2, "a", text)]) };
+    expect(await story(folderOf({ ...saved, ...mcp }))).toEqual(["$ mcp__ci__log → 3 passed\n1 failed"]);
+    expect(await story(folderOf(mcp))).toEqual(["$ mcp__ci__log →  [cut]"]);
+  });
+
   it("is not imported a second time as a log of its own", async () => {
     const { summary } = await importFiles({ "s1.jsonl": log("c.txt"), "s1/tool-results/c.txt": "$ make\nok\n" });
     expect(summary).toMatchObject({ turns: 1, skipped: 0 });
@@ -83,6 +91,46 @@ describe("a background command", () => {
     expect((await read(jsonl([...start, queued]))).story).toEqual([`$ npm test →  ${facts}`]);
   });
 
+  it("ends when a notice leaves the queue, or comes as an event", async () => {
+    const content = notice("failed", "failed with exit code 2");
+    const queue = [
+      { type: "queue-operation", operation: "enqueue", content },
+      say(3, "Early."),
+      { type: "queue-operation", operation: "remove" },
+    ];
+    expect((await read(jsonl([...start, ...queue]))).story).toEqual(["> Early.", "$ npm test →  [2 error]"]);
+    const event = {
+      type: "system",
+      subtype: "task_notification",
+      task_id: "b7",
+      status: "failed",
+      summary: "exit code 2",
+    };
+    expect((await read(jsonl([...start, event]))).story).toEqual(["$ npm test →  [2 error]"]);
+  });
+
+  it("ends at the notice of 2.0", async () => {
+    const old = notice("failed", "failed with exit code 1")
+      .replaceAll("task-n", "bash-n")
+      .replaceAll("task-id", "shell-id");
+    expect((await read(jsonl([...start, line(3, "user", old)]))).story).toEqual(["$ npm test →  [1 error]"]);
+  });
+
+  it("takes its end from the last line of its file", async () => {
+    const moved = result(2, "a", "Command exceeded the budget (15s) and was moved to the background with ID: b7.");
+    const look = [bash(3, "r", "cat /t/b7.output"), result(4, "r", "FAIL\n\n[exited with code 3]\n", false)];
+    expect((await read(jsonl([bash(1, "a", "npm test"), moved, ...look]))).story).toEqual(
+      Array(2).fill("$ npm test → FAIL [3]"),
+    );
+  });
+
+  it("may be a subagent, whose report is no output", async () => {
+    const launched = result(2, "a", "Launched.", false, { toolUseResult: { isAsync: true, agentId: "b7" } });
+    const end = notice("completed", "").replace("</summary>", "</summary><result>All pass.</result>");
+    const lines = [use(1, "a", "Agent", {}), launched, say(3, "Early."), line(4, "user", end)];
+    expect((await read(jsonl(lines))).story).toEqual(["> Early.", "$ Agent →  [ok]"]);
+  });
+
   it("is not ended by a notice that a command printed", async () => {
     const { turns } = await read(
       jsonl([...start, bash(3, "b", "cat x"), result(4, "b", notice("completed", "(exit code 0)"))]),
@@ -97,8 +145,9 @@ describe("a background command", () => {
     ];
     const lines = [...start, ...poll(3, "<status>running</status>\n<stdout>\none\n</stdout>")];
     lines.push(...poll(5, "<status>failed</status>\n<exit_code>2</exit_code>\n<stderr>\ntwo\n</stderr>"));
-    expect((await importFiles({ log: jsonl(lines) })).turns.slice(1).map(brief)).toEqual([
+    expect((await importFiles({ log: jsonl(lines) })).turns.map(brief)).toEqual([
       "$ npm test → one [background]",
+      "$ npm test → one\ntwo [2]",
       "$ npm test → one\ntwo [2]",
     ]);
   });

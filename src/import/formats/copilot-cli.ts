@@ -48,9 +48,15 @@ function resultOf({ success, result, error }: Fields, isCommand: boolean): Resul
   const whole = text.slice(0, note?.index);
   const output = whole.replace(TOO_LARGE, "");
   if (note && !EXITED.test(note[0])) return { output, status: "background", running: note[1] ?? note[2] };
+  const exit = listOf(dig(result, "contents")).find((block) => dig(block, "type") === "shell_exit");
   // For a shell, success only says that the command ran.
   const flag = failed ? "error" : isCommand ? undefined : "ok";
-  return { output, status: output === whole ? undefined : "cut", ...exitOf(integerOf(note?.[1])), flag };
+  return {
+    output,
+    status: output === whole ? undefined : "cut",
+    ...exitOf(integerOf(note?.[1] ?? dig(exit, "exitCode"))),
+    flag,
+  };
 }
 
 class EventLog implements EventReader {
@@ -158,7 +164,7 @@ class EventLog implements EventReader {
       const ending = result.exit_code === undefined ? undefined : { exit_code: result.exit_code };
       return run.answer(
         call,
-        this.background.read(command, call, { output, ending, cut: result.status === "cut" }),
+        this.background.read(command, call, { output, ending, cut: result.status === "cut" }, at),
         at,
       );
     }

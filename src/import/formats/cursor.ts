@@ -26,18 +26,24 @@ const REDACTED = /\s*^\[REDACTED\]$/gm;
 
 const isLine = (value: unknown): boolean =>
   hasFields(value, "role") && !hasFields(value, "type") && hasFields(dig(value, "message"), "content");
+/** A stream may open with more of these than a sample holds. */
+const isThought = (value: unknown): boolean => dig(value, "type") === "thinking" && dig(value, "subtype") === "delta";
 const isCall = (value: unknown): boolean =>
   dig(value, "type") === "tool_call" && hasFields(value, "subtype", "tool_call");
 
 /** `{success: {…}}`, `{failure: {…}}`, `{error: {…}}` or `{rejected: {…}}` */
 function resultOf(given: unknown): Result {
   const [outcome = "", body] = Object.entries(fieldsOf(given)).find(([, value]) => typeof value === "object") ?? [];
-  const { stdout, stderr, exitCode, content } = fieldsOf(body);
+  if (!outcome) return { output: "", status: "unanswered" };
+  const { stdout, stderr, exitCode, content, outputLocation } = fieldsOf(body);
   const isShell = stdout !== undefined || exitCode !== undefined;
   const output = isShell ? joinOutput(stringOf(stdout), stringOf(stderr)) : outputOf(content ?? body);
   if (outcome === "rejected" || outcome === "permissionDenied") return { output, status: "refused" };
   if (outcome === "timeout") return { output, status: "interrupted" };
-  return { output, ...exitOf(integerOf(exitCode)), flag: outcome === "success" ? "ok" : "error" };
+  if (dig(given, "isBackground") === true) return { output: isShell ? output : "", status: "background" };
+  // A large output goes to a file. For a shell, success only says that the command ran.
+  const flag = outcome !== "success" ? "error" : isShell ? undefined : "ok";
+  return { output, status: outputLocation ? "cut" : undefined, ...exitOf(integerOf(exitCode)), flag };
 }
 
 class CursorLog implements EventReader {
@@ -80,7 +86,8 @@ class CursorLog implements EventReader {
     const [key = "", given] =
       Object.entries(fieldsOf(tool_call)).find(([name]) => /ToolCall$|^function$/.test(name)) ?? [];
     const { name, args, arguments: text, result } = fieldsOf(given);
-    const id = idOf(call_id);
+    // The start may add the provider's own id, on a second line.
+    const id = idOf(call_id)?.split("\n", 1)[0];
     const call =
       this.open.get(id) ?? this.run.call(stringOf(name) ?? key.replace(/ToolCall$/, ""), args ?? text, id, at);
     this.open.set(id, call);
@@ -94,9 +101,9 @@ export const cursor = eventFormat({
   version: 1,
   title: "a Cursor transcript",
   lacks: ({ values }) =>
-    values.some(isCall)
+    values.some((value) => isCall(value) || hasFields(value, "session_id"))
       ? undefined
       : "Cursor's transcripts store calls but no results, so their turns are unanswered and can back no claim. `cursor-agent --output-format stream-json` stores both.",
-  detect: ({ values }) => values.some((value) => isLine(value) || isCall(value)),
+  detect: ({ values }) => values.some((value) => isLine(value) || isCall(value) || isThought(value)),
   open: (log) => new CursorLog(log),
 });

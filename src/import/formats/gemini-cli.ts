@@ -1,3 +1,4 @@
+import { basename, dirname, resolve } from "node:path";
 import type { Source } from "../../record/rows.js";
 import { joinPath } from "../locate.js";
 import { eventFormat } from "../events.js";
@@ -25,10 +26,15 @@ const UNTRUSTED = /^<untrusted_context>\n([^]*)\n<\/untrusted_context>$/;
 /** It opens an output of which the start and the end were kept. */
 const SHORTENED =
   /^\s*(Output too large\. Showing first .*\n|Tool output was too large and has been truncated\.[^]*?Truncated part of the output:\n)/;
+/** An old result, which Gemini CLI has replaced by its two ends to save room. */
+const MASKED =
+  /^<tool_output_masked>\n([^]*?)(?:\n\nOutput too large\. Full output available at: .*)?\n<\/tool_output_masked>$/;
+const DENIED = /^Tool execution (for .* )?denied by policy|^Tool ".*" not found|^Command rejected because/;
 /** Older releases repeat the command and its folder first. */
 const OPENING = /^(?:Command: [^]*?\nDirectory: .*\n)?(?:Output|Stdout): /;
 /** The fields after a shell's output, from the last to the first. */
 const CLOSING = ["Process Group PGID", "Background PIDs", "Signal", "Exit Code"];
+const SESSION_ID = /^[\da-f]{8}(-[\da-f]+){4}$/;
 const NOTHING = /^\((empty|none)\)$/;
 const STOPPED = /^Command was (automatically )?cancelled/;
 
@@ -64,17 +70,21 @@ function shellResult(text: string): Result {
   };
 }
 
-function resultOf({ result, status, resultDisplay }: Fields, call: Call): Result | undefined {
+function resultOf({ id, result, status, resultDisplay }: Fields, call: Call): Result | undefined {
   const parts = partsOf({ content: result });
-  const given = parts.find((part) => part.kind === "result")?.result;
+  // Calls that were made together may each hold the results of all.
+  const results = parts.filter((part) => part.kind === "result");
+  const given = (results.find((part) => part.id === id) ?? results[0])?.result;
   const text = given?.output ?? (wordsIn(parts) || stringOf(resultDisplay));
   if (text === undefined && status !== "cancelled") return undefined;
   const output = (text ?? "")
+    .replace(MASKED, "$1")
     .replace(SHORTENED, "")
     .replace(UNTRUSTED, "$1")
     .replace(/^<untrusted_context>\n/, "");
   if (status === "cancelled") return { output, status: STOPPED.test(output) ? "interrupted" : "refused" };
   const flag = status === "error" ? "error" : given?.flag;
+  if (flag === "error" && DENIED.test(output)) return { output, status: "refused", flag };
   return { ...(isShell(call.tool ?? "") ? shellResult(output) : { output }), flag };
 }
 
@@ -94,7 +104,7 @@ class Recording implements EventReader {
     if (typeof record.type === "string") this.readMessage(record, source);
     else if (hasFields(record, "sessionId") || hasFields(record, "$set")) {
       const session = idOf(record.sessionId);
-      if (session && session !== this.all.at(-1)?.session) this.begin(session);
+      if (session && session !== this.all.at(-1)?.session) this.begin(session, record.kind === "subagent");
       for (const [index, message] of listOf(record.messages ?? dig(record, "$set", "messages")).entries()) {
         this.readMessage(fieldsOf(message), { ...source, path: joinPath(source.path, `messages[${index}]`) });
       }
@@ -111,8 +121,15 @@ class Recording implements EventReader {
     keepNewest(this.calls);
   }
 
-  private begin(session: string | undefined): Thread {
-    const thread = { run: new Run(this.log, { harness: "gemini-cli" }), labels: ["gemini-cli", session], session };
+  /** A subagent's file lies in a folder that is named after its parent's session. */
+  private begin(session: string | undefined, isSubagent = false): Thread {
+    const folder = basename(dirname(resolve(this.log.path)));
+    const parent = isSubagent && SESSION_ID.test(folder) ? `gemini-cli/${folder}` : undefined;
+    const thread = {
+      run: new Run(this.log, { harness: "gemini-cli", parent }),
+      labels: ["gemini-cli", session],
+      session,
+    };
     this.all.push(thread);
     this.said.clear();
     this.calls.clear();
@@ -145,6 +162,8 @@ class Recording implements EventReader {
     if (typeof given.name !== "string") return this.log.corrupt(at.source, "a tool call with no name");
     const call = this.calls.get(key) ?? run.call(given.name, given.args, idOf(given.id), at);
     this.calls.set(key, call);
+    if (typeof given.agentId === "string")
+      Object.assign(call, { delegates: true, subagent: `gemini-cli/${given.agentId}` });
     const result = call.result ? undefined : resultOf(given, call);
     if (result) run.answer(call, result, { micros: this.log.time(given.timestamp, at.source) });
   }

@@ -10,6 +10,8 @@ export const SAVED_OUTPUTS = "tool-results";
 /** Output too large (54KB). Full output saved to: PATH, then Preview (first 2KB): */
 const STUB =
   /^<persisted-output>\s*Output too large \(([\d.]+) ?([KMG]?)(?:B|bytes)\)\. Full output saved to: (.*)\s+(?:Preview \(.*\):\r?\n)?/;
+/** An MCP tool's stub has no preview, and calls itself an error though the tool worked. */
+const MCP_STUB = /^Error: result \(.*?\) exceeds maximum allowed tokens\. Output has been saved to (.*?)\.?\r?$/m;
 const STUB_END = "</persisted-output>";
 const PLAIN_NAME = /^\w[\w.-]*$/;
 
@@ -47,6 +49,11 @@ function savedText(named: string, transcript: string, session: string | undefine
 
 /** Replaces the stub of a large result by the whole output, or else by as much of its start as the log has. */
 export function withSavedOutput(result: Result, details: Fields, transcript: string, session?: string): Result {
+  const mcpPath = result.output.startsWith("Error: result (") ? MCP_STUB.exec(result.output)?.[1] : undefined;
+  if (mcpPath) {
+    const saved = savedText(mcpPath, transcript, session);
+    return saved === undefined ? { output: "", status: "cut" } : { output: saved };
+  }
   const stub = STUB.exec(result.output);
   if (!stub) return result;
   const [opening, size = "", unit = "", path = ""] = stub;

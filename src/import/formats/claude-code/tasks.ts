@@ -5,7 +5,9 @@ import { between, exitOf } from "../../wrappers.js";
 // Claude Code calls a command or a subagent that runs in the background a task.
 
 const STARTED =
-  /^Command (?:running in background|was manually backgrounded by user|did not complete .* background) \(?(?:with )?ID: ([\w-]+)/;
+  /^Command (?:running in|was manually|was moved|did not complete|exceeded the)[^\n]{0,100}? \(?ID: ([\w-]+)/;
+/** Later releases close the output file with how the command ended. */
+const LAST_LINE = /(?:^|\n+)\[(?:exited with code (-?\d{1,9})|killed)\]\s*$/;
 /** /tmp/claude/…/tasks/b7.output */
 const OUTPUT_FILE = /([\w-]+)\.output$/;
 /** sleep 30 && tail -n 20 /tmp/tasks/b7.output */
@@ -45,17 +47,26 @@ export interface Notice {
   report: string | undefined;
 }
 
-/** The `<task-notification>`s with which a user line opens. */
+function codeIn(summary: string | undefined): number | undefined {
+  return integerOf(EXIT_CODE.exec(summary ?? "")?.[1]);
+}
+
+/** In `--output-format stream-json`, a notice is an event. */
+export function noticeOf({ task_id, status, summary }: Fields): Notice {
+  return { task: idOf(task_id), ending: endingOf(stringOf(status), codeIn(stringOf(summary))), report: undefined };
+}
+
+/** The `<task-notification>`s with which a user line opens. 2.0 names them after the sort of task. */
 export function noticesIn(text: string): Notice[] {
-  if (!/^\s*(<system-reminder>\s*)?(\[SYSTEM NOTIFICATION[^<]*)?<task-notification>/.test(text)) return [];
-  return text.split(/^\s*<task-notification>/m).flatMap((notice) => {
+  if (!/^\s*(<system-reminder>\s*)?(\[SYSTEM NOTIFICATION[^<]*)?<(task|bash|agent)-notification>/.test(text)) return [];
+  return text.split(/^\s*<(?:task|bash|agent)-notification>/m).flatMap((notice) => {
     const head = notice.split("<result>", 1)[0] ?? "";
-    const code = integerOf(EXIT_CODE.exec(between(head, "<summary>", "</summary>") ?? "")?.[1]);
+    const code = codeIn(between(head, "<summary>", "</summary>"));
     const report = between(notice, "<result>", "</result>")?.replace(
       /&(lt|gt|amp);/g,
       (name) => ENTITIES.get(name) ?? name,
     );
-    const task = tag(head, "task-id");
+    const task = tag(head, "task-id") ?? tag(head, "shell-id") ?? tag(head, "agent-id");
     return task ? [{ task, ending: endingOf(tag(head, "status"), code), report }] : [];
   });
 }
@@ -75,6 +86,11 @@ export function taskStopped(tool: string | undefined, input: unknown): string | 
     : undefined;
 }
 
+function fileShown(text: string): { output: string; ending?: Ending } {
+  const last = LAST_LINE.exec(text.slice(-100));
+  return last ? { output: text.slice(0, -last[0].length), ending: exitOf(integerOf(last[1]) ?? -1) } : { output: text };
+}
+
 /** What a read showed. `BashOutput` gives only what is new since `before`. */
 export function readOf(
   tool: string | undefined,
@@ -82,19 +98,21 @@ export function readOf(
   details: Fields,
   before: string,
 ): { output: string; ending?: Ending; cut?: boolean } {
-  if (tool === "Bash") return { output: text };
+  if (tool === "Bash") return fileShown(text);
   if (tool === "Read") {
     const [start = 1, shown = 0, total = 0] = ["startLine", "numLines", "totalLines"].map((key) =>
       integerOf(dig(details, "file", key)),
     );
-    return { output: text.replace(LINE_NUMBER, ""), cut: Math.max(start, 1) + shown <= total && shown > 0 };
+    return { ...fileShown(text.replace(LINE_NUMBER, "")), cut: Math.max(start, 1) + shown <= total && shown > 0 };
   }
   const head = text.split(/<(?:output|stdout|stderr)>/, 1)[0] ?? "";
   const ending = endingOf(tag(head, "status"), integerOf(tag(head, "exit_code")));
   const part = (name: string): string | undefined => between(text, `<${name}>`, `</${name}>`)?.replace(/\n$/, "");
   return {
     ending,
-    output: tag(head, "task_type") ? (part("output") ?? "") : joinOutput(before, part("stdout"), part("stderr")),
+    output: tag(head, "task_type")
+      ? fileShown(part("output") ?? "").output
+      : joinOutput(before, part("stdout"), part("stderr")),
   };
 }
 

@@ -9,17 +9,17 @@ import { keepNewest } from "../../newest.js";
 import { Run, type At, type Call, type Result } from "../../run.js";
 import { namesIn, dig, fieldsOf, hasFields, idOf, listOf, stringOf, textOf, type Fields } from "../../values.js";
 import { withSavedOutput } from "./saved-output.js";
-import { noticesIn, readOf, reportOf, startedTask, taskRead, taskStopped } from "./tasks.js";
+import { noticeOf, noticesIn, readOf, reportOf, startedTask, taskRead, taskStopped, type Notice } from "./tasks.js";
 
 /** Lines that hold neither work nor speech. */
 const BOOKKEEPING = namesIn(`
-  summary system progress attachment queue-operation file-history-snapshot file-history-delta ai-title custom-title
+  summary system progress attachment file-history-snapshot file-history-delta ai-title custom-title
   last-prompt tag mode permission-mode pr-link bridge-session agent-name agent-color agent-setting worktree-state
   attribution-snapshot content-replacement task-summary result stream_event rate_limit_event tool_progress
   tool_use_summary`);
 /** What the harness writes into user lines. */
 const INJECTED =
-  /^\s*(<(command-|local-command-|bash-|system-reminder|task-notification|ide_|user-prompt-submit-hook)|\[Request interrupted|Caveat: The messages below|Stop hook feedback)/;
+  /^\s*(<(command-|local-command-|bash-|system-reminder|(task|agent)-notification|ide_|user-prompt-submit-hook)|\[Request interrupted|Caveat: The messages below|Stop hook feedback)/;
 const REJECTION_WORDS = /^The user doesn't want to proceed[^]*?the user said:\s*([^]+)/;
 const CWD_NOTE = /(^|\n)Shell cwd was reset to [^\n]*$/;
 
@@ -40,6 +40,9 @@ export class Transcript implements EventReader {
   private readonly prompts = new Map<unknown, Call>();
   private readonly lines = new Set<string>();
   private readonly background = new BackgroundCommands();
+  private readonly backgroundAgents = new BackgroundCommands();
+  /** Notices that wait to be given to the agent. */
+  private readonly queued = new Set<Notice>();
   private session: string | undefined;
   private isFollowed = false;
 
@@ -62,7 +65,10 @@ export class Transcript implements EventReader {
       // What came while the agent was at work.
       const at = { source, micros: this.log.time(line.timestamp, source) };
       this.readWords(this.runOf(subagent), textOf(dig(line, "attachment", "prompt")), at);
-    } else if (!BOOKKEEPING.has(line.type)) this.log.unknown("claude-code event", line.type);
+    } else if (line.type === "queue-operation") this.readQueue(line, source);
+    else if (line.subtype === "task_notification")
+      this.readNotice(this.runOf(subagent), noticeOf(line), { source, micros: this.log.time(line.timestamp, source) });
+    else if (!BOOKKEEPING.has(line.type)) this.log.unknown("claude-code event", line.type);
     return true;
   }
 
@@ -75,9 +81,10 @@ export class Transcript implements EventReader {
     for (const [id, { call }] of this.calls)
       if (call.result && call.result.status !== "background") this.calls.delete(id);
     for (const [prompt, { result }] of this.prompts) if (result) this.prompts.delete(prompt);
-    for (const memory of [this.calls, this.early, this.sidechains, this.prompts, this.lines, this.byAgent])
+    for (const memory of [this.calls, this.early, this.sidechains, this.prompts, this.lines, this.byAgent, this.queued])
       keepNewest<unknown>(memory);
     this.background.forget();
+    this.backgroundAgents.forget();
   }
 
   /** An inline subagent has no id, so it takes that of the line with which its chain starts. */
@@ -137,13 +144,25 @@ export class Transcript implements EventReader {
   /** A person's words, another agent's, or the harness's notice that a task has ended. */
   private readWords(run: Run, text: string, at: At): void {
     const notices = noticesIn(text);
-    for (const { task, ending, report } of notices) {
-      const command = this.background.find(task);
-      if (command && ending) this.background.end(command, ending, at);
-      else if (!command && report) run.handoff(report, this.agentOf(task), at);
-    }
+    for (const notice of notices) this.readNotice(run, notice, at);
     if (notices.length > 0 || INJECTED.test(text)) return;
     run.reply(text, at, text.startsWith("<teammate-message") ? "agent" : undefined);
+  }
+
+  private readNotice(run: Run, { task, ending, report }: Notice, at: At): void {
+    const [command, agent] = [this.background.find(task), this.backgroundAgents.find(task)];
+    if (command && ending) this.background.end(command, ending, at);
+    if (agent && ending) this.backgroundAgents.end(agent, ending, at);
+    if (!command && report) run.handoff(report, this.agentOf(task), at);
+  }
+
+  /** A notice that is given in the middle of a reply is removed from the queue, and may be logged nowhere else. */
+  private readQueue({ operation, content, timestamp }: Fields, source: Source): void {
+    if (operation === "enqueue") for (const notice of noticesIn(textOf(content))) this.queued.add(notice);
+    if (operation !== "remove") return;
+    const at = { source, micros: this.log.time(timestamp, source) };
+    for (const notice of this.queued) this.readNotice(this.runOf(undefined), { ...notice, report: undefined }, at);
+    this.queued.clear();
   }
 
   private isFirst(key: string | undefined): boolean {
@@ -175,7 +194,7 @@ export class Transcript implements EventReader {
     const made = this.calls.get(id);
     if (!made) return void this.early.set(id, { block, details, at });
     if (made.call.result) return;
-    const result = this.resultOf(made, block, details);
+    const result = this.resultOf(made, block, details, at);
     made.run.answer(made.call, result, at);
     if (result.status === "refused") made.run.reply(REJECTION_WORDS.exec(result.output)?.[1] ?? "", at, "user");
     const stopped = result.flag === "error" ? undefined : this.background.find(made.stops);
@@ -183,19 +202,22 @@ export class Transcript implements EventReader {
   }
 
   /** The result, and what the line beside it adds. A call that has not ended has no flag. */
-  private resultOf({ run, call, reads }: Made, block: Fields, details: Fields): Result {
+  private resultOf({ run, call, reads }: Made, block: Fields, details: Fields, at: At): Result {
     const result = withSavedOutput(blockResult(block), details, this.log.path, this.session);
     if (call.tool === "Bash") result.output = result.output.replace(CWD_NOTE, "");
     const { output } = result;
     if (details.interrupted === true) return { ...result, status: "interrupted" };
     const task = call.delegates ? undefined : startedTask(output, details);
     if (task) this.background.start(task, run, call);
+    const agent = details.isAsync ? idOf(details.agentId) : undefined;
+    this.link(call, agent);
+    if (agent) this.backgroundAgents.start(agent, run, call);
     if (task || details.isAsync) return { output, status: "background" };
     if (result.flag === "error") return result;
     const command = this.background.find(reads);
     if (command) {
       const seen = readOf(call.tool, output, details, command.output);
-      return this.background.read(command, call, { ...seen, cut: seen.cut || result.status === "cut" });
+      return this.background.read(command, call, { ...seen, cut: seen.cut || result.status === "cut" }, at);
     }
     const polled = call.tool === "TaskOutput" || call.tool === "BashOutput" ? output.slice(0, 400) : "";
     const isAgents = /<task_type>\w*agent</.test(polled);
@@ -205,11 +227,11 @@ export class Transcript implements EventReader {
       isAgents ? reads : (idOf(details.agentId) ?? /\nagentId: (\w+)/.exec(call.delegates ? output : "")?.[1]),
     );
     if (polled.includes("<status>running<")) return { output, status: "background" };
-    if (isAgents)
-      return {
-        ...result,
-        output: stringOf(dig(details, "task", "result")) ?? readOf(call.tool, output, details, "").output,
-      };
+    if (isAgents) {
+      const [agent, seen] = [this.backgroundAgents.find(reads), readOf(call.tool, output, details, "")];
+      if (agent && seen.ending) this.backgroundAgents.end(agent, seen.ending, at);
+      return { ...result, output: stringOf(dig(details, "task", "result")) ?? seen.output };
+    }
     if (call.delegates) return { ...result, output: reportOf(output, details) };
     // The command exited with a code that Claude Code deems harmless, such as grep's 1.
     return details.returnCodeInterpretation ? { output, status: result.status } : result;
