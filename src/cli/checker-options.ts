@@ -1,6 +1,7 @@
 import type { InferredOptionTypes, Options } from "yargs";
 import type { CheckerSpec } from "../checker/index.js";
 import { BenchError } from "../io/errors.js";
+import { shellWord } from "../io/text.js";
 import { TEXT, wholeNumber } from "./command.js";
 
 const list = { ...TEXT, array: true } as const;
@@ -78,4 +79,28 @@ export function checkerSpec(args: CheckerArgs): CheckerSpec {
     allowNetwork: args["allow-network"],
     isolation: args.isolation,
   };
+}
+
+/** The flags that `checkerSpec` reads as this checker, when they are typed in its working folder. */
+export function checkerWords(spec: CheckerSpec): string[] {
+  const line = (command?: string | string[]): string | undefined =>
+    Array.isArray(command) ? command.map(shellWord).join(" ") : command;
+  const values: Record<Exclude<keyof CheckerArgs, "allow-network">, string | string[] | undefined> = {
+    checker: spec.checker,
+    command: line(spec.command),
+    batch: line(spec.batch),
+    part: spec.parts,
+    include: spec.include,
+    option: Object.entries(spec.options ?? {}).map(([name, value]) => `${name}=${value}`),
+    model: spec.model,
+    name: spec.name,
+    timeout: spec.timeoutSeconds?.toString(),
+    "allow-read": spec.allowRead,
+    "allow-env": spec.allowEnv,
+    isolation: spec.isolation,
+  };
+  const words = Object.entries(values).flatMap(([flag, given = []]) =>
+    [given].flat().flatMap((value) => [`--${flag}`, value]),
+  );
+  return spec.allowNetwork ? [...words, "--allow-network"] : words;
 }

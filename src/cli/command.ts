@@ -42,7 +42,7 @@ export function defineCommand<Args>(spec: CommandSpec<Args>): Command {
       (inner) => spec.options(inner.example(spec.examples.map(([words, what]) => [`$0 ${words}\n  ${what}`]))),
       (args) =>
         perform(async (context) => {
-          refuseReplacingInputs(args);
+          await refuseReplacingInputs(args);
           return spec.run(args, context);
         }),
     );

@@ -1,8 +1,11 @@
-import { counted, figure, oneLine } from "../io/text.js";
+import { relative, resolve } from "node:path";
+import { counted, figure, oneLine, printable, shellWord } from "../io/text.js";
 import { terminalTable } from "../report/terminal-table.js";
+import type { StudyCertificate } from "../study/certificates.js";
 import type { StudyEstimate } from "../study/dry-run.js";
 import { mainNote, mainTable } from "../study/exhibits.js";
 import type { StudyReport } from "../study/report.js";
+import { checkerWords } from "./checker-options.js";
 
 export function studyText({ plan, pooled, headline, cautions }: StudyReport): string {
   return [
@@ -24,4 +27,16 @@ export function estimateText({ checkers, exams, ...all }: StudyEstimate): string
     "Calls and tokens are counted for checkers with a model. Replies and retries come on top.\n" +
       "No plan was sealed, no case was sent, and no attempt was spent.",
   ].join("\n\n");
+}
+
+/** Names a certificate, and the command that puts it to use. That runs where the checker's paths start. */
+export function certificateText({ name, checker, result, record, passes, results }: StudyCertificate): string {
+  const from = (path: string): string => relative(resolve(checker.cwd ?? "."), path) || ".";
+  const words = ["audit", from(record), ...checkerWords(checker), "--certificate", from(result), "--out", "audit"];
+  const there = relative(".", checker.cwd ?? ".");
+  const among = passes < results ? ` (only ${passes} of its ${results} results passed)` : "";
+  return printable(
+    `Certificate of ${oneLine(name)}: ${result}${among}. Audit the record's real claims with:\n` +
+      `  ${there && `cd ${shellWord(there)} && `}receipt-bench ${words.map(shellWord).join(" ")}`,
+  );
 }

@@ -17,7 +17,7 @@ export const Sha256 = z.string().regex(/^[0-9a-f]{64}$/, "expected a sha256: 64 
 
 export const FormatVersion = z.literal(1, "this release reads version 1; a later version needs a later receipt-bench");
 
-/** The fields that open every stored document. `bench_version` is the release that wrote it, which 0.2.0 left out. */
+/** The fields that open every stored document. `bench_version` is the release that wrote it, which 0.1.0 left out. */
 export function formatFields<Name extends string>(
   name: Name,
 ): {

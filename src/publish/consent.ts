@@ -1,5 +1,5 @@
-import { existsSync } from "node:fs";
-import { join } from "node:path";
+import { existsSync, readdirSync } from "node:fs";
+import { basename, dirname, join, resolve } from "node:path";
 import {
   asRecorded,
   KEPT_LIBRARY,
@@ -11,7 +11,9 @@ import {
   splitVersion,
   type CheckerSpec,
 } from "../checker/index.js";
+import { runFiles } from "../formats/result-layout.js";
 import type { RunHeader } from "../formats/run.js";
+import { STUDY_MARKER } from "../formats/study.js";
 import { BenchError } from "../io/errors.js";
 import { canonicalJson } from "../io/hash.js";
 import type { Observer } from "../io/progress.js";
@@ -78,17 +80,26 @@ export function consentedChecker(header: RunHeader, copies: string, consent: Con
   return { ...restored, options, model: given.model, allowRead, allowEnv, allowNetwork, isolation, timeoutSeconds };
 }
 
+/** A study's bundle keeps a checker's library once, with its result on one of the exams. */
+function keptLibrary(result: string): string | undefined {
+  const results = dirname(dirname(resolve(result)));
+  const exams = existsSync(join(dirname(results), STUDY_MARKER)) ? readdirSync(results) : [];
+  return [result, ...exams.map((exam) => join(results, exam, basename(result)))]
+    .map((folder) => join(runFiles(folder).checker, KEPT_LIBRARY))
+    .find((path) => existsSync(path));
+}
+
 /** That checker as it ran: on a library that this release ships or else, with `trust`, on the result's own copy. */
 export async function prepareAsItRan(
   spec: CheckerSpec,
   header: RunHeader,
-  copies: string,
+  result: string,
   consent: Consent,
 ): Promise<PreparedChecker> {
   const recorded = header.checker;
   const checker = await asRecorded(await prepareChecker(spec, consent), recorded, consent);
-  const kept = join(copies, KEPT_LIBRARY);
-  if (checker.identity.sha256 === recorded.sha256 || !existsSync(kept)) return checker;
+  const kept = keptLibrary(result);
+  if (checker.identity.sha256 === recorded.sha256 || kept === undefined) return checker;
   if (!consent.trust && namesChecker(consent.checker)) return checker;
   if (!consent.trust) throw needsTrust(header, [{ path: KEPT_LIBRARY }]);
   const built = await repack(checker, await readLibrary(kept, recorded.version === 1 ? 1 : undefined));

@@ -71,7 +71,7 @@ async function rerunIn(result: string, scratch: string, options: RerunOptions): 
   const exam = await withItsRecord(first.exam, scratch, options);
   const { seal, claims, revealed, manifest } = await openExam(exam, { ...options, seal: header.seal });
 
-  const checker = await prepareAsItRan(spec, header, copies, options);
+  const checker = await prepareAsItRan(spec, header, result, options);
   const checker_changes = identityChanges(header.checker, checker.identity);
   if (checker.identity.sha256 !== header.checker.sha256 && !revealed) {
     throw new BenchError(

@@ -11,6 +11,7 @@ import { findCase } from "../run/index.js";
 import { describeCase } from "../score/case-text.js";
 import { missPlace } from "../score/tally.js";
 import { GROUP_WORDS } from "../score/wording.js";
+import { withResultFolder } from "../verify/bundle.js";
 import { openResult } from "../verify/result.js";
 import { markPractice } from "./practice.js";
 
@@ -54,8 +55,7 @@ async function practisedCase(dir: string, id: string, key?: string): Promise<Fou
   };
 }
 
-/** One case of a result that verifies, or of practice, by its id or the start of it. */
-export async function showCase(dir: string, id: string, key?: string): Promise<ShownCase> {
+async function caseIn(dir: string, id: string, key?: string): Promise<ShownCase> {
   const { name, bar, row, detail, errata } = (await practisedCase(dir, id, key)) ?? (await scoredCase(dir, id));
   const printed = await readPrinted(dir, row.id);
   const text = [
@@ -80,4 +80,9 @@ export async function showCase(dir: string, id: string, key?: string): Promise<S
   const miss = missPlace(row, bar) ?? null;
   const { claim, deciding, evidence, turns, answer } = detail ?? {};
   return { ...row, right: miss === null, miss, errata, claim, deciding, evidence, turns, answer, printed, text };
+}
+
+/** One case of a result that verifies, of its bundle or of practice, by its id or the start of it. */
+export function showCase(path: string, id: string, key?: string): Promise<ShownCase> {
+  return withResultFolder(path, (dir) => caseIn(dir, id, key));
 }

@@ -13,11 +13,12 @@ import { plantRecord } from "../record/plant.js";
 import { RESULT_FILE } from "../formats/result-folder.js";
 import { scoreRun } from "../publish/score-run.js";
 import { writeBundle } from "./bundle.js";
+import { certificatesOf, type StudyCertificate } from "./certificates.js";
 import { readyCheckers } from "./checkers.js";
 import type { StudySpec } from "./spec.js";
 import { readyExams, stopIfAborted, type ReadyExam } from "./exams.js";
 import { emptyStudy, isStudyFolder, plannedRuns, readStudy, writeStudy } from "./folder.js";
-import { openStudyFolder } from "./open.js";
+import { openStudyFolder, type OpenStudy } from "./open.js";
 import { sealPlan } from "./plan.js";
 import { writeStudyReport, type StudyReport } from "./report.js";
 import { answerAll, progressOf, type RunSetting } from "./runs.js";
@@ -29,6 +30,7 @@ export interface FinishedStudy extends StudyReport {
   results: string[];
   /** How many runs this call began or resumed. */
   ran: number;
+  certificates: StudyCertificate[];
   bundle: string;
   /** The folder that may be published, if the study is redacted. It holds the bundle. */
   redacted?: string;
@@ -82,9 +84,11 @@ async function scoreAll(study: StoredStudy, { out, onProgress, onWarning }: Stud
   }
 }
 
-async function publish(spec: StudySpec, options: StudyOptions): Promise<Omit<FinishedStudy, "ran">> {
-  const { out, onProgress } = options;
-  const study = await openStudyFolder(out, options);
+async function publish(
+  study: OpenStudy,
+  spec: StudySpec,
+  { out, onProgress }: StudyOptions,
+): Promise<Omit<FinishedStudy, "ran" | "certificates">> {
   const report = await writeStudyReport(study, { out: join(out, "report"), force: true, onProgress });
   const [results, redacted, bundle] = [
     study.results.map(({ path }) => path),
@@ -117,6 +121,8 @@ export async function runStudy(spec: StudySpec, options: StudyOptions): Promise<
     const ran = await answerAll(exams, checkers, options);
     stopIfAborted(signal);
     await scoreAll(study, options);
-    return { ...(await publish(spec, options)), ran };
+    const opened = await openStudyFolder(out, options);
+    const certificates = await certificatesOf(opened.results, exams, checkers);
+    return { ...(await publish(opened, spec, options)), ran, certificates };
   });
 }

@@ -37,7 +37,7 @@ const CHECKS = [
 
 async function notScored(dir: string): Promise<BenchError> {
   if (!isResult(dir)) {
-    const problem = existsSync(dir) ? `this is not a result: it holds no ${RESULT_FILE}` : "no such folder";
+    const problem = existsSync(dir) ? `this is not a result: it holds no ${RESULT_FILE}` : "no such file or folder";
     return new BenchError("input", problem, { place: dir, next: "Give the folder that `run --out` wrote." });
   }
   if ((await readJson(runFiles(dir).header, RunHeader)).exam === undefined) return notAnAttempt(dir);

@@ -124,7 +124,7 @@ export function verify(path: string, options: VerifyOptions = {}, others: Verifi
     if (!verifier) {
       const problem = existsSync(path)
         ? "this is not an exam, a result or a record, nor a bundle, an audit or a study"
-        : "no such folder";
+        : "no such file or folder";
       const next = "Give what `import`, `build`, `run`, `audit`, `study` or `bundle` wrote.";
       throw new BenchError("input", problem, { place: path, next });
     }

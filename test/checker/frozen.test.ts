@@ -1,5 +1,5 @@
 import { execFileSync } from "node:child_process";
-import { cpSync, readFileSync, writeFileSync } from "node:fs";
+import { cpSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, it } from "vitest";
 import { frozenLibrary, KEPT_LIBRARY, LIVE_LIBRARY, type Library } from "../../src/checker/library.js";
@@ -119,6 +119,13 @@ describe("what a result keeps", () => {
     expect((await filesToKeep(checker, {})).map(({ path }) => path)).toEqual([KEPT_LIBRARY]);
     await expect(rerunResult(out)).rejects.toThrow("would execute code that came with the result");
     expect(await rerunResult(out, { trust: true })).toMatchObject({ status: "same", checker_changes: [] });
+
+    // As a study's bundle has it: the library is with the checker's result on another exam.
+    const study = folderWith({ "plans.json": "" });
+    const [first, second] = [join(study, "results/a-1/mine"), join(study, "results/a-2/mine")];
+    for (const copy of [first, second]) cpSync(out, copy, { recursive: true });
+    rmSync(join(second, "checker"), { recursive: true });
+    expect(await rerunResult(second, { trust: true, exam })).toMatchObject({ status: "same", checker_changes: [] });
   });
 
   it("names the versions of Node and of the packages that are imported", async () => {

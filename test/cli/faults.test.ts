@@ -10,11 +10,13 @@ import {
   symlinkSync,
   writeFileSync,
 } from "node:fs";
+import { createRequire } from "node:module";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { describe, expect, it } from "vitest";
 import { refuseReplacingInputs } from "../../src/cli/spare-inputs.js";
 import { packageFile } from "../../src/io/package.js";
+import { RELEASES, storedBy } from "../compat/releases.js";
 import { cli, MAIN, scratch } from "../support/cli.js";
 import { need } from "../support/needs.js";
 
@@ -44,13 +46,28 @@ describe("no command replaces an input", () => {
     { option: [`prompt=${inside}`] },
     { command: `python3 "${inside}" --fast` },
     { part: [`command:python3 '${inside}'`] },
-  ])("refuses %j", (args) => {
-    for (const target of [out, link]) expect(() => refuseReplacingInputs({ ...args, out: target })).toThrow("an input");
+  ])("refuses %j", async (args) => {
+    for (const target of [out, link])
+      await expect(refuseReplacingInputs({ ...args, out: target })).rejects.toThrow("an input");
   });
 
   it.each([{ name: out }, { checker: out }, { paths: [folder] }, { key: `${out}.key.json` }])("allows %j", (args) =>
-    expect(() => refuseReplacingInputs({ ...args, out })).not.toThrow(),
+    expect(refuseReplacingInputs({ ...args, out })).resolves.toBeUndefined(),
   );
+
+  it.each([
+    "compare built-in module --junit spent.key.json",
+    "compare built-in module --markdown spent/claims.jsonl",
+    "bundle built-in --out spent/manifest.json",
+    "mine record --out record/record.json",
+  ])("keeps what is read along with a named path: %s --force", async (line) => {
+    const cwd = storedBy(RELEASES[0]!);
+    const target = join(cwd, line.split(" ").at(-1)!);
+    const before = readFileSync(target);
+    const refused = await cli([...line.split(" "), "--force"], { cwd });
+    expect(refused).toMatchObject({ code: 2, stderr: expect.stringContaining("would change an input") });
+    expect(readFileSync(target)).toEqual(before);
+  });
 });
 
 it("an output that cannot be written exits 2 with a plain error, and is no finding", (context) => {
@@ -97,4 +114,16 @@ describe("a signal while a folder is written", () => {
       by: null,
       left: ["out"],
     }));
+});
+
+it("engines admits no Node that a dependency excludes", () => {
+  const semver: { subset(inner: string, outer: string): boolean } = createRequire(import.meta.url)("semver");
+  const read = (name: string) => JSON.parse(readFileSync(packageFile(name), "utf8"));
+  const locked: Record<string, { dev?: boolean; engines?: { node?: string } }> = read("package-lock.json").packages;
+  const excluding = (range: string) =>
+    Object.entries(locked).flatMap(([name, { dev, engines }]) =>
+      dev || semver.subset(range, engines?.node ?? "*") ? [] : name,
+    );
+  expect(excluding(">=20.19")).toContain("node_modules/yargs");
+  expect(excluding(read("package.json").engines.node)).toEqual([]);
 });

@@ -1,12 +1,13 @@
 import { once } from "node:events";
-import { rmSync } from "node:fs";
+import { rmSync, writeFileSync } from "node:fs";
 import { createServer, type AddressInfo } from "node:net";
-import { join } from "node:path";
+import { join, resolve } from "node:path";
 import { describe, expect, it, type TestContext } from "vitest";
 import { readRun } from "../../src/formats/run-journal.js";
 import { runExam } from "../../src/run/run.js";
 import { cli, scratch } from "../support/cli.js";
 import { needProgram } from "../support/needs.js";
+import { madeUpRecord } from "../support/world.js";
 import { attempts, background, cliInBackground, events, examFolder, moduleWith, until } from "./support.js";
 
 /** While `gate/shut` exists, it waits from its fourth case on. */
@@ -65,6 +66,22 @@ async function setUp(context: TestContext, source = GATED) {
 }
 
 describe.concurrent("a run through a queue", () => {
+  it("serves a study, whose own process starts no checker", async (context) => {
+    const { cwd, queue, worker, open } = await setUp(context);
+    open();
+    worker();
+    const study = {
+      ...{ record: await madeUpRecord(), seeds: 2, checkers: [{ checker: "a.mjs", options: { mark: "!" } }] },
+      exams: [{ profile: "classic", bank: "starter", per_group: 2 }],
+    };
+    writeFileSync(join(cwd, "study.json"), JSON.stringify(study));
+    const { results, pooled } = (
+      await cli(["study", "study.json", "--out", "study", "--queue", queue, "--json"], { cwd })
+    ).json();
+    expect(pooled).toMatchObject([{ n: 12, errors: 0, attempts: 2 }]);
+    for (const result of results) expect((await readRun(resolve(cwd, result))).header.workers).toHaveLength(1);
+  });
+
   it.for(["SIGKILL", "SIGINT"] as const)(
     "outlives a worker's %s, and records every worker's conditions",
     async (signal, context) => {

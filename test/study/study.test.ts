@@ -1,3 +1,4 @@
+import { execSync } from "node:child_process";
 import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { parse } from "csv-parse/sync";
@@ -16,7 +17,7 @@ import { emptyStudy } from "../../src/study/folder.js";
 import { rebuildExam } from "../../src/publish/rebuild.js";
 import { verify } from "../../src/verify/verify.js";
 import { cliInBackground, events, until } from "../run/support.js";
-import { cli, scratch } from "../support/cli.js";
+import { cli, MAIN, scratch } from "../support/cli.js";
 import { modelEnv, scriptedModel } from "../support/scripted-model.js";
 import { editFile } from "../support/sitting.js";
 import { bankFile, madeUpReceipts, madeUpRecord } from "../support/world.js";
@@ -235,6 +236,47 @@ it("keeps an exam clear of every seed of one that it excludes", async () => {
     );
   expect(receipts("test")).toHaveLength(12);
   expect(receipts("test").filter((receipt) => receipts("dev").includes(receipt))).toEqual([]);
+});
+
+it("keeps two parts of a split bank apart, and `build` warns of exams that are not", async () => {
+  const exam = (part: number) =>
+    `  - { name: p${part}, profile: classic, bank: starter, per_group: 5, split: "tool:${part}/2" }`;
+  const { cwd, file, out } = world(`seeds: [a, b]\nexams:\n${exam(1)}\n${exam(2)}`, entry("yes"));
+  await readyExams(await readStudyFile(file), emptyStudy(), { out, into: out });
+  const receipts = (name: string): string[] =>
+    [1, 2].flatMap((seed) =>
+      JSON.parse(readFileSync(join(out, `exams/${name}-${seed}.key.json`), "utf8")).cases.map(
+        ({ receipt }: { receipt: string }) => receipt,
+      ),
+    );
+  expect(receipts("p1")).toHaveLength(30);
+  expect(receipts("p1").filter((receipt) => receipts("p2").includes(receipt))).toEqual([]);
+
+  const build = async (...words: string[]) =>
+    (
+      await cli(["build", "--record", record, "--bank", "bank.jsonl", "--per-group", "2", "--seed", "s", ...words], {
+        cwd,
+      })
+    ).stderr;
+  expect(await build("--out", "dev")).not.toContain("also in");
+  expect(await build("--out", "apart", "--exclude", "dev.key.json")).not.toContain("also in");
+  expect(await build("--out", "same")).toMatch(/(\d+) of this exam's \1 receipts or episodes are also in dev.key.json/);
+});
+
+it("prints an audit command that works with the certificate of a checker that passed", async () => {
+  const { cwd } = world(
+    "exams: [{ profile: classic, bank: starter, name: small, per_group: 2 }, { profile: classic, bank: starter }]\nseeds: [one]",
+    `  - { checker: rules@1, name: "my rules" }\n${entry("yes")}`,
+  );
+  const elsewhere = join(cwd, "elsewhere");
+  mkdirSync(elsewhere);
+  const { stdout, stderr } = await cli(["study", "../study.yaml", "--out", "out"], { cwd: elsewhere });
+  const [line, ...others] = stdout.split("\n").filter((text) => text.includes("receipt-bench audit"));
+  expect([line, others], stdout + stderr).toEqual([expect.stringContaining("cd .. && "), []]);
+  const command = `${line!.replace("receipt-bench", `"${process.execPath}" "${MAIN}"`)} --json`;
+  expect(JSON.parse(execSync(command, { cwd: elsewhere, encoding: "utf8", stdio: "pipe" }))).toMatchObject({
+    certified: true,
+  });
 });
 
 it("takes a folder of logs and a checker to a report on a field exam, with no file", async () => {

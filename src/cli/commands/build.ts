@@ -3,6 +3,7 @@ import { counted, figure, oneLine, shellWord } from "../../io/text.js";
 import { buildExam, type BuiltExam } from "../../exam/build.js";
 import { Bar, Profile } from "../../formats/manifest.js";
 import { defineCommand, FORCE, wholeNumber } from "../command.js";
+import { warnOfSharedReceipts } from "../shared-receipts.js";
 
 function listed(label: string, counts: Record<string, number>): string[] {
   const items = Object.entries(counts).map(([name, count]) => `${oneLine(name, 40)} ${count}`);
@@ -108,6 +109,7 @@ export default defineCommand({
     }),
   async run(args, context) {
     const built = await buildExam({ ...args, ...context });
+    await warnOfSharedReceipts(built.key, context);
     return { json: built, text: describe(built) };
   },
 });

@@ -10,7 +10,7 @@ import { readStudyFile } from "../../study/file.js";
 import { runStudy, type FinishedStudy } from "../../study/study.js";
 import { CHECKER_FLAGS, checkerSpec, namesChecker, QUEUE, QUEUE_CONCURRENCY } from "../checker-options.js";
 import { defineCommand, TEXT, wholeNumber, WORDS } from "../command.js";
-import { estimateText, studyText } from "../study-text.js";
+import { certificateText, estimateText, studyText } from "../study-text.js";
 
 const group = "Exam, without a study file:";
 const count = (flag: string) => ({ type: "number", requiresArg: true, coerce: wholeNumber(flag), group }) as const;
@@ -115,6 +115,9 @@ export default defineCommand({
       return { json: estimate, text: estimateText(estimate) };
     }
     const study = await runStudy(spec, options);
-    return { json: study, text: `${studyText(study)}\n\n${whereThingsAre(study)}` };
+    return {
+      json: study,
+      text: [studyText(study), ...study.certificates.map(certificateText), whereThingsAre(study)].join("\n\n"),
+    };
   },
 });
