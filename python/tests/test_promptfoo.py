@@ -14,14 +14,18 @@ QUIET = {f"PROMPTFOO_DISABLE_{name}": "1" for name in ("TELEMETRY", "UPDATE", "S
 
 
 @pytest.fixture
-def evaluate(tmp_path):
+def evaluate(tmp_path, model):
     program = shutil.which("promptfoo")
     if not program:
         (pytest.fail if os.environ.get("CI") else pytest.skip)("promptfoo is not on PATH")
 
+    # With telemetry off, promptfoo still reports that it is off. As its proxy, our server lets nothing out.
+    proxy = {"https_proxy": f"http://127.0.0.1:{model.server_port}", "no_proxy": "127.0.0.1"}
+    proxy |= {name.upper(): value for name, value in proxy.items()}
+
     def run(**config):
         (tmp_path / "config.json").write_text(json.dumps({"tests": "file://tests.json", **config}))
-        env = {**os.environ, **QUIET, "PROMPTFOO_CONFIG_DIR": str(tmp_path / "home"), "CANARY": "sang"}
+        env = {**os.environ, **QUIET, **proxy, "PROMPTFOO_CONFIG_DIR": str(tmp_path / "home"), "CANARY": "sang"}
         words = [program, "eval", "-c", "config.json", "-o", "results.json", "--no-cache", "--no-table"]
         done = subprocess.run(words, cwd=tmp_path, env=env, capture_output=True, text=True)
         assert (tmp_path / "results.json").exists(), done.stdout + done.stderr

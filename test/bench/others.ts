@@ -1,6 +1,9 @@
 // The same 150 cases and a constant checker, through this bench, Inspect and promptfoo.
 // It needs `pip install "./python[inspect]"`, and promptfoo on PATH.
+import { once } from "node:events";
 import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { createServer } from "node:http";
+import type { AddressInfo } from "node:net";
 import { join } from "node:path";
 import { packageFile } from "../../src/io/package.js";
 import { errorsIn, expectEqual, MAIN, measure, say, stage, type Usage } from "./measure.js";
@@ -48,7 +51,12 @@ export async function measureOthers(parent: string): Promise<Part> {
   say("Beside Inspect and promptfoo");
   const folder = join(parent, "others");
   mkdirSync(folder);
-  const run = (...words: string[]): Promise<Usage> => measure(folder, ["env", ...SETTINGS, ...words]);
+  // With telemetry off, promptfoo still reports that it is off. This proxy lets nothing out.
+  const proxy = createServer((_, response) => response.end()).unref();
+  await once(proxy.listen(0, "127.0.0.1"), "listening");
+  const { port } = proxy.address() as AddressInfo;
+  const settings = [...SETTINGS, ...["https_proxy", "HTTPS_PROXY"].map((name) => `${name}=http://127.0.0.1:${port}`)];
+  const run = (...words: string[]): Promise<Usage> => measure(folder, ["env", ...settings, ...words]);
   await run(process.execPath, MAIN, "import", packageFile("exams/starter/record.jsonl.gz"), "--out", "record");
   await stage(folder, "build --record record --bank starter --profile hard --seed others --out exam");
 
