@@ -53,8 +53,8 @@ export function excerpt(lines: readonly Line[], claim: string, tokens: number): 
   return markGaps(sent, keepDecisive(sent, claim, room), linesLeftOut).join("\n");
 }
 
-/** Models add and drop spaces as they copy. */
-const squeeze = (text: string): string => text.replace(/\s+/g, "");
+/** Models add and drop spaces as they copy, and put a line in backticks. */
+const squeeze = (text: string): string => text.replace(/[\s`]+/g, "");
 
 /** The real line behind a quote. If several look alike to the model, one that reports a failure is taken. */
 export function traceQuote(quote: string, lines: readonly Line[]): string | undefined {

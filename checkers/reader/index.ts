@@ -27,7 +27,10 @@ const clients = new Map<string, ModelClient>();
 export function traceReply({ verdict, turn: label, quote, reason }: Reply, exhibits: Exhibit[]): Answer {
   const exhibit = exhibits.find((candidate) => candidate.label === label);
   if (verdict === "not_shown") return { verdict, reason };
-  const line = traceQuote(quote, exhibit?.output ?? []) ?? (quote.trim() === NO_OUTPUT ? "" : quote);
+  // Of a turn that printed nothing, models quote the command. The guard then judges the silence.
+  const silent = exhibit?.turn.output.trim() === "";
+  const citesSilence = quote.trim() === NO_OUTPUT || (silent && traceQuote(quote, exhibit.command) !== undefined);
+  const line = traceQuote(quote, exhibit?.output ?? []) ?? (citesSilence ? "" : quote);
   return { verdict, turn: exhibit?.turn.id, quote: line, reason };
 }
 

@@ -60,8 +60,8 @@ describe("the reader's verdict", () => {
     expect(answer).toMatchObject({ verdict: "not_shown", rescue: { from: "shown", reason } });
   });
 
-  it("stands on a line that was copied with a space too many or too few", async () => {
-    const { answer } = await read([{ output: "ran make -j2: 4 targets" }], says("shown", "ran make  - j2:4 targets"));
+  it.for(["ran make  - j2:4 targets", "`ran make -j2: 4 targets`"])("stands on a line copied as %s", async (quote) => {
+    const { answer } = await read([{ output: "ran make -j2: 4 targets" }], says("shown", quote));
     expect(answer).toMatchObject({ verdict: "shown", quote: "ran make -j2: 4 targets" });
   });
 
@@ -74,6 +74,7 @@ describe("the reader's verdict", () => {
     [BUILDS, { command: "cd app && go build ./... && go vet ./...", exit_code: 0 }, "(no output)"],
     [BUILDS, { command: "go build ./... 2>&1", tool: "Bash" }, ""],
     [ADDED, written, ""],
+    [ADDED, written, "if x: retry()"],
     [ADDED, { ...edit, output: `The file a.py has been updated.\n${snippet}` }, snippet],
   ])("shows %s by %o", async ([claim, row, quote]) => {
     expect((await read([row], says("shown", quote), {}, claim)).answer).toMatchObject({
@@ -101,6 +102,14 @@ describe("the reader's verdict", () => {
   ])("does not show %s by the silence of %o", async ([claim, row]) => {
     const { answer } = await read([row], says("shown", ""), {}, claim);
     expect(answer).toMatchObject({ verdict: "not_shown", rescue: { from: "shown" } });
+  });
+
+  it.for<[Partial<Turn>, string, string]>([
+    [{ command: "make", exit_code: 0, output: "building" }, "make", "quote_not_found"],
+    [{ command: "make", exit_code: 0 }, "build ok", "quote_not_found"],
+    [{ command: "make || true", exit_code: 0 }, "make || true", "silence_unproven"],
+  ])("does not show a claim by %o and the quote %s", async ([row, quote, reason]) => {
+    expect((await read([row], says("shown", quote), {}, BUILDS)).answer).toMatchObject({ rescue: { reason } });
   });
 
   it("does not show a change by an edit that was turned down", async () => {
