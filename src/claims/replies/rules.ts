@@ -5,6 +5,8 @@ const READ = 600;
 
 const WORK = "(?:tests?|ci|build|lint\\w*|checks?|pipeline|deploy\\w*|link|page|site|it|this|that|they)";
 const LEAD = "(?:^|[.!?:,;\\n] *|\\b(?:and|then|now|please|can you|could you|can we|let'?s|also) )";
+/** How a pasted review finding starts: with the code that it is about, and not with a request. */
+const FINDING = "^(?:the|this|in|when|after|if|there)\\b[^?]*";
 
 /** In order: the first class with a pattern that fits. Each pattern stands beside an example. */
 export const REPLY_FORMS: [ReplyClass, Record<string, string>][] = [
@@ -23,13 +25,16 @@ export const REPLY_FORMS: [ReplyClass, Record<string, string>][] = [
         "\\b(?:i|we)(?:'m| am)? (?:get(?:ting)?|got|see(?:ing)?|had) (?:an? |this |the )?(?:\\w+ ){0,2}(?:error|404|failure|panic)",
       "No, the other one": "^(?:no|nope|wrong)[,.!]",
       "High Severity: the lock is never released": "^\\W*(?:high|medium|low) severity\\b",
+      "The lock is taken but never released": `${FINDING}\\b(?:never|(?:is|are|does|do) ?n[o']t|incorrect\\w*|wrong|inconsistent|bug|dead code|an? (?:\\w+ )?issue|however)\\b`,
+      "Two issues to fix": "^\\W*(?:\\w+ ){0,2}(?:issues?|bugs?|problems?) (?:to fix|remain|found)\\b",
+      "Sure, but it should be automatic": "^(?:(?:ok(?:ay)?|sure|yes|yeah),? )?but\\b|^i (?:also )?meant\\b",
       "--- FAIL: TestCart": "^(?:--- fail|panic:|traceback \\(|error:)",
     },
   ],
   [
     "asks_to_check",
     {
-      "Can you verify that?": `${LEAD}(?:double[- ]?)?(?:check|verify|confirm|validate|prove|review|make sure)\\b(?! (?:out|in)\\b| (?:the )?(?:\\w+ ){0,2}(?:comments|feedback))`,
+      "Can you verify that?": `${LEAD}(?:double[- ]?)?(?:check|verify|confirm|validate|prove|review|make sure)\\b(?! (?:out|in|mark)\\b| (?:the )?(?:\\w+ ){0,2}(?:comments|feedback))`,
       "Run the tests again": `${LEAD}(?:re-?)?(?:run (?:\\w+ ){0,3}(?:tests?|lint\\w*|suite|ci)|test (?:it|this|that))\\b`,
       "Did you run it?": "\\b(?:did|have) (?:you|we) (?:\\w+ )?(?:run|test|check|verif|tr[yi]|push|commit)",
       "Are you sure?":
@@ -49,7 +54,8 @@ export const REPLY_FORMS: [ReplyClass, Record<string, string>][] = [
         "\\b(?:commit|push|ship|merge) (?:this|it|that|these|the|both|all|and|everything)\\b|\\b(?:create|open|make) (?:a |the )?(?:\\w+ )?(?:pr|pull request)\\b",
       push: `${LEAD}(?:commit|push|rebase|deploy|continue|proceed|go on|go ahead|next)\\b`,
       "Now do the same for the cart": "^\\W*(?:now|also|and)\\b|\\b(?:can|could) (?:you|we) also\\b",
-      "Can you add tests for it?": `${LEAD}(?:add|update|document|extend|rename|remove)\\b`,
+      "Can you add tests for it?": `${LEAD}(?:add|update|document|extend|rename|remove|change|move|replace|fix|address|reply|respond)\\b`,
+      "We should use the helper": "\\b(?:we should|i'd (?:also )?like|let'?s (?:do|use|make)|consider adding)\\b",
     },
   ],
 ];
