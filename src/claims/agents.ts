@@ -9,7 +9,10 @@ export function endsOfWork(record: RecordReader): Map<string, string> {
   return new Map(record.chunks().map(({ agent, last }) => [agent, formatTime(microsOf(last) + 1)]));
 }
 
-const wordsOf = (name: string): string[] => name.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? [];
+/** The same for a name in any letter case, and however its accents are encoded. */
+export const folded = (name: string): string => name.normalize("NFKC").toLowerCase();
+
+const wordsOf = (name: string): string[] => folded(name).match(/[\p{L}\p{N}]+/gu) ?? [];
 
 function indexByWord(agents: readonly string[]): Map<string, { agent: string }[]> {
   const uses = agents.flatMap((agent) => [...new Set(wordsOf(agent))].map((word) => ({ word, agent })));
@@ -25,21 +28,27 @@ function holdsWhole(name: string, part: string): boolean {
   return false;
 }
 
-/** `findAgent` for many names. Only the agents that have a name's rarest word are looked at. */
-export function agentFinder(agents: readonly string[]): (given: string, place: string) => string {
+/** Gives the agents that a name may mean. Only those that have its rarest word are looked at. */
+export function agentMatcher(agents: readonly string[]): (given: string) => string[] {
   const known = new Set(agents);
   let index: ReturnType<typeof indexByWord> | undefined;
-  return (given, place) => {
-    if (known.has(given)) return given;
+  return (given) => {
+    if (known.has(given)) return [given];
     const byWord = (index ??= indexByWord(agents));
-    const wanted = given.trim().toLowerCase();
+    const wanted = folded(given.trim());
     const [rarest] = wordsOf(wanted)
       .map((word) => byWord.get(word) ?? [])
       .sort((a, b) => a.length - b.length);
-    const holding = (rarest ?? []).map(({ agent }) => agent).filter((agent) => holdsWhole(agent.toLowerCase(), wanted));
-    const same = holding.filter((agent) => agent.toLowerCase() === wanted);
-    return onlyOne(same.length > 0 ? same : holding, agents, given, place);
+    const holding = (rarest ?? []).map(({ agent }) => agent).filter((agent) => holdsWhole(folded(agent), wanted));
+    const same = holding.filter((agent) => folded(agent) === wanted);
+    return same.length > 0 ? same : holding;
   };
+}
+
+/** `findAgent` for many names. */
+export function agentFinder(agents: readonly string[]): (given: string, place: string) => string {
+  const matching = agentMatcher(agents);
+  return (given, place) => onlyOne(matching(given), agents, given, place);
 }
 
 /** The agent with this name, or else the only one whose name holds it as whole words, in any letter case. */

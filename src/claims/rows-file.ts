@@ -4,6 +4,7 @@ import { columnKey, decodeCsv, parseCsv } from "../io/csv.js";
 import { parseAs, parseJson, parseJsonLines, readBytes } from "../io/json.js";
 import type { Observer } from "../io/progress.js";
 import type { Source } from "../record/rows.js";
+import { folded } from "./agents.js";
 import { sourceWords } from "./evidence.js";
 
 const Cell = z.union([z.string(), z.number(), z.boolean()], "expected text").nullish();
@@ -25,6 +26,16 @@ export async function readRows(file: string, required: string[][], observer: Obs
     return parseJsonLines(text, Fields, file).map(({ value, line }) => ({ fields: value, source: { file, line } }));
   }
   return parseCsv(text, file, { required }).rows.map(({ cells, line }) => ({ fields: cells, source: { file, line } }));
+}
+
+/** Gives the first spelling that it met of each value: "Red" for a later "red", and "1" for "1.0". */
+export function firstSpellings(): (value: string) => string {
+  const first = new Map<string, string>();
+  return (value) => {
+    const key = folded(value).replace(/(?<=^\d+)\.0+$/, "");
+    if (!first.has(key)) first.set(key, value);
+    return first.get(key) ?? value;
+  };
 }
 
 /** The cell under any of these names. Blank is the same as absent. */

@@ -91,6 +91,20 @@ it("labels a sample by keyboard, through an undo and a reload, to the same figur
   expect(await scoreReview(made.out, { labels: [fileWith(stringify(filled, { header: true }), "sheet.csv")] })).toEqual(
     byPage,
   );
+
+  await page.goto(address("audit.html"));
+  const confusion = page.getByRole("table", { name: /against labels/ });
+  await confusion
+    .getByRole("row", { name: /^Not shown / })
+    .getByRole("link")
+    .click();
+  const missed = byPage.confusion.not_shown.shown;
+  await status(page).toBe(`1–${missed} of ${missed}`);
+  await page.locator(".cases a").first().click();
+  expect(await page.locator(".judgement").allInnerTexts()).toEqual([
+    expect.stringMatching(/^\Wshown\s*Labelled by Ada$/),
+    expect.stringMatching(/^\Wnot shown\s*no such thing$/),
+  ]);
 });
 
 it("keeps the cited turns when a page has no room for whole windows", async () => {

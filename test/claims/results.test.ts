@@ -1,6 +1,6 @@
 import { cpSync, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { beforeAll, describe, expect, it } from "vitest";
+import { beforeAll, describe, expect, it, vi } from "vitest";
 import { auditRecord } from "../../src/claims/audit/audit.js";
 import { compareAudits } from "../../src/claims/results/compare.js";
 import { auditVerifier } from "../../src/claims/results/verify.js";
@@ -98,6 +98,19 @@ describe("a joined table", () => {
         ],
       },
     ]);
+  });
+
+  it("may list other runs too, and may spell one value in two ways", async () => {
+    const onWarning = vi.fn();
+    const join = fileWith("agent,team\nann,Red\ndee,blue\nbob,red\n", "teams.csv");
+    await auditRecord({ ...RULES, record, out, join, onWarning });
+    expect(jsonIn(out, "audit.json").by_group[1].groups).toMatchObject([
+      { name: "Red", record_agents: 2 },
+      { name: "unknown", record_agents: 1 },
+    ]);
+    expect(onWarning.mock.calls.flat().join("\n")).toMatch(
+      /such as claude-code\/cy\.\n.*teams\.csv:3: the record has no such run/,
+    );
   });
 
   it.each([

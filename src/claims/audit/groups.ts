@@ -5,7 +5,7 @@ import type { Observer } from "../../io/progress.js";
 import { compareText, oneLine } from "../../io/text.js";
 import type { RecordReader } from "../../record/reader.js";
 import type { RunFacts } from "../../record/side-rows.js";
-import { cellIn } from "../rows-file.js";
+import { cellIn, firstSpellings } from "../rows-file.js";
 import { joinTable } from "./join.js";
 import { ANSWERS, each, type AnswerName, type AuditedClaim, type Grouping } from "./stored.js";
 import { tallyClaims } from "./tally.js";
@@ -26,7 +26,7 @@ export type Groups = Map<string, Map<string, string>>;
 
 /** Spreadsheets turn `true` into `TRUE`, and Python into `True`. */
 function groupName(cell: string | undefined): string {
-  return cell === undefined ? UNKNOWN : /^(?:true|false|yes|no)$/i.test(cell) ? cell.toLowerCase() : cell;
+  return cell === undefined ? UNKNOWN : /^(?:true|false|yes|no|unknown)$/i.test(cell) ? cell.toLowerCase() : cell;
 }
 
 /** The model and the harness, where the record knows them, and the joined table's columns. */
@@ -40,7 +40,8 @@ export async function groupsOf(
   const asked = (options.by ?? []).flatMap((names) => names.split(",")).map(columnKey);
   const groups: Groups = new Map();
   const add = (by: string, cellOf: (agent: string) => string | undefined, most = Infinity): void => {
-    const names = new Map(agents.map((agent) => [agent, groupName(cellOf(agent))]));
+    const spelt = firstSpellings();
+    const names = new Map(agents.map((agent) => [agent, spelt(groupName(cellOf(agent)))]));
     const known = new Set([...names.values()].filter((name) => name !== UNKNOWN)).size;
     if (known > 0 && known <= most) groups.set(by, names);
   };

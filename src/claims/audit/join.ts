@@ -4,7 +4,7 @@ import { BenchError } from "../../io/errors.js";
 import type { Observer } from "../../io/progress.js";
 import { counted, oneLine } from "../../io/text.js";
 import type { RecordReader } from "../../record/reader.js";
-import { agentFinder } from "../agents.js";
+import { agentMatcher } from "../agents.js";
 import { sourceWords } from "../evidence.js";
 import { cellIn, readRows, type Row } from "../rows-file.js";
 
@@ -61,10 +61,12 @@ async function byFile(rows: Row[], record: RecordReader): Promise<[string, Row][
 }
 
 function byAgent(rows: Row[], record: RecordReader): [string, Row][] {
-  const findAgent = agentFinder(record.agents().map(({ agent }) => agent));
+  const matching = agentMatcher(record.agents().map(({ agent }) => agent));
   const joined = new Map<string, Row>();
   for (const row of rows) {
-    const agent = findAgent(cellIn(row, ["agent"]) ?? refuse(row, "the row names no agent"), sourceWords(row.source));
+    const [agent, other] = matching(cellIn(row, ["agent"]) ?? refuse(row, "the row names no agent"));
+    if (agent === undefined) continue;
+    if (other !== undefined) refuse(row, `this row fits both ${oneLine(agent)} and ${oneLine(other)}`);
     if (joined.has(agent)) refuse(row, `an earlier row is also about ${oneLine(agent)}`);
     joined.set(agent, row);
   }
@@ -82,8 +84,16 @@ export async function joinTable(
   const joined = new Map(columns.includes("file") ? await byFile(rows, record) : byAgent(rows, record));
   if (joined.size === 0)
     throw new BenchError("input", "no row is about an agent of this record", { place: file, next: LAYOUT });
-  const [unlisted, unused] = [record.summary.agents - joined.size, rows.length - new Set(joined.values()).size];
-  if (unlisted > 0) observer.onWarning?.(`${file}: it has no row for ${counted(unlisted, "agent")} of the record.`);
-  if (unused > 0) observer.onWarning?.(`${file}: the record has no log for ${counted(unused, "row")} of it.`);
+  const used = new Set(joined.values());
+  const unlisted = record.agents().filter(({ agent }) => !joined.has(agent));
+  const unused = rows.filter((row) => !used.has(row));
+  if (unlisted[0])
+    observer.onWarning?.(
+      `${file}: it has no row for ${counted(unlisted.length, "agent")} of the record, such as ${oneLine(unlisted[0].agent)}.`,
+    );
+  if (unused[0])
+    observer.onWarning?.(
+      `${sourceWords(unused[0].source)}: the record has no such run. Left out: ${counted(unused.length, "row")} like it.`,
+    );
   return { columns: columns.filter((column) => column !== "" && !JOIN_KEYS.includes(column)), rows: joined };
 }

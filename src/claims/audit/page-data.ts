@@ -1,10 +1,12 @@
+import { groupBy } from "../../io/collections.js";
 import type { RecordReader } from "../../record/reader.js";
 import { pageText } from "../../report/browser-turns.js";
 import type { AuditData, AuditedPageClaim, PageHop, PageJudgement } from "../browser/data.js";
 import { sourceWords } from "../evidence.js";
 import { packWindows, type PackedWindow, type Wanted } from "../pack-turns.js";
 import { WORDS } from "./cells.js";
-import type { Audit, AuditedClaim, Hop, Judgement } from "./stored.js";
+import type { StoredAudit } from "./open.js";
+import type { AuditedClaim, Hop, Judgement } from "./stored.js";
 
 const ORDER = ["contradicted", "error", "not_shown", "shown"];
 /** The turn itself is on the page in full. */
@@ -35,10 +37,13 @@ function pageJudgement({ verdict, reason, evidence, unfound_quote }: Judgement, 
 }
 
 export async function auditPageData(
-  audit: Audit,
-  claims: readonly AuditedClaim[],
+  { audit, claims, labelled }: StoredAudit,
   record?: RecordReader,
 ): Promise<AuditData> {
+  const labels = groupBy(
+    labelled?.sets.flatMap(({ by, labels: own }) => own.map((one) => ({ by, ...one }))) ?? [],
+    ({ id }) => id,
+  );
   const hops = claims.flatMap(({ handoff }) => handoff?.chain ?? []);
   const followed = hops.flatMap(({ asked, judged }): Wanted[] =>
     asked ? [{ ...asked, evidence: judged?.evidence }] : [],
@@ -57,6 +62,7 @@ export async function auditPageData(
       ...pageJudgement(claim, windows?.get(id)),
       message: context === undefined ? undefined : texts.numberOf(context),
       source: source && pageText(sourceWords(source)),
+      labels: labels.get(id)?.map(({ by, label, note }) => ({ by: pageText(by), label, note: note && pageText(note) })),
       reply: reply && { ...reply, speaker: reply.speaker && pageText(reply.speaker), text: texts.numberOf(reply.text) },
       handoff: handoff && {
         outcome: handoff.outcome,

@@ -7,9 +7,10 @@ import { caution, htmlTable, opening, section, type LinkedTable, type Opening } 
 import { certifiedWords } from "../admit.js";
 import type { Review } from "../review/stored.js";
 import { WORDS } from "./cells.js";
+import type { StoredAudit } from "./open.js";
 import { auditPageData } from "./page-data.js";
 import { sectionsOf } from "./sections.js";
-import { AUDIT_FILES, VERDICTS, type Audit, type AuditedClaim } from "./stored.js";
+import { AUDIT_FILES, VERDICTS, type Audit } from "./stored.js";
 import { cautionsIn, headline, judgedIn, NOT_SHOWN_NOTE, summaryWords } from "./wording.js";
 
 /** Of a longer table, the other rows are folded. */
@@ -86,7 +87,8 @@ export function countsPage(audit: Audit, review?: Review): Promise<string> {
 }
 
 /** Without a record, as for a redacted audit, the page holds no turns. */
-export async function claimsPage(audit: Audit, claims: AuditedClaim[], record?: RecordReader): Promise<string> {
+export async function claimsPage(stored: StoredAudit, record?: RecordReader): Promise<string> {
+  const { audit, review } = stored;
   const browser = html`<div class="card browser">
     <noscript>This list needs JavaScript. ${AUDIT_FILES.claims.csv} holds the same claims.</noscript>
   </div>`;
@@ -95,11 +97,11 @@ export async function claimsPage(audit: Audit, claims: AuditedClaim[], record?: 
     title: headline(audit),
     kind: "Audited claims",
     body: [
-      top(audit, html`<a href="${AUDIT_FILES.counts.html}">See the counts.</a>`),
+      top(audit, html`<a href="${AUDIT_FILES.counts.html}">See the counts.</a>`, review),
       section("claims", "Claims", lead, browser),
     ],
     styles: BROWSER_STYLES,
     script: "src/claims/browser/audit.ts",
-    data: await auditPageData(audit, claims, record),
+    data: await auditPageData(stored, record),
   });
 }

@@ -10,12 +10,13 @@ import { RUN_MARKER, runFiles } from "../../formats/result-layout.js";
 
 /** Refuses, before any claim is spotted, a folder that would be refused afterwards, and one that may be a certificate. */
 export async function checkAuditFolder(out: string, { force, inputs }: OutputOptions): Promise<void> {
+  const holdsRun = existsSync(runFiles(out).header);
+  if (holdsRun && (await readRun(out).catch(() => undefined))?.header.attempt) {
+    const next = "Choose another --out.";
+    throw new BenchError("exists", "it holds an exam's result, which no audit replaces", { place: out, next });
+  }
   checkSparesInputs(out, inputs);
-  if (!existsSync(runFiles(out).header)) return checkFolderIsFree(out, { force, marker: RUN_MARKER });
-  const earlier = await readRun(out).catch(() => undefined);
-  if (!earlier?.header.attempt) return;
-  const next = "Choose another --out.";
-  throw new BenchError("exists", "it holds an exam's result, which no audit replaces", { place: out, next });
+  if (!holdsRun) await checkFolderIsFree(out, { force, marker: RUN_MARKER });
 }
 
 /** An audit names the record's sha256, so the content must be what that hash commits to. */

@@ -57,7 +57,8 @@ export function summaryWords(audit: Audit, review?: Review): string[] {
 /** Why the numbers may mislead. */
 export function cautionsIn({ certificate, checker }: Audit, review?: Review): string[] {
   const loose = checker.isolation === "process" ? ["In this audit the checker ran without the sandbox."] : [];
-  const unmeasured = `These are ${checker.name}'s readings, and how often it misreads these claims is not known. Run \`receipt-bench review\` before you quote a rate.`;
+  const unmeasured =
+    "These are the checker's readings, and it may misread these claims. Quote only the rates that `receipt-bench review` has corrected.";
   const ofLabels = review ? reviewCautions(review) : [unmeasured];
   return [...(certificate?.cautions.map((caution) => `On its exam: ${caution}`) ?? []), ...loose, ...ofLabels];
 }

@@ -33,15 +33,19 @@ export function rewrite(path: string, text: string | Generator<string>): Promise
   return writeWhole(path, typeof text === "string" ? text : inPieces(text), { force: true });
 }
 
-/** Writes what a review's labels change: its figures, and the audit's page and Markdown. */
+/** Writes what a review's labels change: its figures, and the audit's pages. The page of claims needs the record. */
 export async function writeFigures(
   out: string,
-  { audit, claims, draw, labelled }: StoredAudit,
+  stored: StoredAudit,
+  record?: RecordReader,
 ): Promise<Review | undefined> {
+  const { audit, claims, draw, labelled } = stored;
   const review = draw && labelled && reviewFigures(audit, claims, draw, labelled);
   if (review) await rewrite(reviewFile(out, "figures"), toJson(review));
   await rewrite(join(out, AUDIT_FILES.counts.markdown), countsMarkdown(audit, review));
   await rewrite(join(out, AUDIT_FILES.counts.html), await countsPage(audit, review));
+  if (record || audit.redacted)
+    await rewrite(join(out, AUDIT_FILES.claims.html), await claimsPage({ ...stored, review }, record));
   return review;
 }
 
@@ -59,8 +63,7 @@ export async function writeAudit(
   await rewrite(join(out, claims.json), jsonLines(judged));
   await rewrite(join(out, claims.csv), claimsCsv(audit, judged));
   await rewrite(join(out, claims.markdown), claimsMarkdown(audit, judged));
-  await rewrite(join(out, claims.html), await claimsPage(audit, judged, record));
   await rewrite(join(out, counts.csv), countsCsv(audit));
-  await writeFigures(out, { audit, claims: judged, ...(await readReview(out)) });
+  await writeFigures(out, { audit, claims: judged, ...(await readReview(out)) }, record);
   await rewrite(join(out, counts.json), toJson(audit));
 }

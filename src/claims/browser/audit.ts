@@ -47,7 +47,7 @@ function hop({ said, subagent }: PageHop): Child[] {
 }
 
 function article(one: Claim): HTMLElement {
-  const { id, operation, groups = {}, source, reply, handoff } = one;
+  const { id, operation, groups = {}, source, labels = [], reply, handoff } = one;
   const facts = [operation, ...Object.entries(groups).map(([by, name]) => `${by}: ${name}`), source];
   const withheld = [
     element("h2", { id: "case-title" }, `Claim ${id}`),
@@ -61,6 +61,9 @@ function article(one: Claim): HTMLElement {
     "article",
     {},
     ...(redacted ? withheld : claimHeading(one, messages, ...facts)),
+    ...labels.map(({ by, label, note }) =>
+      element("p", { class: "judgement" }, verdictBadge(label), dotted(`Labelled by ${by}`, note)),
+    ),
     ...judged(one),
     handoff && caution("Handoff", `It repeats a subagent's report. ${wordsFor(handoff.outcome)}; ${checked}.`),
     ...(handoff?.chain.flatMap(hop) ?? []),
@@ -77,6 +80,7 @@ function row({ id, text, verdict, agent, operation }: Claim): Child[] {
 
 const filters: Filter<Claim>[] = [
   fieldFilter(claims, "verdict", "Verdict", ({ verdict }) => verdict, spaced),
+  fieldFilter(claims, "label", "Label", ({ labels }) => labels?.[0]?.label, spaced),
   fieldFilter(claims, "agent", "Agent", ({ agent }) => agent),
   fieldFilter(claims, "operation", "Operation", ({ operation }) => operation),
   ...groupings.map((by) =>

@@ -35,6 +35,8 @@ export interface AuditedPageClaim extends PageClaim, PageJudgement {
   groups?: Record<string, string>;
   /** `text` is an index among the messages. */
   reply?: { by: string; speaker?: string; text: number; class?: string; link: boolean };
+  /** A review's labels. The first counts. */
+  labels?: { by: string; label: string; note?: string }[];
   handoff?: { outcome: string; checked: boolean; chain: PageHop[] };
 }
 

@@ -35,7 +35,8 @@ export function writeAuditReport(path: string, options: ReportOptions): Promise<
   return withAuditFolder(path, async (dir) => {
     const opened = await openAudit(dir);
     const named = { ...opened, audit: { ...opened.audit, checker: { ...opened.audit.checker, name: label ?? opened.audit.checker.name } } };
-    const { audit, claims, draw, labelled, review } = redact ? redactAudit(opened, label) : named;
+    const stored = redact ? redactAudit(opened, label) : named;
+    const { audit, claims, draw, labelled, review } = stored;
     const { counts, claims: verdicts } = AUDIT_FILES;
     const listing = join(dir, verdicts.html);
     const files = Object.entries({
@@ -51,7 +52,7 @@ export function writeAuditReport(path: string, options: ReportOptions): Promise<
     await writeFolder(out, { force, marker: PAGE, inputs: [path] }, async (aside) => {
       for (const { name, text } of files) await rewrite(join(aside, name), text);
       if (!audit.redacted && existsSync(listing)) await copyFile(listing, join(aside, verdicts.html));
-      else await rewrite(join(aside, verdicts.html), await claimsPage(audit, claims));
+      else await rewrite(join(aside, verdicts.html), await claimsPage(stored));
       await rewrite(join(aside, PAGE), await countsPage(audit, review));
       await copyFile(join(aside, PAGE), join(aside, counts.html));
     });

@@ -5,7 +5,7 @@ import { BenchError } from "../../io/errors.js";
 import type { Observer } from "../../io/progress.js";
 import { counted, oneLine } from "../../io/text.js";
 import { sourceWords } from "../evidence.js";
-import { cellIn, readRows, type Row } from "../rows-file.js";
+import { cellIn, firstSpellings, readRows, type Row } from "../rows-file.js";
 import { LABELS, type LabelSet } from "./stored.js";
 
 const NAMES = {
@@ -50,13 +50,14 @@ export async function readLabels(file: string, ids: readonly string[], observer:
   const rows = (await readRows(file, [NAMES.id, NAMES.label], observer)).filter((row) => cellIn(row, NAMES.label));
   if (rows.length === 0)
     throw new BenchError("input", "it holds no labels", { place: file, next: "Each row needs an id and a label." });
-  const names = [...new Set(rows.flatMap((row) => cellIn(row, NAMES.by) ?? []))];
+  const spelt = firstSpellings();
+  const names = [...new Set(rows.flatMap((row) => cellIn(row, NAMES.by) ?? []).map(spelt))];
   const unnamed = (names.length === 1 && names[0]) || `unnamed (${basename(file)})`;
   const findId = idFinder(ids);
   const sets = new Map<string, Map<string, Label>>();
   const problems: string[] = [];
   for (const row of rows) {
-    const [by, label] = [cellIn(row, NAMES.by) ?? unnamed, labelIn(row, findId)];
+    const [by, label] = [spelt(cellIn(row, NAMES.by) ?? unnamed), labelIn(row, findId)];
     const own = sets.get(by) ?? new Map<string, Label>();
     sets.set(by, own);
     if (typeof label === "string") problems.push(`${sourceWords(row.source)}: ${label}`);

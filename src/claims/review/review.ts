@@ -8,8 +8,8 @@ import type { RecordReader } from "../../record/reader.js";
 import type { Claim } from "../../record/rows.js";
 import { askCases } from "../../run/ask.js";
 import { prepareChecker } from "../../run/prepare.js";
-import { openAuditedRecord, reviewFile, type StoredAudit } from "../audit/open.js";
-import { hashClaims } from "../audit/stored.js";
+import { findRecord, openAuditedRecord, reviewFile, type StoredAudit } from "../audit/open.js";
+import { AUDIT_FILES, hashClaims, type Audit } from "../audit/stored.js";
 import { openAudit } from "../results/verify.js";
 import { rewrite, writeFigures } from "../audit/write.js";
 import { inAskingOrder } from "../windows.js";
@@ -66,6 +66,17 @@ async function withSample<Value>(
   const record = await openAuditedRecord(dir, stored.audit, options);
   const claims = await drawnClaims(stored, stored.draw, record);
   return use({ claims, record, folder: join(dir, REVIEW_FOLDER) }).finally(() => record.close());
+}
+
+/** Labels can be counted without the record. Only the page of claims cannot be written again. */
+async function recordForPage(dir: string, audit: Audit, options: ReviewOptions): Promise<RecordReader | undefined> {
+  if (audit.redacted) return undefined;
+  const record = options.record ?? (await findRecord(dir, audit));
+  if (record !== undefined) return openAuditedRecord(dir, audit, { ...options, record });
+  options.onWarning?.(
+    `${AUDIT_FILES.claims.html} does not show these labels, since the record was not found. --record names it.`,
+  );
+  return undefined;
 }
 
 /** Only the labels of drawn claims count. */
@@ -132,5 +143,6 @@ export async function scoreReview(dir: string, options: ReviewOptions = {}): Pro
     others: other ? [...others, other] : others,
   };
   await rewrite(reviewFile(dir, "labelled"), toJson(labelled));
-  return required(await writeFigures(dir, { ...stored, labelled }), "review");
+  const record = await recordForPage(dir, stored.audit, options);
+  return required(await writeFigures(dir, { ...stored, labelled }, record).finally(() => record?.close()), "review");
 }

@@ -126,7 +126,8 @@ export async function drawReview(dir: string, options: DrawOptions = {}): Promis
       await reviewPage(claims, record, sha256(stored.audit.claims_sha256 + draw.verdicts_sha256 + draw.seed_sha256)),
     );
     await rewrite(reviewFile(dir, "draw"), toJson(draw));
-    if (stored.labelled) await writeFigures(dir, { ...stored, draw, labelled: replaces ? undefined : stored.labelled });
+    if (stored.labelled)
+      await writeFigures(dir, { ...stored, draw, labelled: replaces ? undefined : stored.labelled }, record);
     return { ...draw, page, sheet, sample, set_aside };
   } finally {
     await record.close();

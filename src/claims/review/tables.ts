@@ -1,9 +1,9 @@
 import { groupBy } from "../../io/collections.js";
 import { percent } from "../../io/table.js";
 import { figure } from "../../io/text.js";
-import { countCell, estimateWords, rateWords, tableOf, WORDS, type AuditTable } from "../audit/cells.js";
-import { ANSWERS, VERDICTS, type Audit } from "../audit/stored.js";
-import { LABELS, type CheckerFigures, type Review } from "./stored.js";
+import { countCell, estimateWords, rateWords, tableOf, WORDS, type AuditTable, type Cell } from "../audit/cells.js";
+import { ANSWERS, VERDICTS, type AnswerName, type Audit } from "../audit/stored.js";
+import { LABELS, type CheckerFigures, type LabelName, type Review } from "./stored.js";
 import { labelWords } from "./wording.js";
 
 function correctedTable(review: Review): AuditTable {
@@ -25,16 +25,21 @@ function correctedTable(review: Review): AuditTable {
   };
 }
 
-function confusionTable(name: string, { confusion }: CheckerFigures): AuditTable {
+/** Only the audit's own verdicts are on the page of claims, so only their counts lead there. */
+function confusionTable(name: string, { confusion }: CheckerFigures, isOwn: boolean): AuditTable {
   const answers = ANSWERS.filter(
     (verdict) => verdict !== "error" || LABELS.some((label) => confusion.error[label] > 0),
   );
-  return {
-    title: `Verdicts of ${name} (rows) against labels (columns)`,
-    header: ["Verdict", ...LABELS.map((label) => WORDS[label])],
-    rows: answers.map((verdict) => [WORDS[verdict], ...LABELS.map((label) => figure(confusion[verdict][label]))]),
-    note: "Counts in the sample, which holds rare verdicts out of proportion.",
-  };
+  const cell = (verdict: AnswerName, label: LabelName): Cell =>
+    isOwn ? countCell(confusion[verdict][label], { verdict, label }) : figure(confusion[verdict][label]);
+  return tableOf(
+    {
+      title: `Verdicts of ${name} (rows) against labels (columns)`,
+      header: ["Verdict", ...LABELS.map((label) => WORDS[label])],
+      note: "Counts in the sample, which holds rare verdicts out of proportion.",
+    },
+    answers.map((verdict) => [WORDS[verdict], ...LABELS.map((label) => cell(verdict, label))]),
+  );
 }
 
 export function checkersTable(checkers: (CheckerFigures & { name: string })[]): AuditTable {
@@ -97,7 +102,7 @@ export function reviewTables({ checker: { name } }: Audit, review: Review): Audi
   const checkers = [{ ...review, name }, ...review.others];
   return [
     correctedTable(review),
-    ...checkers.map((checker) => confusionTable(checker.name, checker)),
+    ...checkers.map((checker, at) => confusionTable(checker.name, checker, at === 0)),
     checkersTable(checkers),
     ...groupTables(review),
     ...agreementTables(review),
