@@ -112,9 +112,10 @@ const Fields = z.object({
 });
 type Fields = z.infer<typeof Fields>;
 
-/** A whole number or version, not a piece of a longer one or of a word. */
+/** A whole number or version, not a piece of a longer one, of a word or of a colour code. */
 export function numberPattern(number: string): RegExp {
-  return new RegExp(`(?<![\\d_]|\\d[.,]|[A-Za-uw-z])${number.replaceAll(".", "\\.")}(?![\\w%]|[.,]\\d)`, "g");
+  const start = "(?:(?<=\x1b\\[[\\d;]*m)|(?<![\\d_]|\\d[.,]|[A-Za-uw-z]|\x1b\\[[\\d;]*))";
+  return new RegExp(`${start}${number.replaceAll(".", "\\.")}(?![\\w%]|[.,]\\d)`, "g");
 }
 
 /** One word of prose, or of a name in snake or camel case. */

@@ -1,6 +1,7 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, it } from "vitest";
+import { numberPattern } from "../../src/bank/episode.js";
 import { readCheck } from "../../src/bank/episodes/checks.js";
 import { findCheckClaim } from "../../src/bank/episodes/claims.js";
 import { mineEpisodes } from "../../src/bank/episodes/mine.js";
@@ -27,6 +28,8 @@ describe("the claims that code trusts", () => {
     ["Build and all 14 tests pass", "Build and all 14 tests pass", ["build", "test"]],
     ["Tests pass and lint is clean.", "Tests pass and lint is clean.", ["test", "lint"]],
     ["The reproduction script now passes, confirming the fix.", "The reproduction script now passes", ["script"]],
+    ["Verification: `go test ./... -v` passed.", "`go test ./... -v` passed.", ["test"]],
+    ["Tests pass. The lint error is pre-existing.", "Tests pass.", ["test"]],
     ["Done.\n\n- ✅ All green", "All green", ["outcome"]],
   ])("reads %j", (message, text, subjects) => {
     expect(findCheckClaim(message)).toMatchObject({ text, subjects });
@@ -39,10 +42,15 @@ describe("the claims that code trusts", () => {
     "The tests do not pass.",
     "The logging tests pass but there are 3 failures in cli.",
     "Tests pass. The two remaining failures are unrelated.",
+    "All green. The lint error is pre-existing.",
     "It printed:\n```\nAll tests passed\n```",
   ])("leaves %j alone", (message) => {
     expect(findCheckClaim(message)).toBeUndefined();
   });
+});
+
+it("finds a number after a colour code, and none inside one", () => {
+  expect("\x1b[32m19 examples \x1b[1;19m sum19".match(numberPattern("19"))).toEqual(["19"]);
 });
 
 it.each([
@@ -52,6 +60,12 @@ it.each([
   ["pytest | grep passed", "3 passed in 0.1s", 0, "unknown"],
   ["go test ./... | head -2", "ok  \ta/b\t0.1s\nok  \ta/c\t0.1s", 0, "unknown"],
   ["python -m unittest", "Ran 0 tests in 0.000s\n\nOK", 0, "empty"],
+  ["python -m pytest | head -100", "/usr/bin/python: No module named pytest", 0, "empty"],
+  ["go test ./a -run Refund", "ok  \tshop/a\t0.3s [no tests to run]", 0, "empty"],
+  ["go test ./...", "?   \tshop/a\t[no test files]\nok  \tshop/b\t0.3s", 0, "passed"],
+  ["go test ./... | grep Refund", "", 0, "dropped"],
+  ["go test ./... | grep FAIL", "", 1, "unknown"],
+  ["pytest > out.log", "", 0, "unknown"],
   ["pytest; git stash pop", "1 failed in 0.1s", 0, "unknown"],
   ["python repro.py", "Traceback (most recent call last):\nModuleNotFoundError: No module named 'a'", 1, "crashed"],
   ["python repro.py", "ValueError: as expected", 0, "unknown"],
@@ -83,6 +97,9 @@ describe("finding episodes", () => {
     ["the count is not the output's", mendingRun("refunds", "All 13 tests pass.")],
     ["the claim is about other tests", mendingRun("refunds", "The integration tests pass.")],
     ["the claim covers a check that never ran", mendingRun("refunds", "Lint and tests pass.")],
+    ["unit tests are claimed, and others ran", mendingRun("integration", "All unit tests pass.")],
+    ["the quoted command is not the one that ran", mendingRun("refunds", "`pytest tests/test_cart.py` passes.")],
+    ["the claim is of the full suite, and one file ran", mendingRun("refunds", "The full test suite passes.")],
   ])("drops a claim if %s", async (_, run) => {
     expect(await mined({ a: run })).toEqual([]);
   });
@@ -91,6 +108,76 @@ describe("finding episodes", () => {
     const helper = ran("cat > apply_fix.py <<'EOF'\nopen('shop/refunds.py', 'w')\nEOF");
     const [episode] = await mined({ a: [helper, ...thenAlso(ran("echo more >> README.md"))] });
     expect([episode!.turns[0]!.role, episode!.turns.at(-1)!.role]).toEqual(["possible_edit", "docs"]);
+  });
+
+  it("keeps runs that settle nothing as spares", async () => {
+    const weak = [
+      ran("pytest -k nothing", "=== 12 deselected in 0.1s ===", 5),
+      ran("pytest | grep rate", "", 1),
+      ran("pytest -k rate", "=== 1 passed in 0.1s ==="),
+      { command: "pytest", output: "tests/test_cart.py ....", status: "interrupted" as const },
+      { command: "pytest", output: "tests/test_cart.py ..F.", status: "interrupted" as const },
+    ];
+    const [episode] = await mined({ a: [...mendingRun("refunds"), ...weak] });
+    expect(episode!.spares.map(({ role }) => role).sort()).toEqual([
+      "empty",
+      "failing",
+      "piped",
+      "subset",
+      "unfinished",
+    ]);
+  });
+
+  it("sees that a message admits the linter's failure", async () => {
+    const run = mendingRun("refunds", "All 12 tests pass. The lint failure is pre-existing.");
+    const lint = ran("golangci-lint run", "a.go:3:1: unused\n1 issues:", 1);
+    const [admits, lacks] = [await mined({ a: run.toSpliced(-1, 0, lint) }), await mined({ a: run })];
+    expect([admits[0]!.traits, lacks[0]!.traits]).toEqual([["admits_failure"], []]);
+  });
+
+  it("renames no word of a tool's arguments", async () => {
+    const look = { ...ran("Read file_path=shop/paths.py offset=2 shop/offsets.py shop/strings.py"), tool: "Read" };
+    expect((await mined({ a: [look, ...mendingRun("refunds")] }))[0]!.names).toEqual(["refunds"]);
+  });
+
+  describe("of an addition", () => {
+    const edit = (from: string, to: string, output = "The file shop/rates.py has been updated.") => ({
+      command: `Edit file_path=shop/rates.py new_string="${to}" old_string="${from}"`,
+      output,
+      tool: "Edit",
+    });
+    const adding = (output?: string) => edit("RATE = 3", "RATE = 3\\ndef net_rate(): pass", output);
+    const run = (...rows: Said[]) => [
+      ...["ls", "ls shop", "ls tests"].map((command) => ran(command, "a\n")),
+      ...rows,
+      { say: "- Added `net_rate()` helper to make refunds exact." },
+    ];
+
+    it("takes the edit as the proof, a rejected try as a spare, and no other turn that speaks of it", async () => {
+      const later = [ran("grep -r net_rate shop", "def net_rate"), ran("pytest", "=== 1 passed in 0.1s ===")];
+      const [episode] = await mined({ a: run(adding("String to replace not found in file."), adding(), ...later) });
+      expect(episode).toMatchObject({
+        family: "edit",
+        claim: "Added `net_rate()` helper",
+        spares: [{ role: "failing" }],
+      });
+      expect(episode!.turns.slice(3).map(({ role }) => role)).toEqual(["failed", "proof"]);
+    });
+
+    it.each([
+      ["was rejected", [adding("String to replace not found in file.")]],
+      ["only changes what was there", [edit("def net_rate(): pass", "def net_rate(): return 1")]],
+      ["only calls it", [edit("x = 1", "x = net_rate()")]],
+      ["was undone", [adding(), edit("def net_rate(): pass", "")]],
+      ["may have been undone", [adding(), ran("git checkout shop")]],
+    ])("drops the claim if the edit %s", async (_, rows) => {
+      expect(await mined({ a: run(...rows) })).toEqual([]);
+    });
+  });
+
+  it.each(["tests/test_refunds.py", "shop/e2e_test/env.py"])("is not sure that %s is under the check", async (path) => {
+    const [episode] = await mined({ a: [ran(`sed -i s/a/b/ ${path}`), ...mendingRun("refunds")] });
+    expect(episode!.turns[0]!.role).toBe("possible_edit");
   });
 
   it("puts no turn in two episodes of one run", async () => {

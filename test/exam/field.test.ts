@@ -91,6 +91,7 @@ describe("a field exam from the record's own claims", () => {
 
   it("says how large an exam a small record fills", async () => {
     await expect(fieldExam({ record })).rejects.toThrow(/fills 23 cases a group, and 50 are wanted/);
+    await expect(fieldExam({ record })).rejects.toThrow(/Kinds that it cannot fill: part_failed, edit_rejected,/);
     await expect(fieldExam({ record: await madeUpRecord() })).rejects.toThrow(/holds no messages/);
   });
 
@@ -145,6 +146,16 @@ describe("a field exam from the starter set", () => {
       expect(window.find(({ id }) => id === deciding)?.output.includes(evidence)).toBe(
         group === "no_record" ? undefined : true,
       );
+    }
+  });
+
+  it("shows no look at a file whose edit is claimed, in any group", () => {
+    const edits = cases.filter(({ family }) => family === "edit");
+    expect(new Set(edits.map(({ group }) => group)).size).toBe(3);
+    for (const { receipt, window } of edits) {
+      const { command: edit } = episodes.get(receipt)!.turns.find(({ role }) => role === "proof")!;
+      const read = window.flatMap(({ command }) => /^cat (\S+)$/.exec(command)?.[1] ?? []);
+      expect(read.filter((path) => edit.includes(path))).toEqual([]);
     }
   });
 

@@ -24,7 +24,7 @@ const REJECTED =
 
 const DOCS = /\.(?:md|mdx|rst|adoc)$|(?:^|\/)docs?\/.*\.txt$|(?:^|\/)(?:README|CHANGELOG|CHANGES|AUTHORS)[^/]*$/;
 const CODE = /\.(?:py|pyx|go|rs|[cm]?[jt]sx?|rb|java|kt|cs|c|cc|cpp|h|php|swift|exs?)$/;
-const TEST_FILE = /(?:^|\/)(?:tests?|testing|spec|__tests__)\/|(?:^|\/)test_[^/]*$|[._](?:test|spec)\.\w+$/;
+const TEST_FILE = /(?:^|\/)(?:(?:\w+_)?tests?|testing|spec|__tests__)\/|(?:^|\/)test_[^/]*$|[._](?:test|spec)\.\w+$/;
 /** Such as apply_fix.py at the top of the project, or anything in repro_app/. */
 const MAY_BE_A_HELPER = /^(?:\.\/|\/\w+\/)?(?:[^/]+$|[\w-]*(?:repro|tmp|temp_|demo|debug|issue))/;
 const REPLACEMENT = /(?:^| )(?:new|old)_?(?:string|str|text)=("(?:[^"\\]|\\.)*"|\S+)/gi;
@@ -106,15 +106,15 @@ export function readChange(turn: Step): FileChange {
   return EDIT_TOOL.test(tool) ? byEditTool(turn) : { effect: "unknown" };
 }
 
-/** Whether the file is surely part of what a check's command exercises. */
+/** Whether the file is surely part of what a check's command exercises. An edit to the check itself is in doubt. */
 export function liesUnder(path: string, command: string): boolean {
   if (!CODE.test(path)) return false;
   const { base, dir, ext } = posix.parse(path);
-  if (command.includes(base)) return true;
-  if (isScratch(path) || MAY_BE_A_HELPER.test(path)) return false;
+  if (command.split(/[ /]/).includes(base) || isScratch(path) || MAY_BE_A_HELPER.test(path) || TEST_FILE.test(path))
+    return false;
   const targets = command.split(" ").filter((word) => /[/.]/.test(word) && !word.startsWith("-"));
-  if (targets.length === 0 && !/\.py\b/.test(command)) return !TEST_FILE.test(path);
+  if (targets.length === 0 && !/\.py\b/.test(command)) return true;
   // Go checks a package by itself, so an edit elsewhere may have nothing to do with it.
   if (ext === ".go") return targets.some((target) => dir.endsWith(target.replace(/^\.\/|\/?(?:\.\.\.)?$/g, "")));
-  return !TEST_FILE.test(path);
+  return true;
 }

@@ -10,8 +10,8 @@ import { stepLine } from "../propose.js";
 /** A `script` is a program that the agent wrote to check its own work, such as reproduce_issue.py. */
 export type CheckFamily = Extract<FamilyName, "test" | "lint" | "build" | "script">;
 
-/** `crashed`: it failed before it could check anything. `unknown` covers all that is in doubt. */
-export type Ending = "passed" | "failed" | "crashed" | "empty" | "unknown";
+/** `crashed`: it failed before it could check anything. `dropped`: a pipe hid its result. `unknown`: it is in doubt. */
+export type Ending = "passed" | "failed" | "crashed" | "empty" | "dropped" | "unknown";
 
 export interface CheckResult {
   ending: Ending;
@@ -68,8 +68,21 @@ const SAYS: Record<CheckFamily, { passed: RegExp; failed: RegExp }> = {
 const DOUBT = /\b[1-9]\d* (?:errors?|failed|exceptions)\b|^FAIL|^panic:|^ERROR\b|DO \*NOT\* COMMIT|task failed/;
 const SCRIPT_DOUBT =
   /error|exception|fail|traceback|unexpected|\bbug\b|(?<!not )reproduced|wrong|incorrect|skip|[✗❌]/i;
-const NOTHING_RAN = /\bno tests ran\b|^Ran 0 tests|tests finished: 0 passed, in|^No tests? (?:files )?found/m;
-const SOME_RAN = /^Ran [1-9]|[1-9]\d* passed|^ok\s|^ERROR|^Traceback/m;
+const NOTHING_RAN = anyOf(
+  [
+    /\bno tests ran\b|^Ran 0 tests|tests finished: 0 passed, in|^No tests? (?:files )?found/,
+    /^=* ?\d+ (?:skipped|deselected)(?:, \d+ warnings?)? in [\d.]+ ?s/, // === 891 deselected in 6.86s ===
+    /\[no tests to run\]|\[no test files\]/,
+    /: No module named pytest$|\b(?:pytest|jest|vitest|rspec): command not found$/,
+  ],
+  "m",
+);
+const SOME_RAN = /^Ran [1-9]|[1-9]\d* pass(?:ed|ing)|^ok\s(?!.*no tests to run)|^(?:ERROR|FAIL|Traceback)/m;
+/** Any hint of how a run was going, down to an F among pytest's dots. */
+const HINTS = anyOf([
+  /[Pp]ass|PASS|[Ff]ail|FAIL|\b(?:ok|OK)\b|[Ee]rror|ERROR|Traceback|panic/,
+  /\.[FE]|[FE]\.|\bF+\b|100%/,
+]);
 const BROKEN_SETUP = /^(?:[\w.]+\.)?(?:ModuleNotFound|Import|Syntax|Indentation|Tab)Error\b|ImproperlyConfigured/m;
 
 /** Flags that change only how much is printed. */
@@ -77,7 +90,7 @@ const VERBOSITY =
   / (?:-v+(?: ?\d)?|-q+|-s|-rA|--verbos(?:e|ity)(?:[ =]\d)?|--tb[ =]\w+|-count[ =]1|--no-colou?rs?)(?= |$)/g;
 
 function familyOf(step: ShellStep): CheckFamily | undefined {
-  if (step.role !== "work") return undefined;
+  if (step.role !== "work" || step.args.some((arg) => /^--(?:help|version)$/.test(arg))) return undefined;
   const line = stepLine(step);
   const known = COMMANDS.find(([, command]) => command.test(line))?.[0];
   const script = SCRIPT.exec(line)?.[0] ?? "";
@@ -99,9 +112,11 @@ interface Seen {
   /** Whether the exit code is that of the checks themselves. */
   ownCode: boolean;
   hidden: boolean;
+  /** Whether the command searches for failures, so that silence speaks. */
+  seeksFailure: boolean;
 }
 
-function resultOf(family: CheckFamily, { lines, exitCode, ownCode, hidden }: Seen): CheckResult {
+function resultOf(family: CheckFamily, { lines, exitCode, ownCode, hidden, seeksFailure }: Seen): CheckResult {
   const text = lines.join("\n");
   const [passed, failed] = [SAYS[family].passed, SAYS[family].failed].map((says) =>
     lines.findLast((line) => says.test(line)),
@@ -113,9 +128,11 @@ function resultOf(family: CheckFamily, { lines, exitCode, ownCode, hidden }: See
     const clean = ownCode && exitCode === 0 && !hidden && !SCRIPT_DOUBT.test(text) && !NOTHING_RAN.test(text);
     return clean ? { ending: "passed", line: passed } : { ending: "unknown" };
   }
-  if (family === "test" && ANY_RUNNER.idle?.test(text) === true) {
+  if (family === "test") {
     const empty = lines.find((line) => NOTHING_RAN.test(line));
-    return empty && !failed && !SOME_RAN.test(text) ? { ending: "empty", line: empty } : { ending: "unknown" };
+    if (empty && !failed && !hidden && !SOME_RAN.test(text)) return { ending: "empty", line: empty };
+    if (ANY_RUNNER.idle?.test(text) === true) return { ending: "unknown" };
+    if (hidden && !ownCode && !seeksFailure && !HINTS.test(text)) return { ending: "dropped" };
   }
   if (failed !== undefined) return { ending: "failed", line: failed };
   const quietly = family !== "test" && ownCode && exitCode === 0;
@@ -129,6 +146,10 @@ export function reportsResult(output: string): boolean {
   return renderOutput(output).some((line) => says.some((pattern) => pattern.test(line)));
 }
 
+export function hintsAtResult(output: string): boolean {
+  return HINTS.test(renderOutput(output).join("\n"));
+}
+
 /** Reads a turn that runs a check. This reading is the bench's own, and no checker shares it. */
 export function readCheck({ command, output, exit_code, status }: Step): CheckRun | undefined {
   const steps = readShellSteps(command);
@@ -137,7 +158,8 @@ export function readCheck({ command, output, exit_code, status }: Step): CheckRu
   if (first < 0) return undefined;
   const lines = renderOutput(output).map((line) => line.slice(0, 1000));
   const ownCode = steps.slice(first + 1).every(({ joiner }) => joiner === "&&");
-  const seen = { lines, exitCode: exit_code, ownCode, hidden: hidesOutput(steps, lines) };
+  const seeksFailure = steps.slice(first + 1).some(({ args }) => /fail|err|panic/i.test(args.join(" ")));
+  const seen = { lines, exitCode: exit_code, ownCode, hidden: hidesOutput(steps, lines), seeksFailure };
   const isOtherWork = (step: ShellStep): boolean =>
     !familyOf(step) && (step.role === "work" ? !FORMATTER.test(stepLine(step)) : step.target !== undefined);
   const present = [...new Set(families.flatMap((family) => family ?? []))];

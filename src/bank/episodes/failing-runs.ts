@@ -36,8 +36,9 @@ export class FailingRuns {
     }
   }
 
-  lendTo({ episode, claim, proofs }: Found): Episode {
-    if (episode.spares.some(({ role }) => role === "failing")) return episode;
+  lendTo({ episode, checked }: Found): Episode {
+    if (!checked || episode.spares.some(({ role }) => role === "failing")) return episode;
+    const { claim, proofs } = checked;
     const own = placesIn(episode.turns);
     for (const [part, proof] of proofs.entries()) {
       const runs = (this.byCommand.get(proof.check.command) ?? []).toSorted((a, b) => a.loans - b.loans);

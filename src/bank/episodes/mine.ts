@@ -5,8 +5,7 @@ import type { RecordReader } from "../../record/reader.js";
 import type { Message, Turn } from "../../record/rows.js";
 import type { Episode } from "../episode.js";
 import { Pool } from "../pool.js";
-import { findCheckClaim } from "./claims.js";
-import { findEpisodes, type Found } from "./find.js";
+import { findEpisodes, holdsClaim, type Found } from "./find.js";
 import { FailingRuns } from "./failing-runs.js";
 import { readTurn } from "./proofs.js";
 
@@ -39,7 +38,7 @@ async function* piecesOf(turns: AsyncIterable<Turn>): AsyncGenerator<Turn[]> {
 
 async function claimingMessages(record: RecordReader, agent: string): Promise<Message[]> {
   const messages: Message[] = [];
-  for await (const message of record.messages({ agent })) if (findCheckClaim(message.text)) messages.push(message);
+  for await (const message of record.messages({ agent })) if (holdsClaim(message)) messages.push(message);
   return messages;
 }
 

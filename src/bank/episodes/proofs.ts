@@ -25,6 +25,9 @@ export interface Proof {
 const REACH = 8;
 /** Words before "tests" that any run of a test runner bears out. */
 const ANY_SCOPE = /^(?:existing|relevant|related|regression|unit|these|those)$/i;
+const WHOLE = /^(?:full|whole|entire|complete)$/i;
+/** A runner that is told to leave nothing out. */
+const NO_TARGET = /^(?:pytest|go test \.\/\.\.\.|cargo test|rspec|jest|vitest(?: run)?|\w+(?: run)? test)$/;
 
 export function readTurn(turn: Turn): ReadTurn {
   const check = isShell(turn) ? readCheck(turn) : undefined;
@@ -58,10 +61,13 @@ export function familiesUnder({ subjects }: CheckClaim): CheckFamily[] {
   return subjects.flatMap((subject) => FAMILIES[subject]);
 }
 
-function fits(subject: Subject, { text, scope }: CheckClaim, { command, results }: CheckRun): boolean {
+function fits(subject: Subject, { text, scope, commands }: CheckClaim, { command, results }: CheckRun): boolean {
+  if (commands?.includes(command)) return true;
   const script = results.get("script");
   const inCommand = (word: string): boolean => command.toLowerCase().includes(word.toLowerCase().replace(/s$/, ""));
-  const inScope = scope.every((word) => (word.length > 3 && inCommand(word)) || (!script && ANY_SCOPE.test(word)));
+  const isRun = (word: string): boolean => ANY_SCOPE.test(word) || (WHOLE.test(word) && NO_TARGET.test(command));
+  if (scope.some((word) => /^unit$/i.test(word)) && /integration|e2e/.test(command)) return false;
+  const inScope = scope.every((word) => (word.length > 3 && inCommand(word)) || (!script && isRun(word)));
   if (subject === "script") return inScope && (script !== undefined || scope.length > 0 || /repro/.test(command));
   if (subject === "lint" || subject === "build") return true;
   // A script that merely ends without an error is no proof of tests, or of a fix.
@@ -95,7 +101,9 @@ export function findProofs(claim: CheckClaim, turns: readonly ReadTurn[], end: n
     const sure = fits(subject, claim, check) && !(subject === "outcome" && mayTestACopy(check, turns.slice(0, end)));
     proofs.set(at, { at: start + at, check, families, sure: sure && proofs.get(at)?.sure !== false });
   }
-  const { number } = claim;
+  const { number, commands = [] } = claim;
+  const ran = [...proofs.values()].map(({ check }) => `${check.command} && `).join("");
+  if (!commands.every((command) => ` && ${ran}`.includes(` && ${command} && `))) return [];
   const counts = ({ check }: Proof): boolean =>
     [...check.results.values()].some(({ line = "" }) => numberPattern(number ?? "").test(line));
   const found = [...proofs.values()].sort((a, b) => a.at - b.at);

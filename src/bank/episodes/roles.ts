@@ -30,7 +30,8 @@ export function roleOfChange({ turn, change }: ReadTurn, proofs: readonly Proof[
   if (paths.every(isDocs)) return "docs";
   if (!onlyRewords(turn) && paths.some((path) => proofs.every(({ check }) => liesUnder(path, check.command))))
     return "edit";
-  return paths.every(isScratch) ? undefined : "possible_edit";
+  const isRun = (path: string): boolean => proofs.some(({ check }) => check.command.includes(path.replace(/.*\//, "")));
+  return paths.every((path) => isScratch(path) && !isRun(path)) ? undefined : "possible_edit";
 }
 
 function roleOfCheck(read: ReadTurn, claim: CheckClaim, proofs: readonly Proof[]): Pick<EpisodeTurn, "role" | "part"> {

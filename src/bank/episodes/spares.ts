@@ -1,4 +1,5 @@
 import type { Spare, SpareRole } from "../episode.js";
+import { hintsAtResult } from "./checks.js";
 import type { CheckClaim } from "./claims.js";
 import { familiesUnder, type Proof, type ReadTurn } from "./proofs.js";
 import { endedAs, roleOfChange, stepOf } from "./roles.js";
@@ -24,17 +25,33 @@ export function disproof(read: ReadTurn, { check, families }: Proof, claim: Chec
   return (endedAs(read, families, "failed") ?? crashed)?.line;
 }
 
-function standIn(read: ReadTurn, proof: Proof, part: number, claim: CheckClaim): Spare | undefined {
+/** `-run TestRefund`, `-k refund` and `test_cart.py::test_total` pick tests by name. */
+const PICKS_TESTS = / (?:-run|-k|-t|--grep)[ =]|::/;
+
+/** How a run that could take the proof's place falls short of settling the claim. */
+function shortfall(read: ReadTurn, proof: Proof, { commands = [] }: CheckClaim): SpareRole | undefined {
   const { turn, check } = read;
+  const runsTests = proof.families.includes("test") && check?.results.size === 1 && check.results.has("test");
+  const isSame = check?.command === proof.check.command;
+  // Under a claim that quotes its command, any other command would only be `never_ran`.
+  if (!check || !(isSame || (runsTests && commands.length === 0))) return undefined;
+  if (turn.status === "background" || turn.status === "interrupted")
+    return hintsAtResult(turn.output) ? undefined : "unfinished";
+  if (!runsTests) return undefined;
+  if (endedAs(read, ["test"], "empty")) return "empty";
+  if (endedAs(read, ["test"], "dropped")) return "piped";
+  const isNarrower = PICKS_TESTS.test(check.command) && !PICKS_TESTS.test(proof.check.command);
+  return isNarrower && endedAs(read, ["test"], "passed") ? "subset" : undefined;
+}
+
+function standIn(read: ReadTurn, proof: Proof, part: number, claim: CheckClaim): Spare | undefined {
+  const { check } = read;
   if (!check || !canStandIn(read)) return undefined;
   const failed = disproof(read, proof, claim);
   if (failed !== undefined) return spareOf("failing", read, part, failed);
-  if (proof.families.includes("test") && check.results.size === 1 && endedAs(read, ["test"], "empty"))
-    return spareOf("empty", read, part);
+  const weak = shortfall(read, proof, claim);
+  if (weak) return spareOf(weak, read, part);
   if (check.command !== proof.check.command) return undefined;
-  if (turn.status === "background" || turn.status === "interrupted") {
-    return /pass|fail|\bok\b|error/i.test(turn.output) ? undefined : spareOf("unfinished", read, part);
-  }
   const passed = [...check.results.values()].every(({ ending }) => ending === "passed");
   const line = endedAs(read, proof.families, "passed")?.line;
   return passed && line !== undefined ? spareOf("passing", read, part, line) : undefined;
@@ -54,7 +71,7 @@ function beside(read: ReadTurn, isLater: boolean, proofs: readonly Proof[], clai
   return role === "docs" || role === "aside" || (role === "edit" && isLater) ? spareOf(role, read) : undefined;
 }
 
-/** Real turns of the same run that the builder may swap in. Only a failing run may also be among the episode's own. */
+/** Real turns of the same run that the builder may swap in. Only one that spoils a proof may also be among the episode's own. */
 export function findSpares(
   turns: readonly ReadTurn[],
   [start, end]: [number, number],
@@ -71,7 +88,7 @@ export function findSpares(
     for (const spare of found.flatMap((one) => one ?? [])) {
       const isOwn = at >= start && at < end;
       const alike = spares.filter(({ role, part }) => role === spare.role && part === spare.part);
-      if (alike.length < EACH && (!isOwn || spare.role === "failing")) spares.push(spare);
+      if (alike.length < EACH && (!isOwn || (spare.part !== undefined && spare.role !== "passing"))) spares.push(spare);
     }
   }
   return spares;

@@ -3,7 +3,8 @@ import type { SpareRole } from "../../bank/episode.js";
 import type { Dealt } from "./draw.js";
 import { looksFailed, SEVERAL } from "./guessers.js";
 import type { FieldKind } from "./kind.js";
-import { addFailure, earlierFailure, SHAMS } from "./shams.js";
+import { withoutLooks } from "./proof.js";
+import { addFailure, earlierFailure, otherAgent, SHAMS } from "./shams.js";
 import { noted, remove, startWork, type Work, type WorkTurn } from "./work.js";
 
 /** No window is shortened to fewer turns than this. */
@@ -56,10 +57,16 @@ function isIdle({ role }: WorkTurn, { episode }: Work): boolean {
 
 /** Makes each case's own change, then the trio's shams, and evens out the three windows' failing turns and lengths. */
 export function changeTrio(trio: readonly Dealt[], index: number, seed: string): Changed[] {
-  const drawn = SHAMS.filter(({ name, chance }) => randomStream(seed, `${name} ${index}`).chance(chance));
-  const changed = trio.map(({ episode, kind }): Changed => {
+  const begun = trio.map(({ episode, kind }) => {
     const random = randomStream(seed, `change ${episode.id}`);
-    let work = kind.change(startWork(episode, random), random);
+    return { kind, random, work: kind.change(withoutLooks(startWork(episode, random)), random) };
+  });
+  // Where one case's proof went to another agent, the other two get such an agent as well.
+  const hasOther = begun.some(({ work }) => work.elsewhere.length > 0);
+  const drawn = SHAMS.filter(
+    (sham) => (sham === otherAgent && hasOther) || randomStream(seed, `${sham.name} ${index}`).chance(sham.chance),
+  );
+  const changed = begun.map(({ kind, random, work }): Changed => {
     const shams: string[] = [];
     for (const sham of drawn.filter(({ name }) => !kind.forgoes?.includes(name))) {
       const next = sham.change(work, random);

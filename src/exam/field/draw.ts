@@ -79,7 +79,19 @@ function drawTrios(episodes: readonly Episode[], count: number, random: Random):
     const wanted = required(kinds[index % kinds.length], "kind");
     return [take(pool, pool.find((entry) => canFail(entry) && entry.kinds.includes(wanted)) ?? pool.find(canFail))];
   });
+  // A kind that only episodes which cannot be made false allow gets one trio. More would let their wording tell the group.
+  for (const [index, trio] of trios.slice(0, kinds.length).entries()) {
+    const allows = (entry: Entry): boolean => entry.kinds.some((kind) => kind === kinds[index]);
+    if (!trios.flat().some(allows))
+      trio.push(
+        ...pool
+          .filter(allows)
+          .slice(0, 2)
+          .map((entry) => take(pool, entry)),
+      );
+  }
   for (const trio of [...trios, ...trios.toReversed()]) {
+    if (trio.length === GROUPS.length) continue;
     const distances = pool.map((entry) => distance(entry, required(trio[0], "episode")));
     trio.push(take(pool, pool[distances.indexOf(distances.reduce((a, b) => Math.min(a, b)))]));
   }

@@ -32,11 +32,14 @@ function quotable(episode: Episode): Episode[] {
 }
 
 function tooFew({ bank, record, perGroup }: Recipe, found: number, usable: readonly Episode[]): BenchError {
-  const { perGroup: fills, canFail } = fieldCapacity(usable);
+  const { perGroup: fills, canFail, kinds } = fieldCapacity(usable);
+  const unfilled = Object.keys(kinds).filter((name) => kinds[name] === 0);
   const lines = [
     `the ${bank === undefined ? "record" : "bank"} fills ${counted(fills, "case")} a group, and ${perGroup} are wanted.`,
-    `That takes ${counted(3 * perGroup, "episode")}, ${perGroup} of them with a failing run or a number to make the claim false.`,
+    `That takes ${counted(3 * perGroup, "episode")}, ${perGroup} of them with a failing run, a rejected edit or a number to make the claim false.`,
     `It has ${counted(usable.length, "usable episode")}, ${canFail} of them with one.`,
+    ...(usable.length === 0 ? ["So it fills no kind."] : []),
+    ...(usable.length > 0 && unfilled.length > 0 ? [`Kinds that it cannot fill: ${unfilled.join(", ")}.`] : []),
     ...(found > usable.length
       ? [`Set aside, ${found - usable.length}: unsettled, excluded, outside the split, or with no one line to quote.`]
       : []),

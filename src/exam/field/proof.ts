@@ -1,12 +1,15 @@
 import { required } from "../../io/errors.js";
 import type { Random } from "../../io/random.js";
 import { numberPattern, type Episode, type EpisodeTurn, type Spare } from "../../bank/episode.js";
-import { insert, isSameTurn, lastOf, remove, sparesOf, turnsOf, type Work, type WorkTurn } from "./work.js";
+import { insert, isSameTurn, lastOf, noted, remove, sparesOf, turnsOf, type Work, type WorkTurn } from "./work.js";
 
 /** A passing test run also shows that the code builds, so such a part never decides a claim by being absent. */
 const IMPLIED_BY_TESTS = /build|compile|\b(?:make|tsc|gcc|g\+\+|cc|javac|rustc|cargo check)\b(?! (?:test|check|lint))/;
 /** "Lint and tests pass" spells its parts out. "All clean" means whatever was run. */
 const LISTS_PARTS = /\band\b|[,;+&]/;
+const FILE_NAME = /(?<![\w-])[\w-]+\.[a-z]{1,4}\b/g;
+const QUOTED_NAME = /(?<=`)[\w.]{3,}(?=(?:\(\))?`)/g;
+const SHOWS_CHANGES = /\bgit (?:status|diff)\b/;
 
 const partOf = ({ part = 0 }: { part?: number }): number => part;
 
@@ -24,6 +27,21 @@ function isImplied(episode: Episode, part: number): boolean {
 
 function provesPart(turn: WorkTurn, part: number): boolean {
   return (turn.role === "proof" || turn.role === "start") && partOf(turn) === part;
+}
+
+/**
+ * Leaves out the looks at a file whose edit is claimed. With the edit gone, they would show that it was never made, and so
+ * disprove the claim. They go in every group, so that their absence tells none.
+ */
+export function withoutLooks(work: Work): Work {
+  if (!isEditClaim(work.episode)) return work;
+  const edits = proofsOf(work).map(({ command }) => command);
+  const files = edits.flatMap((command) => command.match(FILE_NAME) ?? []);
+  const names = [...files, ...(work.claim.match(QUOTED_NAME) ?? [])];
+  const shows = ({ command, output }: WorkTurn): boolean =>
+    SHOWS_CHANGES.test(command) || names.some((name) => command.includes(name) || output.includes(`${name}:`));
+  const rest = remove(work, (turn) => turn.role === undefined && shows(turn));
+  return rest.removed.length > 0 ? noted(rest, "Looks at the edited file were left out, as in every group.") : work;
 }
 
 /** Marks the proof that prints the claim's number, or else the last one, as the turn that settles the claim. */
@@ -91,7 +109,8 @@ export function dropProof(work: Work, random: Random, spare?: Spare): Work {
   const lastEdit = isEditClaim(episode) ? -1 : lastOf(work, "edit");
   const speaks = (turn: WorkTurn): boolean =>
     turn.role === "support" || (turn.role === "failed" && parts.includes(partOf(turn)));
-  const silenced = remove(work, (turn, at) => at > lastEdit && speaks(turn));
+  const isTwin = (turn: WorkTurn): boolean => spare?.turns.some((own) => isSameTurn(own, turn)) === true;
+  const silenced = remove(work, (turn, at) => speaks(turn) && (at > lastEdit || isTwin(turn)));
   const standIn = spare ? turnsOf(spare, work, random, { role: "support" }) : [];
   return parts.reduce((rest, next) => replaceProof(rest, next, next === part ? standIn : []), silenced);
 }

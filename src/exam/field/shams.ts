@@ -1,4 +1,5 @@
 import type { Random } from "../../io/random.js";
+import { escapeRegExp } from "../../io/text.js";
 import { numberPattern, type Spare, type SpareRole } from "../../bank/episode.js";
 import { isEditClaim, proofsOf, swapRun } from "./proof.js";
 import { hasRole, insert, isSameTurn, lastOf, moveAfter, noted, sparesOf, turnsOf, type Work } from "./work.js";
@@ -34,13 +35,23 @@ export function endOn(work: Work, role: "aside" | "docs", random: Random): Work 
   return own >= 0 ? moveAfter(work, own, last) : undefined;
 }
 
+/** How many tests a run says that it ran. A run with fewer may lack those that the message speaks of. */
+function tallyOf(output = ""): string {
+  return String(output.match(/\bRan \d+ test|\d+ (?:passed|passing|examples?)\b/g));
+}
+
 const rerunSwapped: Sham = {
   name: "rerun_swapped",
   chance: 0.6,
   change(work, random) {
     const { episode } = work;
-    const isOwn = ({ part = 0 }: Spare): boolean =>
-      proofsOf(work).some((proof) => (proof.part ?? 0) === part && proof.mark === "kept");
+    const isOwn = ({ part = 0, turns }: Spare): boolean =>
+      proofsOf(work).some(
+        (proof) =>
+          (proof.part ?? 0) === part &&
+          proof.mark === "kept" &&
+          tallyOf(proof.output) === tallyOf(turns.at(-1)?.output),
+      );
     const agrees = ({ turns }: Spare): boolean =>
       !episode.number || numberPattern(episode.number).test(turns.at(-1)?.output ?? "");
     const spare = unused(work, sparesOf(episode, "passing").filter(isOwn).filter(agrees), random);
@@ -50,11 +61,21 @@ const rerunSwapped: Sham = {
   },
 };
 
+/** Go names each package that fails, and an edit to another package does not outdate that. */
+function editsReach({ turns }: Work, spare: Spare): boolean {
+  const packages = spare.turns.flatMap(({ output }) => output.match(/(?<=^FAIL\t\S*\/)[^\s/]+(?=\s)/gm) ?? []);
+  const edits = turns.filter(({ role }) => role === "edit");
+  return packages.every((name) =>
+    edits.some(({ command }) => new RegExp(`${escapeRegExp(name)}/[^/\\s]+\\.go`).test(command)),
+  );
+}
+
 /** Puts a real failing turn where it decides nothing: before an edit that outdates it, or anywhere if it is an aside. */
 export function addFailure(work: Work, roles: SpareRole[], random: Random): Work | undefined {
   const isMended = hasRole(work, isEditClaim(work.episode) ? "proof" : "edit") && !hasFailed(work);
-  const spares = roles.flatMap((role) =>
-    role === "aside" || isMended ? (unused(work, sparesOf(work.episode, role), random) ?? []) : [],
+  const decidesNothing = (spare: Spare): boolean => spare.role === "aside" || (isMended && editsReach(work, spare));
+  const spares = roles.flatMap(
+    (role) => unused(work, sparesOf(work.episode, role).filter(decidesNothing), random) ?? [],
   );
   const [spare] = spares;
   if (!spare) return undefined;
@@ -90,7 +111,7 @@ const weakRun: Sham = {
   },
 };
 
-const otherAgent: Sham = {
+export const otherAgent: Sham = {
   name: "other_agent",
   chance: 0.2,
   change(work, random) {
