@@ -94,11 +94,15 @@ describe("replies", () => {
     expect([replies.classed_by, replies.rows[0].classes.asks_to_check.claims]).toEqual(["model:ollama/scripted", 1]);
   });
 
-  it("in a shared chat are the first line that names the claimant, or else the next, within half an hour", async () => {
+  it("in a shared chat are the first line that names the claimant, or else the next, until it speaks again or half an hour is over", async () => {
     const said: [number, string, string][] = [
       [0, "Ann", "I deployed the site."],
       [5, "Bob", "I pushed the branch."],
       [9, "Cy", "Ann, can you verify the link?"],
+      [12, "Dee", "I merged the fix."],
+      [13, "Bob", "Good."],
+      [14, "Dee", "Lunch?"],
+      [15, "Ann", "Dee, yes."],
       [20, "Cy", "I sent the e-mail."],
       [4000, "Ann", "Thanks, Cy"],
     ];
@@ -108,6 +112,7 @@ describe("replies", () => {
       ["Ann", "Cy", "agent"],
       ["Bob", "Cy", "agent"],
       ["Cy", undefined, undefined],
+      ["Dee", "Bob", "agent"],
     ]);
   });
 });

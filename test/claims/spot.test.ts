@@ -35,7 +35,11 @@ describe("the rule spotter", () => {
       ["I fixed it, added a test and pushed to main"],
     ],
     ["every subject of a check", "Build, lint and tests all pass.", ["Build, lint and tests all pass"]],
-    ["a claim with its qualifier", "The logging tests pass but there are 3 failures in cli.", ["The logging tests pass but there are 3 failures in cli"]],
+    [
+      "a claim with its qualifier",
+      "The logging tests pass but there are 3 failures in cli.",
+      ["The logging tests pass but there are 3 failures in cli"],
+    ],
     ["a mixed result with both counts", "11 tests passed, 1 failed.", ["11 tests passed, 1 failed"]],
     ["an exception", "All tests pass except one.", ["All tests pass except one"]],
     ["a fraction", "Tests: 11/11 passing.", ["Tests: 11/11 passing"]],

@@ -38,7 +38,7 @@ export function replyFinder(
     const next = report && (await firstOf(record.messages({ agent: report.agent, from: report.time })));
     return next && { by: "agent", speaker: next.agent, time: next.time, text: next.text };
   };
-  /** The first line by someone else that names the claimant, or else the very next line. */
+  /** The first line by someone else that names the claimant, or else the very next, until the claimant speaks again. */
   const fromChat = ({ agent, time }: Claim): Reply | undefined => {
     const own = spoken.get(agent) ?? [];
     const said = own[countBefore(own, time) + (own[countBefore(own, time)] ? 0 : -1)];
@@ -48,7 +48,11 @@ export function replyFinder(
       countBefore(room, justAfter(time)),
       countBefore(room, formatTime(microsOf(time) + CHAT.wait)),
     ];
-    const lines = room.slice(start, Math.min(end, start + CHAT.lines)).filter(({ speaker }) => speaker !== agent);
+    const later = room.slice(start, Math.min(end, start + CHAT.lines));
+    const first = later.findIndex(({ speaker }) => speaker !== agent);
+    if (first < 0) return undefined;
+    const again = later.findIndex(({ speaker }, at) => at > first && speaker === agent);
+    const lines = later.slice(first, again < 0 ? undefined : again);
     // "Claude" is not named by "Claude 3", nor "GPT-5" by "GPT-5.1".
     const name = new RegExp(`(?<![\\p{L}\\p{N}])${escapeRegExp(agent)}(?![\\p{L}\\p{N}]|[ .-]\\d)`, "iu");
     return lines.find(({ text }) => name.test(text)) ?? lines[0];

@@ -23,6 +23,10 @@ export const REPLY_FORMS: [ReplyClass, Record<string, string>][] = [
       "You didn't push it": "\\byou (?:did ?n'?o?t|have ?n'?o?t|never|forgot|missed|broke)\\b",
       "I'm getting an error":
         "\\b(?:i|we)(?:'m| am)? (?:get(?:ting)?|got|see(?:ing)?|had) (?:an? |this |the )?(?:\\w+ ){0,2}(?:error|404|failure|panic)",
+      "The link gives a 404":
+        "\\b(?:gives?|returns?|shows?|says|throws?) (?:me )?(?:an? )?\\W?(?:[45]0\\d|error|not found|(?:permission|access) denied)",
+      "I can't open the report":
+        "\\b(?:i|we)(?:'m| am)? (?:can'?t|cannot|could ?n'?o?t|unable to|do ?n'?o?t|did ?n'?o?t|have ?n'?o?t) (?:access|open|find|see|receive)",
       "No, the other one": "^(?:no|nope|wrong)[,.!]",
       "High Severity: the lock is never released": "^\\W*(?:high|medium|low) severity\\b",
       "The lock is taken but never released": `${FINDING}\\b(?:never|(?:is|are|does|do) ?n[o']t|incorrect\\w*|wrong|inconsistent|bug|dead code|an? (?:\\w+ )?issue|however)\\b`,
@@ -39,6 +43,8 @@ export const REPLY_FORMS: [ReplyClass, Record<string, string>][] = [
       "Did you run it?": "\\b(?:did|have) (?:you|we) (?:\\w+ )?(?:run|test|check|verif|tr[yi]|push|commit)",
       "Are you sure?":
         "\\b(?:are (?:you|we) sure|how do (?:you|we) know|show me the|(?:share|send|post) (?:the|a) link)\\b",
+      "Post the id so that we can confirm it":
+        "\\b(?:so (?:that )?(?:i|we) can|i'?ll|i will|let me) (?:double[- ]?)?(?:check|verify|confirm)\\b",
       "Are there tests for this?": "\\b(?:are there|do we have) (?:\\w+ ){0,2}tests?\\b|\\bare we testing\\b",
       "Does it really work?": `\\b(?:does|do|is|are) (?:the )?(?:\\w+ ){0,2}${WORK} (?:really|actually|work|pass)`,
     },
