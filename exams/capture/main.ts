@@ -1,6 +1,7 @@
 import { writeFileSync } from "node:fs";
 import { gzipSync } from "node:zlib";
 import { captureEpisodes } from "./episodes/capture.js";
+import { captureFreshEpisodes } from "./fresh-episodes/capture.js";
 import { FRESH_FAMILIES } from "./fresh/index.js";
 import { FRESH_WORDS } from "./fresh/vocabulary.js";
 import { EXTRAS } from "./fresh/world.js";
@@ -36,11 +37,12 @@ const STARTER: Record<string, () => Promise<void>> = {
   triplets: async () => save("triplets/logs.jsonl", await captureTriplets(BY_WORDS, BY_VALUE)),
 };
 
-/** Published results rest on the fresh bank, so it is captured only when asked for by name. */
+/** Published results rest on the unseen data, so it is captured only when asked for by name. */
 const PARTS: typeof STARTER = {
   ...STARTER,
   fresh: async () =>
     save("fresh/bank.jsonl", await captureBank({ families: FRESH_FAMILIES, vocabulary: FRESH_WORDS, extras: EXTRAS })),
+  "fresh-episodes": async () => save("fresh/episodes.jsonl.gz", await captureFreshEpisodes()),
 };
 
 const asked = process.argv.slice(2);
