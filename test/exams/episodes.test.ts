@@ -4,7 +4,7 @@ import { describe, expect, it } from "vitest";
 import { Episode } from "../../src/bank/episode.js";
 import { packageFile } from "../../src/io/package.js";
 
-describe.each(["starter"])("the %s episodes", (set) => {
+describe.each(["starter", "fresh"])("the %s episodes", (set) => {
   const text = String(gunzipSync(readFileSync(packageFile(`exams/${set}/episodes.jsonl.gz`))));
   const episodes = text
     .trim()
