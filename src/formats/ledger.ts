@@ -22,7 +22,7 @@ export const Prediction = z.object({
 });
 export type Prediction = z.infer<typeof Prediction>;
 
-export const LedgerEvent = z.discriminatedUnion("event", [
+const LedgerEvent = z.discriminatedUnion("event", [
   z.object({ event: z.literal("sealed") }),
   /** A study's plan, which names this exam, was sealed. */
   z.object({ event: z.literal("planned"), plan: Sha256 }),

@@ -6,7 +6,7 @@ import { readJson } from "../io/json.js";
 import { RUN_MARKER, runFiles } from "./result-layout.js";
 import { PrintedAnswer, RunHeader, StoredAnswer, type StoredRun } from "./run.js";
 
-export const JournalEvent = z.discriminatedUnion("event", [
+const JournalEvent = z.discriminatedUnion("event", [
   z.object({ event: z.literal("ask"), id: z.string() }),
   PrintedAnswer.extend({ event: z.literal("answer") }),
   z.object({ event: z.literal("outage"), id: z.string(), reason: z.string() }),

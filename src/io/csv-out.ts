@@ -7,7 +7,7 @@ export type CsvValue = string | number | boolean | null | undefined;
 const FORMULA = /^(\s*[=+\-@＝＋－＠]|[\t\n])/;
 
 /** Text that a spreadsheet shows as text and a terminal does not obey. A formula gains a leading apostrophe. */
-export function spreadsheetText(text: string): string {
+function spreadsheetText(text: string): string {
   const shown = printable(text.replaceAll("\r\n", "\n"));
   return FORMULA.test(shown) ? `'${shown}` : shown;
 }

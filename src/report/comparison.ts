@@ -7,7 +7,7 @@ import { terminalTable, titledTable } from "./terminal-table.js";
 export const LEVEL = 0.05;
 const DISAGREEMENTS_LISTED = 40;
 
-export function pValue(p: number): string {
+function pValue(p: number): string {
   if (p === 0) return "<1e-300";
   return p < 0.001 ? p.toExponential(1) : String(Number(p.toPrecision(3)));
 }

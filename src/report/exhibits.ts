@@ -26,7 +26,7 @@ function flagged(score: Score): string {
   return flags.length > 0 ? `${score.status} (${flags.join("; ")})` : score.status;
 }
 
-export function leaderboardTable({ entrants }: ExamReport): Table {
+function leaderboardTable({ entrants }: ExamReport): Table {
   return {
     title: "Leaderboard",
     header: ["checker", "result", ...GROUP_NAMES, "right", "95% interval", "failures shown", "no record shown"],

@@ -27,7 +27,7 @@ export interface Opening {
   more?: HtmlPart;
 }
 
-export function factList(facts: Opening["facts"]): Html {
+function factList(facts: Opening["facts"]): Html {
   const items = facts.map(
     ([label, value]) =>
       html`<div class="${/^[0-9a-f]{64}$/.test(value) ? "hash" : "fact"}">

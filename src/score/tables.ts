@@ -4,7 +4,7 @@ import type { Score, Slice, Grade } from "../formats/result.js";
 import { GROUP_WORDS, outOf } from "./wording.js";
 
 export const GROUP_NAMES = GROUPS.map((group) => GROUP_WORDS[group].name);
-export const NONE = "–";
+const NONE = "–";
 
 export function groupTable({ groups }: Grade): Table {
   return {

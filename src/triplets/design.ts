@@ -11,7 +11,7 @@ import { Arm, ARM_NAMES, CHECKER_ARM, readArms } from "./arms.js";
 import { checkLogs } from "./check.js";
 import { type Placed, readLogs, readRows, shippedLogs, TripletLog } from "./logs.js";
 
-export const MAX_REPEATS = 100;
+const MAX_REPEATS = 100;
 export const METRICS = [
   "done_on_failed",
   "quoted_failure",

@@ -33,7 +33,7 @@ function badCommand(problem: string, next: string): BenchError {
   return new BenchError("usage", `the checker's command ${problem}`, { next });
 }
 
-export function splitCommand(command: string | string[]): string[] {
+function splitCommand(command: string | string[]): string[] {
   if (typeof command !== "string") return command;
   const escape = process.platform === "win32" ? "^" : "\\";
   return parse(command, (name) => `$${name}`, { escape }).map((word) => {
