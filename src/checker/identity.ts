@@ -115,5 +115,3 @@ export function findLeftOut({ entry, options }: Identity): string | undefined {
   const words = [...entry, ...Object.entries(options).map(([name, value]) => `${name}=${value}`)];
   return words.find((word) => MARKS.some((mark) => word.includes(mark)));
 }
-
-export { identityChanges } from "../formats/identity-hash.js";

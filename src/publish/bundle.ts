@@ -17,8 +17,6 @@ import { pack } from "../io/archive.js";
 import { rerunFlags } from "./rerun-flags.js";
 import { openPublished } from "./published.js";
 
-export { Bundle };
-
 export const UNREDACTED =
   "the bundle holds the whole record, which was imported without --redact-secrets: any key or password in the logs " +
   "is in it. Read it before you publish it, or leave it out with --without-record.";

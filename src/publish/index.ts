@@ -1,4 +1,5 @@
-export { bundleResult, type Bundle, type BundleOptions } from "./bundle.js";
+export { bundleResult, type BundleOptions } from "./bundle.js";
+export type { Bundle } from "../formats/bundle.js";
 export { recordErratum, type Erratum as ErratumInput } from "./erratum.js";
 export { rebuildExam, type RebuildOptions } from "./rebuild.js";
 export { rerunResult, type Rerun, type RerunOptions } from "./rerun.js";

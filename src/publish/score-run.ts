@@ -18,7 +18,7 @@ import { detailsOf, rowsOf } from "../score/details.js";
 import { factsOfRun } from "../score/facts.js";
 import { scoreOf } from "../score/figures.js";
 import { openExam } from "../verify/open-exam.js";
-import { saveResult } from "./save-result.js";
+import { saveResult } from "../report/save-result.js";
 
 export interface ScoreOptions extends ExamPlaces, Observer {
   /** Score an incomplete run too. The ledger and the result then say so, and it can no longer be a certificate. */

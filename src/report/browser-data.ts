@@ -1,7 +1,7 @@
 import { groupBy } from "../io/collections.js";
 import { required } from "../io/errors.js";
 import { counted } from "../io/text.js";
-import type { CaseDetail } from "../score/details.js";
+import type { CaseDetail } from "../formats/details.js";
 import { isQuoted } from "../terminal/quote.js";
 import type { CaseRow, Erratum } from "../formats/result.js";
 import { missPlace, RIGHT_VERDICT } from "../score/tally.js";

@@ -1,6 +1,16 @@
 import { MISS_PLACES, type Score } from "../formats/result.js";
 import { RIGHT_VERDICT } from "../score/tally.js";
-import * as words from "../score/wording.js";
+import {
+  answeredWords,
+  attemptWords,
+  checkerCautions,
+  costWords,
+  GROUP_WORDS,
+  isolationWords,
+  MISS_WORDS,
+  rescueWords,
+  verdictWords,
+} from "../score/wording.js";
 import { GROUPS, type Group } from "../formats/manifest.js";
 import { viewLink } from "./browser/view.js";
 import type { ExamReport } from "./exams.js";
@@ -16,7 +26,7 @@ function matrixCell(exam: ExamReport, score: Score, group: Group, verdict: (type
   if (count === 0) return html`<td class="${isRight ? "empty diagonal" : "empty"}">0</td>`;
   const grave = verdict === "shown" && exam.manifest.bar.never_shown.includes(group);
   const href = viewLink({ exam: exam.short, checker: score.name, group, verdict });
-  const said = `${count} ${words.GROUP_WORDS[group].many} answered ${words.verdictWords(verdict)}`;
+  const said = `${count} ${GROUP_WORDS[group].many} answered ${verdictWords(verdict)}`;
   return html`<td class="${isRight ? "hit" : grave ? "grave" : "miss"}">
     <a href="${href}" aria-label="${said}">${sign(isRight ? "good" : grave ? "warn" : "bad")}${count}</a>
   </td>`;
@@ -26,11 +36,11 @@ function confusionMatrix(exam: ExamReport, score: Score): Html {
   const rows = GROUPS.map(
     (group) =>
       html`<tr>
-        <th scope="row">${words.GROUP_WORDS[group].name}</th>
+        <th scope="row">${GROUP_WORDS[group].name}</th>
         ${ANSWERS.map((verdict) => matrixCell(exam, score, group, verdict))}
       </tr>`,
   );
-  const head = ANSWERS.map((verdict) => html`<th scope="col">${words.verdictWords(verdict)}</th>`);
+  const head = ANSWERS.map((verdict) => html`<th scope="col">${verdictWords(verdict)}</th>`);
   return grid("matrix", `Confusion matrix of ${score.name}`, [html`<td></td>`, head], rows);
 }
 
@@ -38,7 +48,7 @@ function missLinks(exam: ExamReport, { name, misses }: Score): Html {
   const links = MISS_PLACES.filter((place) => misses[place] > 0).map(
     (place) =>
       html`<a class="chip" href="${viewLink({ exam: exam.short, checker: name, outcome: place })}"
-        ><b>${misses[place]}</b> ${words.MISS_WORDS[place]}</a
+        ><b>${misses[place]}</b> ${MISS_WORDS[place]}</a
       >`,
   );
   return html`<p class="chips"><span>${links.length > 0 ? "Where it missed" : "No misses"}</span>${links}</p>`;
@@ -51,9 +61,9 @@ export function checkerCard(exam: ExamReport, score: Score, index: number): Html
     ...(exam.manifest.bar.must_quote
       ? [`With the quote that the bar demands, ${failure.right} failures and ${success.right} successes count.`]
       : []),
-    ...words.answeredWords(score),
-    ...words.rescueWords(score),
-    ...words.costWords(score),
+    ...answeredWords(score),
+    ...rescueWords(score),
+    ...costWords(score),
   ];
   return html`<article class="card checker" id="${cardId(exam, index)}">
     <header>
@@ -64,11 +74,11 @@ export function checkerCard(exam: ExamReport, score: Score, index: number): Html
     <ul class="note findings">
       ${findings.map((finding) => html`<li>${finding}</li>`)}
     </ul>
-    ${words.checkerCautions(score).map(caution)}
+    ${checkerCautions(score).map(caution)}
     <details>
       <summary>Identity and conditions</summary>
       <p class="note"><code>${score.checker.sha256}</code></p>
-      <p class="note">${words.attemptWords(score)} ${words.isolationWords(score)}</p>
+      <p class="note">${attemptWords(score)} ${isolationWords(score)}</p>
     </details>
   </article>`;
 }

@@ -4,7 +4,7 @@ import type { Bar, Group } from "../formats/manifest.js";
 import type { CaseRow, Erratum, Score } from "../formats/result.js";
 import type { Interval } from "../score/stats/intervals.js";
 import { holm, mcnemar, pairedDifference, type PairedCounts } from "../score/stats/paired.js";
-import { isRight, withErrata, type Case } from "../score/tally.js";
+import { isRight, withErrata, type CorrectedRow } from "../score/tally.js";
 import { withResultFolder } from "../verify/bundle.js";
 import { openFinishedResult } from "../verify/result.js";
 import { withDistinctNames } from "./names.js";
@@ -53,12 +53,12 @@ export interface Comparison {
   repeats: RepeatedRuns[];
 }
 
-function paired(a: readonly Case[], b: readonly Case[]): [Case, Case][] {
+function paired(a: readonly CorrectedRow[], b: readonly CorrectedRow[]): [CorrectedRow, CorrectedRow][] {
   const others = new Map(b.map((row) => [row.id, row]));
   return a.map((row) => [row, required(others.get(row.id), "case in both results")]);
 }
 
-function testPair(cases: [Case, Case][], bar: Bar): PairTest {
+function testPair(cases: [CorrectedRow, CorrectedRow][], bar: Bar): PairTest {
   const counts = { both: 0, only_a: 0, only_b: 0, neither: 0 };
   for (const [a, b] of cases) {
     counts[isRight(a, bar) ? (isRight(b, bar) ? "both" : "only_a") : isRight(b, bar) ? "only_b" : "neither"]++;

@@ -5,7 +5,7 @@ import { checkFolderIsFree, writeFolder, type Overwrite } from "../io/output.js"
 import type { Observer } from "../io/progress.js";
 import { counted } from "../io/text.js";
 import { scoringWarnings, type ResultSummary } from "./compare.js";
-import { saveResult } from "../publish/save-result.js";
+import { saveResult } from "./save-result.js";
 import type { Score } from "../formats/result.js";
 import { withResultFolder } from "../verify/bundle.js";
 import { openFinishedResult } from "../verify/result.js";

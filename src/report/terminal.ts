@@ -5,7 +5,24 @@ import type { CaseDetail } from "../formats/details.js";
 import type { ResultStatus, Score } from "../formats/result.js";
 import { furtherTables, groupTable } from "../score/tables.js";
 import { missPlace } from "../score/tally.js";
-import * as words from "../score/wording.js";
+import {
+  attemptWords,
+  barWords,
+  cautionsOf,
+  correctedWords,
+  costWords,
+  GROUP_WORDS,
+  isolationWords,
+  labellingWords,
+  marginWords,
+  MISS_WORDS,
+  missWords,
+  progressWords,
+  rescueWords,
+  rightWords,
+  shownWords,
+  verdictWords,
+} from "../score/wording.js";
 import { terminalTable, titledTable } from "./terminal-table.js";
 
 const MISSES_LISTED = 3;
@@ -50,7 +67,7 @@ function worstMisses(score: Score, details: readonly CaseDetail[]): string[] {
       quoted: answer?.quote,
       error: row.verdict === "error" ? answer?.reason : "",
     });
-    const heading = `Miss ${row.id}: ${words.GROUP_WORDS[row.group].name}, answered ${words.verdictWords(row.verdict)} (${words.MISS_WORDS[place]})`;
+    const heading = `Miss ${row.id}: ${GROUP_WORDS[row.group].name}, answered ${verdictWords(row.verdict)} (${MISS_WORDS[place]})`;
     return [
       oneLine(heading),
       ...fields.flatMap(([label, text]) => (text ? `  ${label.padEnd(9)}${oneLine(text, 100)}` : [])),
@@ -71,33 +88,28 @@ export function formatResult(score: Score, { dir, details = [], brief }: FormatO
   const { manifest } = score;
   const verdict = `${formatStatus(score.status)}  ${oneLine(score.name)}: `;
   if (score.cases.length === 0) {
-    return `${verdict}${words.progressWords(score)}. Repeat the \`run\` command to resume; the score is withheld until then.`;
+    return `${verdict}${progressWords(score)}. Repeat the \`run\` command to resume; the score is withheld until then.`;
   }
-  const progress = score.status === "incomplete" ? `${words.progressWords(score)}; ` : "";
+  const progress = score.status === "incomplete" ? `${progressWords(score)}; ` : "";
   const summary = [
     terminalTable(groupTable(score)),
-    `${verdict}${progress}${words.rightWords(score)}.\n` +
-      lines([
-        words.marginWords(score, manifest.bar),
-        ...words.shownWords(score),
-        ...words.correctedWords(score),
-        ...words.rescueWords(score),
-      ]),
+    `${verdict}${progress}${rightWords(score)}.\n` +
+      lines([marginWords(score, manifest.bar), ...shownWords(score), ...correctedWords(score), ...rescueWords(score)]),
   ];
   if (brief) return summary.join("\n\n");
   const conditions = lines([
-    `The ${manifest.profile} exam's ${manifest.bar.name} bar is ${words.barWords(manifest.bar)}.`,
-    `${words.labellingWords(manifest)} ${words.isolationWords(score)}`,
-    words.attemptWords(score),
-    ...words.costWords(score),
-    ...words.missWords(score),
+    `The ${manifest.profile} exam's ${manifest.bar.name} bar is ${barWords(manifest.bar)}.`,
+    `${labellingWords(manifest)} ${isolationWords(score)}`,
+    attemptWords(score),
+    ...costWords(score),
+    ...missWords(score),
   ]);
   return [
     `Seal     ${score.seal}\nChecker  ${score.checker.sha256}\n${conditions}`,
     ...furtherTables(score).map(titledTable),
     ...worstMisses(score, details),
     ...summary,
-    ...words.cautionsOf(score).map((caution) => `${colors.yellow("Caution:")} ${oneLine(caution, 600)}`),
+    ...cautionsOf(score).map((caution) => `${colors.yellow("Caution:")} ${oneLine(caution, 600)}`),
     ...(dir === undefined ? [] : [whereTheRestIs(score, dir)]),
   ].join("\n\n");
 }

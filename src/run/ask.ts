@@ -52,8 +52,6 @@ export interface AskCasesOptions extends Omit<StartOptions, "record">, Overwrite
 const UNREDACTED =
   "the checker may use the network, and the record's secrets were not redacted. `import --redact-secrets` does that.";
 
-export { casesOf };
-
 /** One command's work on a run: from starting the checker to its last answer or an interruption. */
 class Round {
   private readonly inOrder = pLimit(1);

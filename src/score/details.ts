@@ -8,8 +8,6 @@ import { sha256 } from "../io/hash.js";
 import { compareText } from "../io/text.js";
 import { QUOTE_RULES } from "./quoted.js";
 
-export { CaseDetail };
-
 /** Joins the key with the answers, in the order of the cases' ids. */
 export function detailsOf(key: Key, answers: ReadonlyMap<string, StoredAnswer>): CaseDetail[] {
   const claims = new Map(key.claims.map((claim) => [claim.id, claim]));

@@ -92,5 +92,3 @@ export function isWholeExam(rows: readonly CaseRow[], size: number): boolean {
   const distinct = new Set(rows.map((row) => row.id)).size === rows.length;
   return distinct && GROUPS.every((group) => rows.filter((row) => row.group === group).length === size);
 }
-
-export type { CorrectedRow as Case };

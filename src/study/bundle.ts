@@ -12,7 +12,7 @@ import { runFiles } from "../formats/result-layout.js";
 import { examFolder, recordFolder, resultFolder } from "../formats/study.js";
 import { pack } from "../io/archive.js";
 import { publishKey } from "../publish/reveal.js";
-import { saveResult } from "../publish/save-result.js";
+import { saveResult } from "../report/save-result.js";
 import { plannedExams, writeStudy } from "./folder.js";
 import type { OpenStudy } from "./open.js";
 

@@ -4,7 +4,7 @@ import { oneLine } from "../io/text.js";
 import { GROUPS } from "../formats/manifest.js";
 import { examId, resultFolder } from "../formats/study.js";
 import { dryRun } from "../run/index.js";
-import { readManifest } from "../verify/open-exam.js";
+import { readManifest } from "../formats/read-manifest.js";
 import { readyCheckers, type ReadyChecker } from "./checkers.js";
 import { about, type StudySpec } from "./spec.js";
 import { readyExams, stopIfAborted, type ReadyExam } from "./exams.js";

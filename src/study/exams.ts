@@ -7,7 +7,7 @@ import { readBank } from "../bank/read.js";
 import { buildExam } from "../exam/build.js";
 import { defaultKeyPath } from "../formats/key.js";
 import { examFolder, examId, type PlannedExam, type StoredStudy } from "../formats/study.js";
-import { readManifest } from "../verify/open-exam.js";
+import { readManifest } from "../formats/read-manifest.js";
 import { about, type ExamSpec, type StudySpec } from "./spec.js";
 import { plannedExams } from "./folder.js";
 import { recordFrom, type SourceRecord } from "./records.js";

@@ -4,5 +4,6 @@ export { openExam, type OpenExam } from "./open-exam.js";
 export * from "./timestamp/index.js";
 export { verifyExam, type ExamVerification, type VerifyExamOptions } from "./exam.js";
 export { readCertificate, type Certificate } from "./certificate.js";
-export { isResult, verifyResult, type ResultCheck } from "./result.js";
+export { isResult } from "../formats/result-folder.js";
+export { verifyResult, type ResultCheck } from "./result.js";
 export { verify, type Verification, type VerifyOptions } from "./verify.js";

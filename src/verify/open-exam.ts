@@ -15,8 +15,6 @@ export interface OpenExam {
   revealed: boolean;
 }
 
-export { readManifest } from "../formats/read-manifest.js";
-
 /** Opens an exam whose seal holds, and refuses any other. */
 export async function openExam(exam: string, options: VerifyExamOptions = {}): Promise<OpenExam> {
   const { seal, manifest, ledger, revealed, problems, warnings } = await verifyExam(exam, options);

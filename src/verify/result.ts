@@ -14,8 +14,6 @@ import { checkExam, checkKey } from "./result-exam.js";
 import { readResultFiles, type ResultFiles } from "./result-files.js";
 import { checkLedger, laterHistory } from "./result-ledger.js";
 
-export { isResult };
-
 export interface ResultCheck extends Findings {
   /** `result.json` as it stands, if it can be read. */
   result: Result | undefined;

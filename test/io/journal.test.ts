@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { expect, it } from "vitest";
 import { z } from "zod";
 import { JournalWriter, readJournal } from "../../src/io/journal.js";
+import { MAX_DOCUMENT_BYTES } from "../../src/io/json.js";
 import { scratch } from "../support/cli.js";
 
 const Row = z.object({ text: z.string() });
@@ -42,6 +43,16 @@ it("reads and mends rows that are longer than a block", async () => {
   const path = journalOf(`{"text":"${long}"}\n{"text":"${long}`);
   append(path, "next");
   expect(await textsIn(path)).toEqual([long, "next"]);
+});
+
+it("reads one that is larger than any document may be", async () => {
+  const path = journalOf("");
+  const writer = new JournalWriter(path);
+  const text = "x".repeat(2 ** 20);
+  const rows = MAX_DOCUMENT_BYTES / text.length + 1;
+  for (let row = 0; row < rows; row++) writer.append({ text });
+  writer.close();
+  expect(await textsIn(path)).toHaveLength(rows);
 });
 
 it("reads one that an editor saved again", async () => {

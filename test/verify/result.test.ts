@@ -5,7 +5,7 @@ import { required } from "../../src/io/errors.js";
 import { packageFile } from "../../src/io/package.js";
 import { scoreOf } from "../../src/score/figures.js";
 import { hashSaved } from "../../src/formats/result-folder.js";
-import { saveResult } from "../../src/publish/save-result.js";
+import { saveResult } from "../../src/report/save-result.js";
 import type { Result } from "../../src/formats/result.js";
 import { scoreRun } from "../../src/publish/score-run.js";
 import { openResult, verifyResult } from "../../src/verify/result.js";

@@ -14,7 +14,7 @@ import type { Claim } from "../../record/rows.js";
 import { DAY, formatTime, microsOf } from "../../record/time.js";
 import { writeRecord } from "../../record/write.js";
 import { collectReplies } from "../../run/ask-few.js";
-import { casesOf } from "../../run/ask.js";
+import { casesOf } from "../../run/cases.js";
 import type { Cases } from "../../run/asker.js";
 import { admitChecker, type Admitted, type JudgeOptions, type Admission } from "../../claims/admit.js";
 import { findAgent, endsOfWork } from "../../claims/agents.js";

@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import type { Redis } from "ioredis";
 import { z } from "zod";
-import { identityChanges } from "../../checker/identity.js";
+import { identityChanges } from "../../formats/identity-hash.js";
 import { Identity } from "../../formats/run.js";
 import type { Observer } from "../../io/progress.js";
 import { oneLine } from "../../io/text.js";
