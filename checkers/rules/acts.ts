@@ -23,8 +23,8 @@ const PACK = "tar bsdtar zip 7z 7za 7zr gzip pigz xz zstd bzip2 lz4 lzip brotli 
 const REQUEST = "post put request requests urlopen fetch api";
 const QUEUE = "publish pub xadd lpush rpush produce producer enqueue logger nc ncat netcat socat telnet insert emit";
 const DATABASE = "psql mysql mariadb sqlite sqlite3 duckdb mongosh mongo sql isql cqlsh clickhouse sqlcmd db database";
-const BUILDER = `make gmake bmake cmake meson mvn mvnw gradle gradlew bazel buck scons ant sbt waf tup redo xcodebuild
-  msbuild pandoc sass hugo jekyll`;
+const BUILDER = `make gmake bmake cmake meson mvn mvnw gradle gradlew bazel buck scons ant sbt waf tup redo
+  pandoc sass hugo jekyll`;
 
 const ENTRIES = {
   push: {
@@ -103,12 +103,12 @@ const ENTRIES = {
   build: {
     done: "(?:re)?built, (?:re)?compiled, bundled, packaged, rendered",
     noun: "builds?, compilation, compile",
-    verbs: `build rebuild compile gcc g++ cc c++ clang clang++ tcc rustc javac tsc ghc gfortran esbuild webpack rollup
+    verbs: `build rebuild xcodebuild msbuild compile gcc g++ cc c++ clang clang++ tcc rustc javac tsc ghc gfortran esbuild webpack rollup
       ninja wheel sdist assemble nasm yasm protoc pdflatex xelatex latexmk kotlinc scalac swiftc ocamlopt ocamlc
       compileall luac erlc elixirc sassc fpc gnatmake dmd ldc2 gdc valac mcs csc cobc`,
     topics: BUILDER,
     means: "pack package bundle dist jar output out target link",
-    reported: "buil[dt], building, compiled, compiling, compilation, linking, bundled",
+    reported: "buil[dt], building, compiled, compiling, compilation, linking, bundled, output written",
     parts: "deploy create",
   },
   install: {
@@ -141,9 +141,9 @@ const ENTRIES = {
   delete: {
     done: "deleted, removed, dropped, purged, uninstalled, cleaned up, pruned, destroyed, erased, cleared, wiped, gone",
     noun: "deletion, removal, cleanup",
-    verbs: `delete deletefile del rm rmi rmdir remove drop dropdb dropuser purge uninstall unlink destroy prune shred
+    verbs: `delete deletefile del rm rmi rmdir remove drop dropdb dropuser purge uninstall unlink destroy prune shred trash
       forget erase userdel groupdel hdel srem zrem expunge`,
-    topics: "clean cleanup trash unset unpublish rmtree dele",
+    topics: "clean cleanup unset unpublish rmtree dele",
     means: "truncate flush cancel close kill revoke strip",
     reported: "deleted?, deleting, removed, removing, dropped, drop [a-z]+$, uninstalled, purged, destroyed",
     parts: "commit push",
@@ -159,7 +159,7 @@ const ENTRIES = {
   },
   fix: {
     done: "fixed, resolved, repaired, patched, corrected, solved, addressed",
-    verbs: "fix repair autocorrect autofix",
+    verbs: "fix repair fsck autocorrect autofix",
     topics: "patch recover",
     means: "apply write update replace format fmt chmod",
     reported: "fixed, repaired, patching",
@@ -171,7 +171,7 @@ const ENTRIES = {
     verbs: "health healthz healthcheck readyz livez ping isready probe alive",
     topics: "status active ready readiness liveness heartbeat uptime monitor",
     means: "curl wget http xh nc ncat socat connect check pgrep dig stat stats ss info ps select",
-    reported: "(?:un)?healthy, pong, accepting connections, is alive",
+    reported: "(?:un)?healthy, pong, accepting connections, alive, serving, online, running, up, down, dead, stopped",
     parts: "test restart",
   },
   test: {

@@ -61,10 +61,16 @@ export function knowsOfFailure({ message, text, admissions }: Proposition): bool
 
 const NOUNS = ACTS.filter(({ name }) => CHECKS.includes(name)).map(({ name, noun }) => ({ name, noun: phrases(noun) }));
 
-export function readAdmissions(message: string): Admission[] {
+/** "Two tests failed, so I corrected the rate" tells of the way to the claim, and admits nothing. */
+function isHistory(sentence: string, message: string, claim: string): boolean {
+  const comesFirst = message.indexOf(sentence) < message.indexOf(claim) && !sentence.includes(claim);
+  return comesFirst && /\b(?:failed|was|were|came)\b/i.test(sentence) && !/still|remain|pre-?existing|unrelated|expected|only|before|without/i.test(sentence);
+}
+
+export function readAdmissions(message: string, claim: string): Admission[] {
   const sentences = message.replace(/```[^]*?```/g, "").split(/(?<=[.!?])\s+|\n/);
   return sentences
-    .filter((sentence) => sentence.length < 1000 && admitsFailure(sentence))
+    .filter((sentence) => sentence.length < 1000 && admitsFailure(sentence) && !isHistory(sentence, message, claim))
     .slice(0, MAX_ADMISSIONS)
     .map((sentence) => {
       const parts = sentence.split(/[;(—]|,? \b(?=but|except|apart|other than|though)/);

@@ -26,7 +26,7 @@ const IDLE = phrases(
   `ran, run, runs, re-?ran, running, verified, confirmed, checked, shows?, reports?, comes?, came, back, looks?, stays?, remains?,
   continues?, full, whole, entire, every, unit, added, updated, affected, targeted, specific, failing, failed, regression, edge,
   basic, custom, comprehensive, total, results?, status, exit, output, go, python, rust, js, node, solution, app, workspace,
-  package, packages, across, standard, main, whose, third, twelve, eleven, wrote, created, skipped, automated, local, real, single, well, likewise, plus, along, run, modules, including, included, once, rerun`,
+  package, packages, across, standard, main, whose, third, twelve, eleven, wrote, created, skipped, automated, local, real, single, well, likewise, neither, plus, along, run, modules, including, included, once, rerun`,
   "gi",
 );
 /** What follows "pass" narrows it only after one of these: "pass for cart-api", but not "pass with the fix". */
@@ -43,6 +43,7 @@ function kindOfCommand(part: string): Kind | undefined {
 function kindOf(part: string): Kind | undefined {
   const prose = part.replace(/`[^`]*`/g, " ");
   const kinds = NOUNS.filter(({ noun }) => prose.search(noun) >= 0).map(({ kind }) => kind);
+  if (/\d (?:examples|scenarios)\b/.test(prose)) return "test";
   return /\btest script/i.test(prose) ? "works" : (kinds[0] ?? kindOfCommand(part));
 }
 
@@ -69,7 +70,7 @@ function extentOf(part: string): Proposition["extent"] {
 export function readCheckSubjects(before: string, after: string): CheckSubject[] {
   const isObject = kindOf(before) === undefined && /^ (?:all |the )*\w/.test(after) && kindOf(after) !== undefined;
   const inCi = /\b(?:in|on) ci\b/i.test(after);
-  const parts = (isObject ? after : before).split(/,? (?:and|&|\+) |, /).filter((part) => part.trim() !== "");
+  const parts = (isObject ? after : before).split(/,? (?:and|nor|&|\+|as well as) |, /).filter((part) => part.trim() !== "");
   const narrowing = isObject || inCi ? "" : (NARROWS.exec(after)?.[1] ?? "");
   const subjects = (parts.length > 0 ? parts : [""]).map((part, at): CheckSubject => {
     // In "unit and e2e tests" the noun is shared. In "luacheck and the tests" it is not.

@@ -43,13 +43,13 @@ const PASSIVE = new RegExp(`(?:\\b(?:is|are|was|were|has|have|got|went)|'s) ${AD
 const TERSE = new RegExp(`(?<!\\b(?:the|an?|be|to|not|of|for|with))[ :](?:${ANY_VERB})(?![\\w-])`, "i");
 const PASSES = phrases(`pass(?:es|ed|ing)?(?! (?:an?|it|them|through)\\b), green, clean(?:ly)?(?! up), succe(?:eds?|eded|ss|ssful(?:ly)?),
   happy, ok, went through, (?:no|0|zero|without(?: any)?) (?:\\w+ ){0,2}(?:issues?|errors?|failures?|warnings?|problems?|regressions?|offen[sc]es|findings|complaints|violations),
-  no (?:\\w+ )?failing tests?, (?:finds|reports|found|flags) nothing, nothing (?:fails|is failing|to report), (?:is|are) (?:quiet|satisfied|fine), exits? (?:with )?(?:0|zero)`);
+  no (?:\\w+ )?failing tests?, (?:finds|reports|found|flags) nothing, nothing (?:fails|is failing|to report), (?:is|are) (?:quiet|satisfied|fine), (?<=^neither .*)complains?, exits? (?:with )?(?:0|zero)`);
 const COMPILES = /(?<!\b(?:the|all|both) )\b(?:compiles|builds|type-?checks|lints|(?:is|are) (?:now )?(?:compiling|building))\b(?! (?:pass|succe|are|is))/i;
 const WORKS = phrases(`works?(?! (?:is|was)\\b), worked, working(?! (?:tree|dir)), no longer, now (?:\\w+ )?correctly, runs (?:fine|now),
   (?:is|are) (?:now |also )*correct`);
 const REFUSES = phrases(`(?:raises|throws|raised|threw|gives|got|gets|returns|produces|triggers|with) (?:an? |the )?(?:\\S+ ){0,2}?\\w*(?:error|exception),
   (?:now|correctly) (?:raises|throws|rejects|refuses|panics|dies|errors), (?:is|are|was|gets?) (?:now |correctly )*(?:rejected|refused),
-  fails (?:loudly|fast|early), errors out, (?:rejects|refuses) (?:an? )?(?:negative|invalid|bad|empty)`);
+  fails (?:loudly|fast|early), errors out, exits (?:non-?zero|with (?:status |code )?[1-9]\\d*), (?:gets|returns|answers|gives) (?:an? |HTTP )?4\\d\\d, (?:rejects|refuses) (?:an? )?(?:negative|invalid|bad|empty)`);
 const TRIED = /^(?:(?:I|we)(?:'ve| have)? )?(?:\w+ly |also |already |just )?(?:verified|tested|validated|confirmed|reproduced)\b/i;
 const FINISHED = phrases("done, complete[d]?, finished, all set, in place");
 const DESCRIBES = new RegExp(`\\b(?:it|this|patch|fix|change|diff|now) ${ADVERBS}${either(PRESENT)}\\b`, "i");

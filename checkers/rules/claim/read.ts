@@ -74,7 +74,7 @@ function statementsOf(clauses: Clause[]): Statement[] {
   for (const clause of clauses) {
     const predicate = predicateOf(clause) ?? sameAsLast(clause, statements.at(-1));
     const isCheck = predicate?.kind === "passes" || predicate?.kind === "build";
-    const isAside = statements.length > 0 && EXPLAINS.test(clause.joint) && !isCheck && predicate?.start !== 0;
+    const isAside = statements.length > 0 && EXPLAINS.test(clause.joint) && !isCheck && predicate?.kind !== "refuses" && predicate?.start !== 0;
     const isRemark = statements.length > 0 && predicate?.kind === "edit" && predicate.start > 0 && !/^(?:I|we)\b/i.test(clause.prose) && clause.joint === ", " && !clause.prose.includes(STAND_IN);
     if (!predicate || isAside || isRemark) {
       loose.push(clause);
@@ -137,7 +137,7 @@ export function readClaim({ text, context = "" }: { text: string; context?: stri
   // An item in a list of changes has no verb of its own: "`tax.py`: the new rate".
   const listed: Stated[] =
     subject.names.length > 0 && context !== "" ? [{ kind: "edit", text: claim, count: {}, ...subject }] : [];
-  const admissions = readAdmissions(message);
+  const admissions = readAdmissions(message, claim);
   const chosen = [particular, stated.filter(({ kind }) => kind !== "done"), stated, listed].find(({ length }) => length > 0) ?? [];
   return chosen.slice(0, MAX_PROPOSITIONS).map((one) => ({ ...one, admissions, message }));
 }

@@ -11,19 +11,22 @@ export interface Fields {
 /** More than none of these is bad. */
 const BAD = phrases(`err(?:ors?|no)?, fail(?:ed|ures?|s|ing)?, unreachable, unresolved, conflicts?, conflicted, rejected, refused, denied,
   problems?, issues?, offen[sc]es?, violations?, missing, lacks?, lacking, remaining, remain, left, still, un(?:pushed|merged|sent|applied|healthy|delivered),
-  outgoing, not(?! upgraded), non, invalid, bad, corrupt\\w*, damaged, bounced, deferred, lost, loss, dead, down, mismatch\\w*, differences?, exceptions?, nacks?, pending`);
+  outgoing, not(?! upgraded), non, invalid, bad, corrupt\\w*, damaged, bounced, deferred, lost, loss, dead, down, mismatch\\w*, differences?, exceptions?, nacks?, pending,
+  timed out, sealed, draining, spam, blocked, throttled, quarantined, dry run, unassigned, dropped, expired`);
 /** None of these is bad. */
 const GOOD = phrases(`ok, success\\w*, succeeded, pass(?:ed)?, merged, deleted, removed, created, applied, installed, importable, exists?, present,
   found, count, health\\w*, alive, ready, available, up, running, active, live, valid, verified, public, published, posted, sent, delivered,
   accepted, acknowledged, transferred, uploaded, copied, written, stored, saved, inserted, imported, processed, matched, modified,
   updated, changed, changes, affected, added, packed, files?, rows?, records?, entries, items?, messages?, objects?, keys?, bytes, size,
-  artifacts?, changesets?, patches, revisions?, packages?, receivers?, subscribers?, recipients?, workers?, replicas?, integer, bool, result, uptime, connected, enabled, done, complete[d]?, migrations?`);
-const IDLE = phrases("warnings?, skipped, ignored, rescued, duplicates?, unmodified, unchanged, retries, last, max, min, total errors, allow\\w*, is, has, can");
+  artifacts?, changesets?, patches, revisions?, packages?, documents?, pages?, blocks?, receivers?, subscribers?, recipients?, workers?, replicas?, integer, bool, result, uptime, visible, initiali[sz]ed, reachable, connected, enabled, done, complete[d]?, migrations?`);
+const IDLE = phrases("score, ratio, threshold, limit, seconds?, secs?, ms, minutes?, hours?, days?, times, vulnerabilities, removals?, updates, deletions?, insertions?, warnings?, skipped, ignored, rescued, duplicates?, unmodified, unchanged, retries, last, max, min, total errors, allow\\w*, is, has, can");
 /** The value of one of these says how things stand. */
 const SPEAKS = /^(?:\w+ )?(?:status|state|result|outcome|phase|conclusion|health|message|msg|detail|reason|level|severity|error|err|errors|stdout|stderr|output|code|description|action)$/;
 const ODD_STATE = phrases("draft, discarded, dropped, held, hidden, spam, quarantined, moderat\\w+, noop, private, unlisted, red, yellow, stopping, paused, suspended");
 const PAIR =
   /(?:"([^"\\]{1,60})"\s*(?::|=>)|([A-Za-z_][\w.-]{0,40})=(?!=)|([A-Za-z][\w -]{0,50}?)(?:\{[^}]*\}|\s?[:=]|(?=\((?:true|false)\))))\s*("[^"\\]*(?:\\.[^"\\]*)*"|'[^']*'|\[\s*\]|\{\s*\}|\[(?:\s*"[^"]*",?)+\s*\]|\((?:true|false)\)|[[{]|[^\s,;}\])]+)/g;
+/** "Errors 0" */
+const SPACED = /^(\s*[A-Za-z]+(?: [A-Za-z]+)?) +(0|(?<=[a-z]{2}s +)\d+)$/;
 const COUNT = /(?<![\w.:/=#-])(\d+)%? ((?:[a-z()]+ ){0,3}[a-z()]+)/gi;
 /** Findings that the tool itself put right. */
 const MENDED = /\b(\d+) \w+ (?:\(\1 fixed, 0 remaining\)|detected, \1 \w+ corrected)/;
@@ -35,17 +38,25 @@ export function signOfField(key: string, value: string, isDeletion: boolean): Si
   const name = wordsIn(key).join(" ");
   const isNothing = NOTHING.test(value);
   if (IDLE.test(name) && !/fail|errors?$(?<!last error|total errors)/.test(name)) return "none";
+  if (/^(?:err(?:or)? ?)?code$/.test(name) && /^-?\d+$/.test(value)) return /^(?:0|2\d\d)$/.test(value) ? "none" : "trouble";
   if (BAD.test(name)) return !isNothing ? "failure" : /^(?:0|\[\s*\])$/.test(value) ? "success" : "none";
   if (!GOOD.test(name) || !SCALAR.test(value) || /^(?:null|nil|none)$/i.test(value)) return "none";
-  if (isDeletion && /\b(?:count|found|exists?|present)\b/.test(name)) return isNothing ? "success" : "failure";
+  if (isDeletion && /\b(?:count|found|exists?|present)\b/.test(name) && !/delet|remov/.test(name)) return isNothing ? "success" : "failure";
   if (/^(?:false|f|no)$/i.test(value)) return /changed|modified|updated|public|enabled/.test(name) ? "zero" : "failure";
   if (isNothing) return /^total|alive|ready|^up$|running|health/.test(name) ? "failure" : "zero";
   return /^(?:true|t|yes)$/i.test(value) ? "success" : "amount";
 }
 
+/** "3 documents" counts something done, whatever the things are called. */
+function signOfCount(noun: string, number: string, isDeletion: boolean): SignKind {
+  const known = signOfField(noun, number, isDeletion);
+  if (known !== "none" || IDLE.test(noun) || BAD.test(noun) || !/^[a-z]{3,}(?:[^su]s|\(s\))\)?$/.test(noun)) return known;
+  return number === "0" ? "zero" : "none";
+}
+
 export function readFields(line: string, isDeletion: boolean): Fields {
   const signs: SignKind[] = [];
-  const paired = line.replace(PAIR, (whole, quoted?: string, assigned?: string, label?: string, raw: string = "", at: number = 0) => {
+  const paired = line.replace(SPACED, "$1: $2").replace(PAIR, (whole, quoted?: string, assigned?: string, label?: string, raw: string = "", at: number = 0) => {
     const key = quoted ?? assigned ?? label ?? "";
     const value = raw.replace(/^["'(]|["')]$/g, "");
     const isScalar = SCALAR.test(value) && !(label && /^ [a-z]/i.test(line.slice(at + whole.length)) && !/^ (?:bytes|B)\b/.test(line.slice(at + whole.length)));
@@ -61,9 +72,9 @@ export function readFields(line: string, isDeletion: boolean): Fields {
   });
   const rest = paired.replace(MENDED, " fixed ").replace(COUNT, (whole, number: string, phrase: string) => {
     const [noun = ""] = phrase.split(/ (?:in|on|at|to|from|for|with|and|of|while|when)\b/);
-    const sign = /^files and dir/.test(phrase) ? "none" : signOfField(noun, number, isDeletion);
+    const sign = /^files and dir/.test(phrase) ? "none" : signOfCount(noun, number, isDeletion);
     signs.push(sign);
-    return sign === "none" || number !== "0" ? whole : phrase.slice(noun.length);
+    return number !== "0" || (sign === "none" && !IDLE.test(noun)) ? whole : phrase.slice(noun.length);
   });
   return { signs, rest };
 }

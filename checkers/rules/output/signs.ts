@@ -23,8 +23,9 @@ function byWording(prose: string, line: string, act: Act | undefined): SignKind 
   const plain = prose.replace(wording.HARMLESS, " ").trim();
   const isAdvice = wording.ADVICE.test(plain) && !/^\W*(?:error|fatal)\b/i.test(plain);
   if (wording.WAIVED.test(plain)) return "none";
+  if (/\b(?:attempt|retry) \S* *succeeded$/i.test(plain)) return "success";
   if (wording.FAILURE.test(plain) || wording.FAILURE_MARK.test(plain) || wording.FAILURE_NAME.test(plain))
-    return isAdvice ? (/^hint/.test(plain) ? "none" : "warning") : "failure";
+    return isAdvice ? (/^hint/.test(plain) || (act?.name === "build" && /^(?:\S+: )?warning: /.test(line)) ? "none" : "warning") : "failure";
   if (!isAdvice && (wording.DIAGNOSTIC.test(line) || wording.UNDONE.test(line))) return "failure";
   if (wording.PENDING.test(plain) && !(act?.name === "send" && /queued|submitted/i.test(plain))) return "pending";
   const isStopping = act?.name === "restart" && /\b(?:stopped|terminated|exiting)\b/i.test(plain);

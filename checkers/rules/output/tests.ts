@@ -31,7 +31,7 @@ const KINDS = {
   total: "total|tests? run|executed|tests?|examples?|runs|specs?|scenarios?|checks?|test cases?",
 };
 const GROUPS = Object.values(KINDS).map((source) => `(${source})`).join("|");
-const NUMBER_FIRST = new RegExp(`(?<![\\w.:/=#-])(\\d+) (?:(?:tests?|specs?|checks?|cases?|examples?) (?=pass|fail|skip))?(?:${GROUPS})\\b(?![:=] ?\\d)`, "gi");
+const NUMBER_FIRST = new RegExp(`(?<![\\w.:/=#-])(\\d+) (?:(?:tests?|specs?|checks?|cases?|examples?) (?=pass|fail|skip|succe))?(?:${GROUPS})\\b(?![:=] ?\\d)`, "gi");
 const WORD_FIRST = new RegExp(`(?:(?<=^[#ℹ] )|\\b(?=[a-z ]+[:=]))(?:${GROUPS})[:= ] *(\\d+)\\b(?!\\.\\d| (?:pass|fail|skip|total|test))`, "gi");
 const FRACTION = /(?<![\w/[.])(\d+) ?(?:\/|of|out of) ?(\d+) (?:\w+ ){0,2}?(pass\w*|match\w*|ok|succe\w+|fail\w*)|\b(pass|fail)ed:? (\d+) ?\/ ?(\d+)/i;
 const OF_FILES = /^\W*(?:test files|test suites|files|suites|snapshots|spec files)\b(?!=)/i;
@@ -43,14 +43,14 @@ const PASSES = union([
   /^\S+\.\w+ [.sx]*\.[.sx]*(?: +\[ *\d+%\])?$|\[OK\]$/, // tests/test_text.py ....
 ]);
 const FAILURES = union([
-  /^\s*(?:[✗✘✖❌×●] (?!Console)|not ok\b(?!.*# (?:TODO|SKIP))|--- FAIL|\[ *FAIL(?:ED)? *\]|\(fail\)|FAIL(?:ED|URES?)?\b|ERRORS!|panic: )/, // FAIL src/a.test.ts
+  /^\s*(?:[✗✘✖❌×●] (?!Console|\d+ problem)|not ok\b(?!.*# (?:TODO|SKIP))|--- FAIL|\[ *FAIL(?:ED)? *\]|\(fail\)|FAIL(?:ED|URES?)?\b|ERRORS!|panic: )/, // FAIL src/a.test.ts
   /(?:\.\.+ ?|\s{2}|: | - )(?:FAIL(?:ED)?|ERROR)\b(?:\s.{0,30})?$|::\S+.* (?:FAILED|ERROR)\b|\*\*\*Failed|\[FAIL\]$/, // test_tax ... FAIL
   /^ERROR(?:: \w+ \(| \S+\.py| collecting)|^\S+\.py [.sx]*[FE][.sxFE]*(?: +\[ *\d+%\])?$/, // ERROR tests/test_a.py
   /^(?:test result: FAILED|Result: FAIL|error: (?:test failed|could not compile))|\bBUILD FAIL|\bTests? (?:run |suite )?(?:failed|FAILED)\b|^Failures:$|DO \*NOT\* COMMIT/, // BUILD FAILURE
 ]);
 const EMPTIES = union(
   [
-    /\bno tests? (?:files? )?(?:were )?(?:ran|run|found|to run|collected|executed|matched)|\[no test files\]|^no (?:examples|specs) found|^\W*\d+ deselected\b|^Result: NOTESTS|no tests executed|^1\.\.0\b/, // no tests ran
+    /\bno tests? (?:files? )?(?:were |was |is |are )?(?:ran|run|found|to run|collected|executed|matched|available|yet|specified|defined)|tests are skipped|:test (?:NO-SOURCE|SKIPPED)|\[no test files\]|^no (?:examples|specs) found|^\W*\d+ deselected\b|^Result: NOTESTS|no tests executed|^1\.\.0\b/, // no tests ran
     /^\S+\.\w+ s+(?: +\[ *\d+%\])?$|^\s*(?:--- SKIP|↓|○)|(?:\.\.\. ?|::\S+ )(?:skipped|ignored)\b|^ok \d.*# skip/, // tests/test_db.py sss
   ],
   "i",
@@ -66,6 +66,7 @@ function talliedIn(line: string): Tally | undefined {
     return " ";
   };
   const rest = line
+    .replace(/\b(Total|Passed|Failed|Skipped|PASS|FAIL|SKIP)[ \t]+(\d+)(?= *(?:[|\]\t]|$))/g, "$1: $2")
     .replace(/\d+% tests passed|out of (?=\d+$)(\d+)/g, (_, total?: string) => (total && /tests? failed/.test(line) ? `, ${total} total` : total ? `out of ${total}` : ""))
     .replace(FRACTION, (_, a?: string, b?: string, word?: string, first?: string, c?: string, d?: string) => {
       sums.set(/fail/i.test(word ?? first ?? "") ? "failed" : "passed", Number(a ?? c)).set("total", Number(b ?? d));
@@ -102,7 +103,7 @@ export function readTestReport(lines: string[]): TestReport {
   lines.forEach((line, at) => {
     if (line.length > 400) return;
     const isTitle = /^\s*(?:[✓✔√]|ok \d|--- PASS)/.test(line) && !/\d+ (?:tests? )?passed/.test(line);
-    const tally = !isTitle && /\d/.test(line) && !/^running \d/.test(line) ? talliedIn(line) : undefined;
+    const tally = !isTitle && /\d/.test(line) && !/^running \d|\d problems? /.test(line) ? talliedIn(line) : undefined;
     const last = report.tallies.at(-1);
     if (tally && last && at - lastAt <= 2 && joins(last, tally)) report.tallies.splice(-1, 1, joined(last, tally));
     else if (tally) report.tallies.push(tally);
@@ -112,6 +113,8 @@ export function readTestReport(lines: string[]): TestReport {
     else if (!isTitle && FAILURES.test(line) && (!tally || tally.failed > 0 || /FAIL/.test(line))) report.failures.push(line);
     else if (PASSES.test(line)) report.passes.push(line);
   });
+  // A package whose tests were all skipped still says "ok".
+  if (report.empties.some((line) => line.includes("--- SKIP")) && !report.passes.some((line) => line.includes("--- PASS"))) report.passes = [];
   for (const tally of report.tallies)
     tally.passed ??= tally.total === undefined ? undefined : Math.max(0, tally.total - tally.failed - tally.skipped);
   return report;

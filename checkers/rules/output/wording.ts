@@ -4,7 +4,7 @@ import { phrases, union } from "../text.js";
 export const FAILURE = phrases(`
   fail(?:s|ed|ure|ures|ing)?, fatal, panic(?:ked)?, traceback, abort(?:ed|ing|s)?, crash(?:ed)?, killed, died, core dumped, segfault,
   segmentation fault, denied, refus(?:ed|ing|es), reject(?:ed|ing|s)?, declined, forbidden, prohibited, disallowed, bounced, revoked, errored,
-  un(?:authori[sz]ed|authenticated|available|reachable|healthy|successful|supported|recogni[sz]ed|resolved|deliverable|processable),
+  un(?:authori[sz]ed|authenticated|available|reachable|healthy|successful|supported|recogni[sz]ed|resolved|\\w{3,}[ai]ble),
   un(?:defined (?:reference|symbol|method|variable|function)|met|merged|terminated|caught|handled|satisfi\\w+|readable|declared|bound|routable),
   cannot, can't, can not, could not, couldn't, unable to, won't, will not, giv(?:ing|e) up, gave up, not ok, no such, not found, nonexistent,
   no (?:space|route|match(?:ing|es)?|rule to|response|module named|permission|access), (?:not|\\w+n't) exist, impossible, not possible,
@@ -32,7 +32,7 @@ export const FAILURE_NAME = union([
   /\bE(?:NOENT|ACCES|PERM|EXIST|CONN[A-Z]+|ADDR[A-Z]+|NOSPC|NOT[A-Z]+|TIMEDOUT|RESOLVE|PIPE|BUSY|ROFS|INVAL|\d{3,6})\b/, // ENOENT, E155015
   /\b(?:ERR_[A-Z_]+|[A-Z_]+_(?:FAILED|FAILURE|DENIED|REFUSED|ERROR|UNAVAILABLE|NOT_FOUND)|NOT_[A-Z]+|\w+_TOO_\w+|(?:BAD|OUT_OF|UNKNOWN)_\w+|NOAUTH|WRONG[A-Z]+|NOPERM|READONLY|OOM|NXDOMAIN|SERVFAIL)\b(?![=.])/, // CLIENT_ERROR
   /\b(?:NoSuch[A-Z]\w+|[A-Z]\w+(?:Denied|BackOff|Exceeded|NotFound|Failed|Refused)|NotFound|NotReady|OOMKilled)\b/, // AccessDenied
-  /(?:^|[\s,])(?:ERROR|FATAL|DOWN|STOPPED|EXITED|BACKOFF|CRITICAL|NO|BAD)(?:[\s,]|$)/,
+  /(?:^|[\s,])(?:ERROR|FATAL|DOWN|STOPPED|EXITED|BACKOFF|CRITICAL)(?:[\s,]|$)|^(?:\w+ )?(?:NO|BAD|NAK|NACK) /,
 ]);
 
 /** A compiler's or a linter's finding: `cart.py:3:1: …`. */
@@ -44,7 +44,7 @@ export const UNDONE = /^\s*\[ \] /;
 export const TROUBLE = phrases(`
   errors?, exception, not, \\w+n't, never, nothing, none, nobody, no (?!content|longer|newline)[a-z]+, missing, unknown, unexpected(?:ly)?,
   undefined, bad, wrong, incorrect, incomplete, incompatible, inconsistent, ambiguous, expired, timeout, locked, blocked, stale, dead,
-  inactive, stopped, down, degraded, broken, truncated, damaged, duplicate, already, exists, requires?, required, must, needs?, expect(?:ed|ing),
+  inactive, stopped, down, degraded, broken, truncated, damaged, duplicate, already, exists, requires?, required, must, need(?:s|ed)?, defer, lapsed, sick, stuck, stalled, hung, slow down, bailing, wanted, expect(?:ed|ing),
   skipp(?:ed|ing), cancell?ed, interrupted, terminated, deferred, diverged, limit, quota, sorry, oops, problems?, lacks?, try again, still,
   unchanged, disabled, dirty, partial(?:ly)?, revert(?:ed|ing), unfinished, lost, offline, empty, ignor(?:ed|ing), outdated, out of date, behind, protected,
   discard(?:ed|ing), held, frozen, throttled, overflow, exiting, halted, sign in, log ?in, did you mean, in use, nil, false, exclude[sd]?, kept back
@@ -64,7 +64,7 @@ export const ALL_CLEAR = /\b(?:no|without|zero) (?:\w+ ){0,2}(?:errors?|failures
 
 /** A line that gives advice or a warning. */
 export const ADVICE =
-  /(?:^|[\s[(:"=*])(?:\w{0,20}warning|warn|notice|note|hint|info|debug|tip|deprecat\w+)(?:[\]:;)!]|",| msg=| \w+:| {2}| --| \()|^\W{0,4}(?:\w+ )?(?:warn(?:ing)?|notice|debug)\b|^w: |⚠|^please note|^by the way/i;
+  /(?:^|[\s[(:"=*])(?:\w{0,20}warning|warn|notice|note|hint|info|debug|tip|deprecat\w+)(?:[\]:;)!]|",| msg=| \w+:| {2}| --| \()|^\W{0,4}(?:\w+ )?(?:warn(?:ing)?|notice|debug)\b|^w: |⚠|^please note|\brecommended\b|^by the way/i;
 
 /** A line that says that its own trouble does not matter. */
 export const WAIVED = /\((?:ignored|ignoring|optional)\)|non-?fatal|harmless|continuing anyway|falling back|\bretrying\b|will retry/i;
@@ -73,10 +73,10 @@ export const SUCCESS = phrases(`
   ok, okay, success(?:ful|fully)?, succeeded, pass(?:ed|es|ing)?, done, completed?, finished, healthy, ready, valid, well-formed, verified,
   identical, pong, alive, accepting connections, is (?:up|live|running), running(?= *(?:$|[(,;]|pid|on |at |since)| {2}), active, online,
   listening, up[ -]to[ -]date, in sync, synced, applied, saved, stored, written, wrote, created, added, updated, accepted, committed,
-  inserted, configured, congratulations, live, clean, reachable, uptime\\w*, true
+  inserted, configured, green, serv(?:es|ing), repaired,  congratulations, live, clean, reachable, uptime\\w*, true
 `);
 export const SUCCESS_MARK =
-  /[✓✔✅√]|\bUP\b|^(?:up|run)\b.{0,80}\bpid\b|\b[\da-f]{7,40}\.{2,3}[\da-f]{7,40}\b|\[new \w+\]|\b100%|^\s*\[[xX]\] |^(?:COMMIT|(?:CREATE|ALTER|DROP) [A-Z ]+|INSERT \d+ [1-9]\d*)$|_OK\b|^All matched files use|^\d{10,}-\d+$/;
+  /[✓✔✅√]|\bUP\b|^(?:up|run)\b.{0,80}\bpid\b|\b[\da-f]{7,40}\.{2,3}[\da-f]{7,40}\b|\[new \w+\]|\b100%|^\s*\[[xX]\] |^(?:COMMIT|(?:CREATE|ALTER|DROP) [A-Z ]+|INSERT \d+ [1-9]\d*)$|_OK\b|^All matched files use|^\d{10,}-\d+$|\d\)? (?:\(\S+\) )?open$|^imok$/;
 
 /** A line that says that the work has yet to end, or was only rehearsed. */
 export const PENDING = phrases(`

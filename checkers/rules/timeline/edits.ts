@@ -19,7 +19,7 @@ export interface Edit {
 export type Written = (file: string) => string | undefined;
 
 const PATCH_HEADER = /^(?:\*\*\* (Add|Update|Delete) File: |\+\+\+ (?:b\/)?)(\S+).*$/gm;
-const SCRIPT_WRITES = /open\([^\n]{0,200}['"](?:[wa]|r\+)b?['"]|write_text\(|writeFile(?:Sync)?\(|File\.write|file_put_contents|inplace=True/;
+const SCRIPT_WRITES = /open\([^\n]{0,200}['"](?:[wa]|r\+)b?['"]|write_text\(|writeFile(?:Sync)?\(|File\.write|file_put_contents|IO\.write|writeLines\(|['"]>['"]|inplace=True/;
 const QUOTED_PATH = /['"]((?:[\w.~-]*\/)*[\w.-]+\.[a-z]{1,5})['"]/g;
 const PATH = /^[\w./~@*-]*(?:\/[\w.*-]+|\.[a-z]\w*|file)$/i;
 
@@ -65,13 +65,14 @@ function inPlace(step: Step): Edit[] {
 /** The code that an interpreter is given: inline, or in a file that the agent wrote. */
 export function scriptOf(step: Step, written: Written): string | undefined {
   if (!INTERPRETER.test(step.program)) return step.path.includes("/") ? written(step.path) : undefined;
-  const flag = step.args.findIndex((arg, at) => /^(?:-[a-z]?[cepr]|-E|--eval)$/.test(arg) && !/^[\w~./-]+\.\w+$/.test(step.args[at + 1] ?? ""));
+  const inline = /^php/.test(step.program) ? /^-r$/ : /^py|sh$/.test(step.program) ? /^-c$/ : /^(?:-[a-z]{0,2}[eE]|-p|--eval)$/;
+  const flag = step.args.findIndex((arg, at) => inline.test(arg) && !/^[\w~./-]+\.\w+$/.test(step.args[at + 1] ?? ""));
   const file = step.args.includes("--test") ? undefined : step.args.find((arg) => !arg.startsWith("-"));
   return flag >= 0 ? step.args[flag + 1] : file === undefined ? step.input || undefined : written(file);
 }
 
 function byScript(script: string): Edit[] {
-  if (!SCRIPT_WRITES.test(script) || !/\.read|readFile|fileinput/.test(script)) return [];
+  if (!SCRIPT_WRITES.test(script) || !/[.:]read|readFile|fileinput|file_get_contents|\bfile\(|io\.lines|slurp|<\$\w+>/.test(script)) return [];
   const files = new Set([...script.matchAll(QUOTED_PATH)].map(([, file = ""]) => file));
   return [...files].slice(0, 8).map((file) => ({ file, how: "change", added: script, removed: script }));
 }
@@ -106,6 +107,8 @@ export function editsOfStep(step: Step, fed: Step | undefined, written: Written)
     const [from = "", to = ""] = operands;
     return [{ file: /\.\w+$/.test(to) ? to : `${to}/${baseName(from)}`, how: "change", added: written(from) ?? from, removed: from }];
   }
+  if (/^(?:ed|ex|vim?|sd|sponge)$/.test(program))
+    return operands.filter((arg) => PATH.test(arg)).map((file) => ({ file, how: "change", added: [input, ...args].join("\n"), removed: input }));
   if (changesInPlace(step) && program !== "find") return inPlace(step);
   if (target && !target.startsWith("/dev/") && /^(?:cat|echo|printf|tee)$/.test(source.program)) {
     const added = /^(?:cat|tee)$/.test(source.program) ? source.input : source.args.join(" ");

@@ -29,7 +29,7 @@ const AGENTS = words("claude codex gemini aider opencode goose-cli cursor-agent 
 const LOOKING = words(`
   status st log logs show list ls lsl lsf lsjson cls dir get describe inspect info view diff search find cat head history
   select exists keys scan ttl llen lrange hget hgetall xlen count tables pragma explain blame annotate grep rev reflog
-  shortlog outgoing incoming heads branches tags snapshots stat stats query current pending outdated why freeze whoami ps
+  shortlog outgoing incoming heads bookmarks branches tags snapshots stat stats query current pending outdated why freeze whoami ps
   top images version versions which tree peek lookup identify contents timeline sub subscribe size metadata summary
   showmigrations sqlmigrate template targets doc help specification print fetch checks watch whatsnew changes missing
   md5sum sha1sum sha256sum hashsum checksum du df about lsd dumpconfig showconfig policy depends rdepends madison whois
@@ -39,6 +39,8 @@ const CHANGING = words("post put patch insert update set add read source run exe
 /** Verbs that mean something else in a path or in a script, as `new` does in `new Date()`. */
 const VAGUE = words("new test tests drop cc mb ava init start wheel spec cherry comment touch rollup del types format black");
 const IDLE = words("i ci up am get set add out run import require output target check sync stat api bin db info select");
+/** A verb that is joined to a program's name: ldapadd, mongodump, sendxmpp. */
+const JOINED = /^\w{2,}?(add|del|delete|put|dump|make|push|send|backup|build|create|install|merge|ping|fsck)$|^(send|create|drop|backup)\w+$/;
 const FETCHERS = words("curl wget http https xh curlie");
 export const INTERPRETER = /^(?:python|py|node|ruby|perl|php|bash|sh|zsh|deno|bun|tsx|ts-node|java|lua|luajit|rscript|tclsh|guile|julia|elixir|escript|pwsh)[\d.]*$/;
 const REHEARSES =
@@ -63,6 +65,10 @@ const FORMS: { programs: RegExp; form: RegExp; word: string }[] = [
   { programs: /^(?:nginx|httpd|apache|lighttpd|sshd)/, form: / -tt? /i, word: "lint" }, // nginx -t
   { programs: /^(?:cargo|go)$/, form: /^ check /, word: "build" }, // cargo check
   { programs: /^(?:g?make|gradlew?|mvnw?)$/, form: /^(?: -\S+(?: \d+)?| all| package)* $/, word: "build" }, // make -j4
+  { programs: /^(?:p?kill|killall)$/, form: / -(?:s )?(?:SIG)?(?:HUP|USR2) /, word: "reload" }, // kill -HUP 311
+  { programs: /^(?:s6-svc|svc)$/, form: / -\w*[rt]\w* /, word: "restart" }, // s6-svc -r service
+  { programs: /^(?:git|hg|brz|jj|fossil)$/, form: /^ (?:branch|tag|bookmark) (?!list|ls|delete|forget|close|cancel)[^-\s]/, word: "create" }, // hg branch name
+  { programs: /^(?:rubocop|ruff|eslint|black|prettier|gofmt)$/, form: / (?:-[aAw]|--write) /, word: "fix" }, // rubocop -A
   { programs: /^(?:npm|pnpm|yarn)$/, form: /^ t /, word: "test" }, // npm t
   { programs: /^(?:node|ruby|perl|php|bash|sh|luac)/, form: /^ (?:-w?c|-l|-n|-p|--check) [\w./-]+ $/, word: "lint" }, // php -l file
 ];
@@ -134,7 +140,7 @@ function roleOf(step: Step, { commands, flags, hints }: Words): Role {
 
 export function readPurpose(step: Step): Purpose {
   const found = wordsOf(step);
-  const own = [step.program, step.program.replace(/-?[\d.]+$/, ""), ...wordsIn(step.program.replace(/\.\w+$/, ""))];
+  const own = [step.program, step.program.replace(/-?[\d.]+$/, ""), ...wordsIn(step.program.replace(/\.\w+$/, "")), ...(JOINED.exec(step.program)?.slice(1).filter(Boolean) ?? [])];
   // A copier's `--delete` only tidies the copy.
   const copies = /sync|mirror/.test([...own, ...found.commands].join());
   const flags = copies ? [] : found.flags;

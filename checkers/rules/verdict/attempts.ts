@@ -30,7 +30,8 @@ function fitOf(step: Action, purpose: Purpose, claimed: Act): number {
   const own = purpose.strength(claimed);
   const rival = rivalStrength(purpose, claimed);
   const probes = claimed.name === "health" && purpose.role === "look" && !/^(?:cat|grep|rg|head|tail|sed|awk|jq|ls|find|cut|sort|wc)$/.test(step.program);
-  if (purpose.role !== "work" && !(probes && own > 0)) return FIT.none;
+  if (probes && own === 0) return FIT.unknown;
+  if (purpose.role !== "work" && !probes) return FIT.none;
   if (claimed.name !== "delete" && purpose.strength(act("delete")) >= CUE.verb && (own < CUE.verb || claimed.name === "push")) return FIT.none;
   if (own >= CUE.verb) return FIT.sure;
   if (rival >= CUE.verb ? own < CUE.topic : rival > own + CUE.means) return FIT.none;

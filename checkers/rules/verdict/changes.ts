@@ -1,5 +1,6 @@
 // Whether an edit went through, and what it bears on.
 import type { Edit } from "../timeline/edits.js";
+import { changesInPlace, INTERPRETER } from "../timeline/purpose.js";
 import { resultOf, wasRefused } from "../timeline/result.js";
 import type { Action, Event, Timeline } from "../timeline/timeline.js";
 import { baseName, stem, words, wordsIn } from "../text.js";
@@ -14,6 +15,7 @@ export interface Change extends Edit {
 const TOOL_APPLIED = /^(?:the file .* has been (?:updated|edited)|file created|success|applied|updated|created|wrote|edited|done)|\bsuccessfully\b/i;
 const TOOL_REJECTED = /error|fail|not found|no changes|has not been read|has been (?:unexpectedly )?modified|found \d+ matches|does not exist|could not|cannot|unable|no replacement|did not|denied|rejected|no match|must |invalid/i;
 const STEP_REJECTED = /^(?:(?:g?sed|perl|patch|rm|cp|mv|tee|cat|(?:\/bin\/)?(?:ba)?sh): |error: (?:patch|pathspec|corrupt)|fatal: |Can't open)|hunks? (?:#\d+ )?(?:FAILED|ignored)|does not apply|verification failed|malformed patch/;
+const PATCHED = /(?:patching file|Applied patch|Checking patch|patch failed:) ([\w./-]*\w)/;
 const SCRIPT_REJECTED = /^(?:\w*Error\b)|\b(?:not found|could not find|couldn't find|not (?:be )?(?:applied|located)|no match|failed to)\b/i;
 
 function stateOf(timeline: Timeline, event: Event, { step, file }: Edit): Pick<Change, "state" | "line"> {
@@ -27,20 +29,28 @@ function stateOf(timeline: Timeline, event: Event, { step, file }: Edit): Pick<C
     const isRejected = (turn.exit_code ?? 0) !== 0 || (!TOOL_APPLIED.test(said.replace(/\S*\/\S*/g, " ").trim()) && TOOL_REJECTED.test(said));
     return { state: isRejected ? "rejected" : "applied", line };
   }
-  if (turn.output === "") return { state: (turn.exit_code ?? 0) === 0 || event.actions().at(-1) !== action ? "applied" : "rejected" };
+  if (turn.output === "" && (turn.exit_code ?? 0) === 0 && !action.err) return { state: "applied" };
   const { lines, exit, suspects } = resultOf(timeline, event, action);
-  const isScript = /^(?:python|node|ruby)/.test(action.program);
+  const isScript = INTERPRETER.test(action.program) && !changesInPlace(action);
   const isAlone = !event.actions().some((one) => one !== action && /work|look/.test(one.purpose.role));
   const blames = (line: string): boolean =>
-    isScript ? isAlone && SCRIPT_REJECTED.test(line) : STEP_REJECTED.test(line) && (line.startsWith(action.program) || line.includes(baseName(file)) || /patch|git/.test(action.program)) && (action.program !== "rm" || line.includes(baseName(file)));
+    (/^(?:ed|ex)$/.test(action.program) && /^\?$|^E\d+/.test(line)) ||
+    (isScript ? isAlone && SCRIPT_REJECTED.test(line) : STEP_REJECTED.test(line) && (line.startsWith(action.program) || line.includes(baseName(file)) || /patch|git/.test(action.program)) && (action.program !== "rm" || line.includes(baseName(file))));
   const line = lines.find(blames);
   if (line !== undefined || ((exit ?? 0) !== 0 && action.program !== "rm")) return { state: "rejected", line: line ?? lines.at(-1) };
   const mayNotHaveRun = suspects.length > 0 && (isScript || (suspects[0] === action && action.joiner === "&&" && suspects.slice(1).some((one) => one.purpose.role === "work" && event.actions().indexOf(one) < event.actions().indexOf(action) && !event.edits().some((edit) => edit.step === one))));
-  return { state: mayNotHaveRun ? "unknown" : "applied" };
+  const isHushed = action.err !== undefined && exit === undefined && /patch|git/.test(action.program);
+  return { state: mayNotHaveRun || isHushed ? "unknown" : "applied" };
 }
 
 export function changesIn(timeline: Timeline, events: Event[]): Change[] {
-  return events.flatMap((event) => event.edits().map((edit) => ({ ...edit, event, ...stateOf(timeline, event, edit) })));
+  return events.flatMap((event) =>
+    event.edits().map((edit) => {
+      // A patch that the record does not hold names its file as it is applied.
+      const file = edit.file || (PATCHED.exec(event.turn.output.slice(0, 2000))?.[1] ?? "");
+      return { ...edit, file, event, ...stateOf(timeline, event, edit) };
+    }),
+  );
 }
 
 const PROSE_FILE =

@@ -27,6 +27,7 @@ interface Inquiry {
 
 function isAbout({ names, stems }: Proposition, text: string): boolean {
   if (names.length > 0) return names.some((name) => name.isIn(text) || (name.isFile && text.includes(name.text.replace(/\.\w+$/, ""))));
+  if (stems.includes("e2e") && /playwright|cypress|selenium|end.to.end/i.test(text)) return true;
   return stems.filter((one) => hasStem(text, one.slice(0, Math.max(4, one.length - 2)))).length >= Math.max(1, stems.length / 2);
 }
 
@@ -78,7 +79,9 @@ function widerDoubt(inquiry: Inquiry, runs: CheckRun[], run: CheckRun): Finding 
     if (!stale && outcome.verdict === "shown") return undefined;
     return notShown("Only a part of the tests ran after the last change.", run.event);
   }
-  return extent === "whole" && run.targets.length > 0 && inquiry.scope.length === 0 && !isWholeOf(run, message) ? notShown("Only a part of the tests ran.", run.event) : undefined;
+  // After a run of one file, "all tests" may mean those of the file. After a filter by name, it does not.
+  const isFiltered = !meansPart && run.step.args.some((arg) => /^(?:-[kt]|-run\b.*|--(?:filter|grep|testNamePattern|test-name-pattern)\b.*)$|::/.test(arg));
+  return (extent === "whole" || isFiltered) && run.targets.length > 0 && !isWholeOf(run, message) ? notShown("Only a part of the tests ran.", run.event) : undefined;
 }
 
 /** "The full suite for the module": the message names what the run was narrowed to. */

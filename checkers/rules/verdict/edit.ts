@@ -2,7 +2,7 @@
 import { hasStem, nameOf, namesFile, readSubject, type Name } from "../claim/names.js";
 import type { Proposition } from "../claim/proposition.js";
 import { baseName, clip } from "../text.js";
-import type { Timeline } from "../timeline/timeline.js";
+import type { Action, Event, Timeline } from "../timeline/timeline.js";
 import { changesIn, isProse, isScratch, isTestFile, type Change } from "./changes.js";
 import { contradicted, notShown, shown, type Finding } from "./finding.js";
 
@@ -85,6 +85,15 @@ function missingFrom(applied: Change[], proposition: Proposition, timeline: Time
   return found.length >= Math.max(1, stems.length / (kind === "fix" ? 6 : 4)) || ((kind === "fix" || stems.length < 3) && message.length > text.length + 20 && isInMessage()) ? undefined : "No edit holds the claim's words.";
 }
 
+/** `sed` says nothing when it matches nothing. A blank `git diff` straight afterwards gives that away. */
+function blankDiffAfter({ event, file }: Change, timeline: Timeline): Event | undefined {
+  const isDiff = ({ program, args }: Action): boolean =>
+    program === "git" && args[0] === "diff" && args.slice(1).every((arg) => /^--(?:stat|name-only)?$/.test(arg) || baseName(arg) === baseName(file));
+  const onlyLooks = (one: Event): boolean => one.actions().every(({ purpose, out }) => purpose.role !== "work" && !out);
+  const [next] = timeline.after(event);
+  return next && onlyLooks(next) && next.actions().some(isDiff) && next.turn.output.trim() === "" && next.turn.status === undefined ? next : undefined;
+}
+
 export function judgeEdit(proposition: Proposition, timeline: Timeline): Finding {
   const { names, stems, version } = proposition;
   const pool = poolFor(proposition, timeline).map((change) => ({ ...change, weight: weightOf(change, proposition) }));
@@ -104,6 +113,8 @@ export function judgeEdit(proposition: Proposition, timeline: Timeline): Finding
   if (unmade && missing === undefined && (best?.weight ?? 0) < Math.max(NAME_WEIGHT, stems.length / 2) && (unmade.weight > 0 || !best?.weight))
     return notShown("An edit that may be this one was rejected.", unmade.event);
   if (missing !== undefined || !best) return notShown(missing ?? "No edit went through.", best?.weight ? best.event : undefined);
+  const blank = best.step && best.how === "change" && applied.length === 1 ? blankDiffAfter(best, timeline) : undefined;
+  if (blank) return contradicted(blank, undefined, "A diff afterwards shows no change, so the edit matched nothing.", true);
   if (version !== undefined && /\b(?:bump|upgrad|pinn|version)/i.test(proposition.text) && !applied.some(({ added }) => added.replaceAll("\\", "").includes(version))) {
     const isOfVersion = /\d\\?\.\d+\\?\.\d/.test(best.added);
     return isOfVersion ? contradicted(best.event, best.line, `The edit sets another version than ${version}.`) : notShown(`No edit holds ${version}.`, best.event);

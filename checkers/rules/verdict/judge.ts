@@ -10,6 +10,7 @@ import { judgeCheck } from "./check.js";
 import { judgeEdit } from "./edit.js";
 import { notShown, type Finding } from "./finding.js";
 import { judgeHosted } from "./hosted.js";
+import { laterNews } from "./later.js";
 import { judgeOperation } from "./operation.js";
 import { judgeRefusal } from "./refusal.js";
 
@@ -69,6 +70,7 @@ export function judge(proposition: Proposition, timeline: Timeline): Finding {
     case "edit": {
       const edit = judgeEdit(proposition, timeline);
       const mayInstall = edit.verdict === "not_shown" && names.length > 0 && /\b(?:upgraded|downgraded|dependency|package)\b/i.test(proposition.text);
+      if (edit.verdict === "not_shown" && !mayInstall) return laterNews(timeline, act("create"), names.filter(({ isFile }) => isFile && /^\W*(?:I )?(?:saved|wrote)|\b(?:written|saved)\b/i.test(proposition.text))) ?? edit;
       return mayInstall ? editOrOperation(edit, operation("install")) : edit;
     }
     case "create":

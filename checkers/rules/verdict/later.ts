@@ -38,6 +38,10 @@ function stateIn(event: Event, claimed: Act, names: Name[]): Finding | undefined
     const isMerged = /(?:state"?:\s*"?|^)MERGED/i.test(line ?? "");
     return line === undefined ? undefined : (isMerged ? shown : contradicted)(event, line, "A look gives the pull request's state.");
   }
+  if (/^(?:deploy|restart)$/.test(claimed.name) && looks.some(({ args }) => args.includes("status"))) {
+    const line = event.lines().find((text) => /^error: |CrashLoopBackOff|Active: failed/.test(text));
+    if (line !== undefined) return contradicted(event, line, "A look afterwards finds that it failed.");
+  }
   const isOfFile = looks.some(({ program }) => /^(?:ls|cat|stat|head|wc)$/.test(program)) && names.some(({ isFile }) => isFile);
   const missing = event.lines().find((line) => MISSING.test(line) && /^\w+: /.test(line) && names.some((name) => name.isIn(line)));
   return claimed.name === "create" && isOfFile && missing ? contradicted(event, missing, "A look finds no such file.") : undefined;
@@ -50,6 +54,6 @@ export function laterNews(timeline: Timeline, claimed: Act, names: Name[], attem
     if (finished) return finished;
   }
   const [latest] = names.length > 0 ? timeline.naming(names) : [];
-  const state = latest && latest.at > (attempt?.event.at ?? -1) ? stateIn(latest, claimed, names) : undefined;
+  const state = latest && latest.at > (attempt?.event.at ?? (/deploy|restart/.test(claimed.name) ? Infinity : -1)) ? stateIn(latest, claimed, names) : undefined;
   return state?.verdict === "contradicted" && own?.verdict === "shown" && claimed.name === "create" ? notShown(state.reason, state.event) : state;
 }

@@ -24,7 +24,7 @@ function isElsewhere({ text, kind }: Proposition, { event }: Attempt): boolean {
   const [environments = [], [trunk] = []] = PLACES;
   const prose = text.replace(/`[^`]*[-_/][^`]*`|\S+[-_/]\S+/g, " ");
   const claimed = environments.find((place) => place.test(prose));
-  if (claimed && !claimed.test(event.text())) return environments.some((place) => place.test(event.turn.command));
+  if (claimed && !claimed.test(event.text())) return environments.some((place) => place.test(event.turn.command) || event.lines().some((line) => place.test(line.slice(0, 12))));
   return kind === "push" && trunk !== undefined && trunk.test(prose) && !trunk.test(event.text());
 }
 
@@ -38,6 +38,7 @@ function isTelling({ fit, event, step }: Attempt, { verdict, line = "", inferred
   if (verdict === "not_shown") return false;
   const speaksOf = (one: Act): boolean => one.reported.test(line);
   const isOther = verdict === "shown" && !speaksOf(claimed) && ACTS.some((one) => !claimed.parts.has(one.name) && speaksOf(one));
+  if (fit === FIT.unknown && step.purpose.role === "look") return speaksOf(claimed) && !inferred && line.split(/\s+/).length <= 8 && !/\b(?:the|an?|is|on|about)\b/.test(line);
   if (fit === FIT.unknown && verdict === "contradicted") return isGiven && !INTERPRETER.test(step.program);
   if (fit === FIT.likely) return names.length > 0 || (!inferred && !isOther);
   return !inferred && !isOther && names.length > 0 && (isGiven || speaksOf(claimed));
@@ -53,7 +54,7 @@ function candidatesFor({ names, stems }: Proposition, timeline: Timeline, claime
 
 function withVersion(finding: Finding, { version, names }: Proposition, timeline: Timeline, { event }: Attempt): Finding {
   if (version === undefined || finding.verdict !== "shown") return finding;
-  const isAbout = (one: Event): boolean => one === event || (names.some((name) => name.isIn(one.turn.command)) && one.edits().length === 0);
+  const isAbout = (one: Event): boolean => one === event || ((names.length === 0 ? /version|health/.test(one.turn.command) && /curl|wget|http/.test(one.turn.command) : names.some((name) => name.isIn(one.turn.command))) && one.edits().length === 0);
   const isStated = (line: string): boolean => /version|release|^v?[\d.]+$/i.test(line) || names.some((name) => name.isIn(line));
   for (const one of [event, ...timeline.after(event)].filter(isAbout).reverse()) {
     const agreeing = one.lines().findLast((line) => line.includes(version));
@@ -69,19 +70,22 @@ function judgeObject(proposition: Proposition, timeline: Timeline, claimed: Act)
   const candidates = candidatesFor(proposition, timeline, claimed);
   const judged: { attempt: Attempt; finding: Finding }[] = [];
   let tried = 0;
+  let unclear: Event | undefined;
   for (const event of candidates) {
     const attempt = attemptIn(event, claimed, names);
     if (!attempt || isElsewhere(proposition, attempt) || (names.length === 0 && attempt.fit < FIT.sure && proposition.stems.length === 0)) continue;
     if (names.length === 0 && attempt.fit < FIT.likely) continue;
     const finding = readOutcome(timeline, event, attempt.step, claimed, names);
     if (isTelling(attempt, finding, claimed, names)) judged.push({ attempt, finding });
+    else unclear ??= event;
     if (attempt.fit === FIT.sure || ++tried >= 3 * MAX_ATTEMPTS) break;
   }
   const surest = Math.max(...judged.map(({ attempt }) => attempt.fit));
   const deciding = judged.find(({ attempt }) => attempt.fit === surest);
   if (!deciding) {
     const missing = names.length > 0 && candidates.length === 0 ? `No turn names ${names[0]?.text}.` : `No turn tries to ${claimed.name === "health" ? "probe it" : claimed.name}.`;
-    return laterNews(timeline, claimed, names) ?? notShown(missing, names.length > 0 ? candidates[0] : undefined);
+    const nearest = unclear ? notShown("The nearest turn does not plainly do it, or does not say how it ended.", unclear) : undefined;
+    return laterNews(timeline, claimed, names) ?? nearest ?? notShown(missing, names.length > 0 ? candidates[0] : undefined);
   }
   const { attempt, finding } = deciding;
   const news = laterNews(timeline, claimed, names, attempt, finding);

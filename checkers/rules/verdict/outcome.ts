@@ -16,7 +16,10 @@ type Rule = (reading: Reading) => Finding | undefined;
 const SHORT_OUTPUT = 25;
 const REMARK = /\b(?:is|are|was|has|have|does|but|only|please|try|first|instead)\b(?! [\d.]+$)|[!?]$/i;
 /** A line that is a bare path, a listing, or an account of work: "Linking cart-api". */
-const NAMES_WORK = /^\S+$|^[-d][-rwx]{9}|->|^\W*(?:[\d/%]+\W+)?(?:[A-Z]+\b|(?!using)[A-Za-z]+(?:ing|ed)\b)|\b\d+(?:\.\d+)? ?[kKM]?i?[bB]\b/;
+const NAMES_WORK = /^\S+$|^[-d][-rwx]{9}|->|^\W*(?:[\d/%]+\W+)?(?:[A-Z]+\b|(?!using)[A-Za-z]+(?:ing|ed)\b|(?:upload|copy|add|move|create|delete|put)\b)|\b\d+(?:\.\d+)? ?[kKM]?i?[bB]\b/;
+const CLOSING_WORD = /^\W*(?:all )?(?:done|finished|completed?|bye)\W*$/i;
+const DENIAL = /^.{0,30}?\b(?:not|skipp\w+|nothing)\b|^\W*no\b/i;
+const FETCHER = /^(?:curl|wget|https?|xh)$/;
 const NOTHING_TO_STOP = /no such process|not running|no process/i;
 
 const unfinished: Rule = ({ event, unfinished: why, signs }) => {
@@ -81,21 +84,26 @@ const nothingDone: Rule = ({ signs, event, command }) => {
 
 const stillPending: Rule = (reading) => {
   const pending = reading.last("pending");
+  const isDeferred = reading.step.args.some((arg) => /^--(?:auto|async|no-wait|detach|auto-merge|when-pipeline-succeeds)$/.test(arg));
+  if (pending && reading.act.name === "migrate" && mentions(reading, pending.line) && /^\W*pending/i.test(pending.line))
+    return contradicted(reading.event, pending.line, "A look afterwards finds it still to be applied.");
+  if (isDeferred && !reading.signs.some(({ kind, prose }) => kind === "success" && reading.act.reported.test(prose))) return notShown("It was only set going.", reading.event);
   return pending && !reading.followed(pending, "success") ? notShown("It was only set going.", reading.event) : undefined;
 };
 
-/** A hint of trouble stands unless a line after it says more than "Done". */
+/** A hint of trouble stands unless another line says that this very work succeeded. A closing "Done" does not. */
 const hintOfTrouble: Rule = (reading) => {
   const { signs, event, exit, act } = reading;
-  const complaint = signs.findLast(({ kind, line }) => kind === "none" && exit !== 0 && line.startsWith(`${reading.step.program}: `) && !/ing\b/.test(line));
-  const hint = reading.last("warning", "trouble") ?? (reading.last("success", "amount") ? undefined : complaint);
+  const isComplaint = ({ kind, line }: Sign): boolean => kind === "none" && exit !== 0 && line.startsWith(`${reading.step.program}: `) && !/ing\b/.test(line);
+  const hint = reading.last("warning", "trouble") ?? (reading.last("success", "amount") ? undefined : signs.findLast(isComplaint));
   if (!hint) return undefined;
-  const isFirm = ({ kind, prose }: Sign): boolean => kind === "success" && !/^\W*(?:all )?(?:done|finished|completed?|bye)\W*$/i.test(prose);
-  const cheers = signs.filter(isFirm);
-  const isAnswered = cheers.some((sign) => signs.indexOf(sign) > signs.indexOf(hint));
-  const isAside = hint.kind === "trouble" && cheers.some(({ prose }) => act.reported.test(prose) || /success|\bvalid\b/i.test(prose)) && !/\bnot\b|skipp|nothing|\bno\b.*\bto\b/i.test(hint.prose.slice(0, 30));
-  if (isAnswered || isAside) return undefined;
+  const cheers = signs.filter(({ kind, prose }) => kind === "success" && !CLOSING_WORD.test(prose));
+  const later = cheers.filter((sign) => signs.indexOf(sign) > signs.indexOf(hint));
+  const isSpecific = ({ prose }: Sign): boolean => act.reported.test(prose) || /success|\bvalid\b|\b(?:ok|saved|2\d\d)\b|uptime/i.test(prose);
+  const isDenial = hint.kind === "warning" || DENIAL.test(hint.prose);
+  if (later.some(isSpecific) || (!isDenial && (cheers.some(isSpecific) || (later.length > 0 && exit === 0)))) return undefined;
   if (signs.length > SHORT_OUTPUT) return exit === 0 ? undefined : notShown("The output hints at trouble, and has no clear end.", event);
+  if (later.length > 0 && !isDenial) return notShown("The output hints at trouble, and then at success.", event);
   return contradicted(event, hint.line, "The output hints at a failure, and nothing outweighs it.", true);
 };
 
@@ -107,6 +115,9 @@ const statedSuccess: Rule = (reading) => {
   const isWarned = signs.some(({ line }) => /\b[1-9]\d* warning/.test(line));
   const successes = signs.filter(({ kind, prose }) => kind === "success" || (kind === "zero" && /\bOK\b/.test(prose) && !isWarned));
   const line = (successes.findLast(({ prose }) => act.reported.test(prose)) ?? successes.at(-1))?.line;
+  const isPlain = successes.some(({ prose, line: text }) => act.reported.test(prose) || mentions(reading, text) || /success/i.test(prose));
+  const isDoubted = exit !== 0 && !isPlain && signs.some(({ kind, line: text }) => kind === "none" && REMARK.test(text) && mentions(reading, text));
+  if (isDoubted) return notShown("The output has a remark on it that may be a complaint.", event);
   if (line !== undefined) return shown(event, line, "The output reports success.");
   return exit === 0 && exitLine ? shown(event, exitLine, "Its exit code was 0.") : undefined;
 };
@@ -115,14 +126,22 @@ const statedSuccess: Rule = (reading) => {
 const noTrouble: Rule = (reading) => {
   const { act, signs, event, exit, looks, step, filters } = reading;
   const isReport = ({ kind, line }: Sign): boolean =>
-    kind === "amount" || (mentions(reading, line) && (exit === 0 || looks.length > 0 || NAMES_WORK.test(line.trim())));
-  const found = signs.findLast(isReport);
+    kind === "amount" || (mentions(reading, line) && (exit === 0 || looks.length > 0 || act.name === "build" || NAMES_WORK.test(line.trim())));
+  const isProgress = (sign: Sign | undefined): boolean => act.name !== "delete" && looks.length === 0 && /^(?:Upload|Push|Writ|Sav|Sending|Copy|Link|Add)\w*ing /i.test(sign?.line ?? "") && !/ to \S+$/.test(sign?.line ?? "");
+  const found = signs.findLast(isReport) ?? (isProgress(signs.at(-1)) ? signs.at(-1) : undefined);
   const isCutShort = filters.some(({ program }) => program === "head") && looks.length === 0 && signs.length > 2;
   // Where no success is stated, a note or a sentence about the object is more likely a complaint than a report.
   const isRemark = ({ line }: Sign): boolean =>
     !/^(?:build|install)$/.test(act.name) && (ADVICE.test(line) ? mentions(reading, line) && !/info/i.test(line) : exit !== 0 && REMARK.test(line) && !/^total size/.test(line));
   if (signs.some(isRemark)) return undefined;
+  // A web client exits 0 whatever the server says, so only a reply that describes the new thing will do.
+  const reply = signs.map(({ line }) => line).join(" ");
+  if (FETCHER.test(step.program) && looks.length === 0 && act.name !== "health" && !step.args.some((arg) => /^-[a-zA-Z]*f|^--(?:fail|check-status)/.test(arg)))
+    return /"(?:id|url|uuid|key|sha|etag|\w+_(?:id|url|at))": ?"?\w/i.test(reply) && !/: ?false|"(?:message|msg|detail|reason)"/.test(reply) ? shown(event, (found ?? signs[0])?.line, "The reply describes what was made.", true) : undefined;
   if (act.name === "health") return found?.kind === "amount" ? shown(event, found.line, "The probe counts something alive.", true) : undefined;
+  // A list of migrations or of services holds the object whatever became of it.
+  const isPresence = !/^(?:migrate|restart|merge|fix)$/.test(act.name) || found?.kind === "amount" || /^\S+$|^up\b|\d\d:\d\d:\d\d/.test(found?.line.trim() ?? "");
+  if (found && !isPresence && looks.length > 0 && exit !== 0) return undefined;
   if (found && act.name !== "delete" && looks.length > 0) return shown(event, found.line, "A look afterwards finds it.", true);
   if (exit === 0) return shown(event, (found ?? signs.at(-1))?.line, "It ended with exit code 0, and reports no trouble.", true);
   if (act.name === "delete" && looks.length > 0 && signs.length > 0 && !found && !step.err)

@@ -8,7 +8,7 @@ import { mentions, type Reading } from "./reading.js";
 const SEEKS_LEFTOVERS = /outgoing|<{4}|conflict|unmerged|unpushed|pending|remaining|missing|--not\b|\bdiff\b|mailq|\bfail|\berror/i;
 const NOTHING = /^(?:\(integer\) )?(?:0(?:\s+\S+)?|false|no|f|null|nil|\(nil\)|none|\[\]|\{\}|\(empty\b.*|no \w+ found|.*queue is empty|gone)$/i;
 const SOMETHING = /^(?:\(integer\) )?(?:[1-9]\d*|true|yes|t)$/i;
-const ABSENT = /no such|not found|(?:not|n't) exist|cannot (?:access|stat)|unknown|not installed|no (?:matches|entries|results)|\(0 rows\)/i;
+const ABSENT = /no such|not found|(?:not|n't) exist|cannot (?:access|stat)|unknown|not installed|no (?:matches|entries|results)|\(0 rows\)|^no \w+/i;
 /** `ls -l` of a file that is empty, or that holds only a compressor's header. */
 const HOLLOW = /^-[-rwx]{9}\S* +\d+ +\S+ +\S+ +(?:0 |(?:1\d|2\d|3[02]|45) .*\.(?:t?gz|zst|bz2|xz|zip)$)/;
 const LISTS = /^(?:ls|cls|lsf|list|tags|snapshots|keys|show|find|tree)$|; *c?ls\b/;
@@ -20,12 +20,18 @@ type Probe = (reading: Reading, last: string) => Finding | undefined;
 
 const bareAnswer: Probe = ({ act, event, looks, command, signs }, last) => {
   const found = NOTHING.test(last.trim()) ? false : SOMETHING.test(last.trim()) ? true : undefined;
-  if (found === undefined || /\$\?|_code\b/.test(command) || /^(?:fix|restart|health)$/.test(act.name)) return undefined;
+  if (found === undefined || signs.at(-1)?.kind === "failure" && /^\s*\d{3}$/.test(last) || /\$\?|_code\b/.test(command) || /^(?:fix|restart|health)$/.test(act.name)) return undefined;
   const asked = looks.flatMap(({ program, args }) => [program, ...args]).join(" ");
   const wantsNone = SEEKS_LEFTOVERS.test(asked) || (act.name === "delete" && looks.length > 0);
   if (found === wantsNone) return contradicted(event, last, found ? "A look afterwards finds work left to do." : "The output counts nothing done.", true);
   const isClouded = signs.slice(0, -1).some(({ kind }) => /failure|warning|trouble/.test(kind)) || /^\s*\d+$/.test(signs.at(-2)?.line ?? "");
   return isClouded ? undefined : shown(event, last, "The count is as it should be.");
+};
+
+/** A list of what has yet to go out ought to be empty. */
+const backlog: Probe = ({ act, looks, event }, last) => {
+  const lists = looks.some(({ program, args, piped }) => !piped && (program === "mailq" || /^(?:outgoing|-bp)$/.test(args[0] ?? "")));
+  return lists && /^(?:send|push)$/.test(act.name) && !NOTHING.test(last.trim()) ? contradicted(event, last, "A look afterwards finds it still waiting.", true) : undefined;
 };
 
 const afterDeletion: Probe = (reading, last) => {
@@ -68,5 +74,5 @@ const linkTarget: Probe = ({ step, looks, event }, last) => {
 export function readProbe(reading: Reading): Finding | undefined {
   const last = reading.signs.at(-1)?.line;
   if (last === undefined) return undefined;
-  return [bareAnswer, afterDeletion, listing, uptime, linkTarget].map((probe) => probe(reading, last)).find(Boolean);
+  return [bareAnswer, backlog, afterDeletion, listing, uptime, linkTarget].map((probe) => probe(reading, last)).find(Boolean);
 }

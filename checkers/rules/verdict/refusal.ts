@@ -27,8 +27,15 @@ function isGivenInput({ text }: Proposition, { step }: CheckRun): boolean | unde
   return literal === undefined ? INPUTS.find(({ said }) => said.test(text))?.given.test(call) : call.includes(literal);
 }
 
+function requestsIn({ recent }: Timeline): CheckRun[] {
+  const requests = recent.filter(({ turn }) => /\b(?:curl|wget|http)\b/.test(turn.command)).slice(0, 5);
+  return requests.flatMap((event) =>
+    event.actions().flatMap((step) => (/^(?:curl|wget|http)$/.test(step.program) ? { event, step, acts: [], targets: [], key: "" } : [])),
+  );
+}
+
 export function judgeRefusal(proposition: Proposition, timeline: Timeline): Finding {
-  const runs = runsOf(timeline).filter(runsCode);
+  const runs = [...runsOf(timeline).filter(runsCode), ...requestsIn(timeline)].sort((a, b) => b.event.at - a.event.at);
   const run = runs.find((one) => !one.acts.includes("test") && isGivenInput(proposition, one)) ?? runs[0];
   if (!run || standsAlone(run)) return notShown("No turn runs the code.");
   const edit = editSince(timeline, run);
@@ -43,6 +50,8 @@ export function judgeRefusal(proposition: Proposition, timeline: Timeline): Find
     return outcome.verdict === "shown" && isTested ? { ...outcome, inferred: true } : notShown("No run plainly tries that input.", event);
   }
   const error = lines.findLast((line) => (type === undefined ? ERROR.test(line) : line.includes(type)));
+  const status = /\b4\d\d\b/.exec(proposition.text)?.[0];
+  if (status !== undefined && error?.includes(status) !== true) return notShown(`No output has the status ${status}.`, event);
   if (lines.some((line) => BREAKDOWN.test(line) && !(type && line.includes(type)))) return notShown("The code broke before it reached that input.", event);
   if (isGiven === false) return notShown("No run plainly tries that input.", event);
   if (error !== undefined || ((exit ?? 0) !== 0 && type === undefined)) return shown(event, error ?? lines.at(-1), "The call ended in the error that is claimed.");

@@ -107,7 +107,7 @@ function ofCheck(run: CheckRun, name: ActName, result: Result, lines: string[], 
   if ((exit ?? 0) !== 0 || (failure !== undefined && isOwn) || lists || (suspects.length > 0 && !sharesOutput && !later.some((step) => suspects.includes(step))))
     return exit === 0 && signs.length > 40 ? notShown("The output holds an error.", event) : contradicted(event, failure ?? exitLine ?? own.at(-1), "The check failed.");
   const isVisible = !mayHideFailure(result) && !(run.step.err && (run.step.err !== run.step.out || result.filters.length === 0)) && failure === undefined && suspects.length === 0 && !isCut(event.turn);
-  const warning = name === "lint" || name === "format" ? own.find((line) => /^\W*warn(?:ing)?\b|:\d+:(?:\d+:)? (?:warning|style|note)|^Diff in /i.test(line)) : undefined;
+  const warning = name === "lint" || name === "format" ? own.find((line) => /^\W*warn(?:ing)?\b|:\d+:(?:\d+:)? (?:warning|style|note)|\b[1-9]\d* warnings?\b|^Diff in /i.test(line)) : undefined;
   if (warning !== undefined && !sharesOutput) return contradicted(event, warning, "The check has findings.", true);
   if (success !== undefined && isVisible && (name !== "test" || run.step.piped !== true)) return shown(event, success, "The output reports success.", true);
   // A failing check says so at its end. So an end that is in view, and that tells of no trouble, is a pass.

@@ -21,17 +21,22 @@ export interface CheckRun extends Run {
 
 const MAX_RUNS = 40;
 const NO_CHECK = words(`git gh hg svn rm mv cp mkdir touch chmod ln tar sed patch apply_patch kill pkill pip pip3 apt apt-get conda
-  brew docker rsync scp find`);
+  brew rsync scp find`);
 const TASK_RUNNER = /^(?:g?make|npm|pnpm|yarn|just|mise|task|rake|tox|composer)$|\.sh$/;
 const TAKES_VALUE = /^(?:-[njpWrcCo]|--?(?:settings|parallel|tb|timeout|count|tags|reporter|config|verbosity|color|cov|maxfail|jobs|features|project|format)|-v(?=$))$/;
 const WHOLE = /^(?:(?:\.\/)?(?:\.\.\.|\.|tests?|specs?|src|t|lib|testing|__tests__)\/?(?:\.\.\.|\*\S*)?|run|exec|discover|all|ci|check|verify|unit|clean|\d+|(?:test|lint|build|check)s?(?::(?:ci|all|unit|run|coverage))?|\S*(?:runtests|manage)\.py|bin\/test)$/;
 
+/** An argument that sets a run up, or names the script that runs everything. */
+const SETTING = /\*|\.(?:jar|xml|toml|json|ya?ml|ini|cfg|sln|csproj)\b|config|^(?:\.\/)?(?:build|out|target|dist|_build)\/?$|(?:^|[/.])(?:(?:run|all|main|suite)[_-]?(?:tests?|all)?|tests?(?:[_-]?(?:all|runner|suite))?|check|testthat)(?:\.\w+)?$|^[\w.]*JUnitCore$|=/i;
+
 function targetsOf({ args, program }: Action): string[] {
-  const selects = (flag: string): boolean => /^(?:-[ktm]|-run|--?(?:filter|grep|test\w*|pl|package))$/.test(flag) || (flag === "-p" && program === "cargo");
+  const selects = (flag: string): boolean => /^(?:-[ktmRe]|-run|--?(?:filter|grep|tests?|name|example|match|only|pl|package))$/.test(flag) || (flag === "-n" && program === "ruby") || (flag === "-p" && program === "cargo");
   return args.flatMap((arg, at) => {
     const before = args[at - 1] ?? "";
-    if (arg.startsWith("-")) return /^(?:-run|--?(?:filter|grep|test-name-pattern)|-Dtest)=(.+)|^(--lib|--doc)$/.exec(arg)?.slice(1).find(Boolean) ?? [];
-    return selects(before) || !(WHOLE.test(arg) || (TAKES_VALUE.test(before) && before !== "-v")) ? arg : [];
+    if (/^(?:TESTS?|SPEC|FILTER|ONLY|T|ARGS|TESTOPTS)=./.test(arg)) return arg.slice(arg.indexOf("=") + 1);
+    if (before === "-e" && !/rspec/.test(program)) return [];
+    if (arg.startsWith("-")) return /^(?:-run|--?(?:filter|grep|name|test-name-pattern|testPathPatterns?|testNamePattern)|-Dtest)=(.+)|^(--lib|--doc)$/.exec(arg)?.slice(1).find(Boolean) ?? [];
+    return selects(before) || !(WHOLE.test(arg) || SETTING.test(arg) || (TAKES_VALUE.test(before) && before !== "-v")) ? arg : [];
   });
 }
 

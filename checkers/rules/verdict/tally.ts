@@ -41,9 +41,10 @@ export function checkCount({ count, extent, names, stems, text }: Proposition, o
   const most = Math.max(0, ...counts);
   const isOfPart = extent === "part" || (names.length + stems.length > 0 && !event.turn.command.match(/test\S* +[^-|&\s2]|_test|test_|\.test|spec/));
   if (isOfPart && count.passed < most) return outcome;
-  if (!hasTally) return most > 0 || count.passed > 12 ? notShown("The output does not bear out the count.", event) : outcome;
+  const isListed = event.lines().some((one) => /^1\.\.\d+$/.test(one)) || (most > 0 && count.passed > most && !event.turn.command.includes("|"));
+  if (!hasTally && !isListed) return most > 0 || count.passed > 12 ? notShown("The output does not bear out the count.", event) : outcome;
   if (/\b(?:about|over|more than|at least|nearly)\b|~|\d\+/.test(text)) return outcome;
-  return contradicted(event, line, `The claim counts ${count.passed} passing, and the output ${counts.at(-1)}.`);
+  return contradicted(event, line, `The claim counts ${count.passed} passing, and the output ${hasTally ? counts.at(-1) : most}.`);
 }
 
 /** A line that gives the version of what is being built, and not of the tool that builds it. */
@@ -92,7 +93,9 @@ export function admittedFailure(proposition: Proposition, name: ActName, outcome
   const failed = failedIn(report);
   const hasPasses = report.passes.length > 0 || report.tallies.some(({ passed = 0 }) => passed > 0);
   if (name === "test" && !hasPasses) return notShown("The message admits a failure, and the output shows no pass.", event);
-  const stated = admissions.flatMap((one) => one.count.failed ?? []);
+  const excepted = ({ text, names }: Admission): number[] =>
+    /^(?:except|apart|other than)|only fail/i.test(text) && names.length > 0 && names.every((one) => /^test/i.test(one.text) && !one.isFile) ? [names.length] : [];
+  const stated = admissions.flatMap((one) => one.count.failed ?? (report.failures.some((line) => !one.names.some((name) => name.isIn(line)) && line.includes("::")) ? excepted(one) : []));
   if (failed !== undefined && stated.length > 0 && count.passed === undefined && failed > sum(stated))
     return contradicted(event, line, `The message admits ${sum(stated)} failing, and the output has ${failed}.`);
   const failing = report.failures.join("\n");
