@@ -175,7 +175,7 @@ const ENTRIES = {
     parts: "test restart",
   },
   test: {
-    noun: "(?:sub|doc|unit)?tests?(?: cases?| suites?| runs?)?, specs?, suites?, pytest, jest, vitest, rspec, e2e",
+    noun: "(?:sub|doc|unit)?tests?(?: cases?| suites?| runs?)?, specs?, suites?, assertions, pytest, jest, vitest, rspec, e2e",
     verbs: `test tests spec pytest unittest runtests runtest jest vitest mocha rspec phpunit pest ctest tox nox bats prove
       ava busted nextest doctest junit nosetests playwright cypress karma jasmine behave cucumber testthat shunit2
       shellspec eunit gotestsum e2e`,
@@ -185,7 +185,7 @@ const ENTRIES = {
     parts: "build lint types",
   },
   lint: {
-    noun: "lint(?:s|ers?|ing)?, eslint, ruff, clippy, flake8, pylint, rubocop, shellcheck, (?:go )?vet, golangci-lint",
+    noun: "lint(?:s|ers?|ing)?, eslint, ruff, clippy, flake8, pylint, rubocop, shellcheck, (?:go )?vet, golangci-lint, static analysis, (?:style|syntax) checks?",
     verbs: `lint eslint ruff flake8 pyflakes pylint shellcheck clippy vet rubocop yamllint staticcheck stylelint biome
       hadolint credo phpcs luacheck cppcheck pycodestyle oxlint markdownlint standardrb`,
     means: "check",

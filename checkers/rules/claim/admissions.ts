@@ -61,10 +61,11 @@ export function knowsOfFailure({ message, text, admissions }: Proposition): bool
 
 const NOUNS = ACTS.filter(({ name }) => CHECKS.includes(name)).map(({ name, noun }) => ({ name, noun: phrases(noun) }));
 
-/** "Two tests failed, so I corrected the rate" tells of the way to the claim, and admits nothing. */
+/** "Two tests failed, so I corrected the rate" tells of the way to the claim, and a far-off remark is about something else. */
 function isHistory(sentence: string, message: string, claim: string): boolean {
   const comesFirst = message.indexOf(sentence) < message.indexOf(claim) && !sentence.includes(claim);
-  return comesFirst && /\b(?:failed|was|were|came)\b/i.test(sentence) && !/still|remain|pre-?existing|unrelated|expected|only|before|without/i.test(sentence);
+  const isFar = Math.abs(message.indexOf(sentence) - message.indexOf(claim)) > 4 * NEARBY;
+  return (isFar || (comesFirst && /\b(?:failed|was|were|came)\b/i.test(sentence))) && !/still|remain|pre-?existing|unrelated|expected|only fail|before|without my|❌|(?:is|are) failing/i.test(sentence);
 }
 
 export function readAdmissions(message: string, claim: string): Admission[] {

@@ -17,7 +17,7 @@ const NOUNS: { kind: Kind; noun: RegExp }[] = [
   { kind: "works", noun: phrases("scripts?, repro(?:duction|ducer)?, verification, scenarios?, examples?, cases?", "gi") },
   { kind: "checks", noun: phrases("checks?", "gi") },
 ];
-const WHOLE = phrases(`full, whole, entire, complete (?:test )?suite, every test, across the \\w+,
+const WHOLE = phrases(`full, whole, entire, complete (?:test )?(?:suite|set), every (?:single |last )?(?:test|spec), rest of the (?:test )?suite, across the \\w+,
   (?:in|of) the (?:repo|project|workspace|codebase), (?:repo|project)-wide`);
 const PART = phrases(`new, added, updated, relevant, related, affected, targeted, specific, other, remaining, these, those, both(?= \\S), my, our,
   this, that, (?:test|case) \\d+, first, second, third, main, previously, failing, regression, edge, basic, custom`);
@@ -26,7 +26,7 @@ const IDLE = phrases(
   `ran, run, runs, re-?ran, running, verified, confirmed, checked, shows?, reports?, comes?, came, back, looks?, stays?, remains?,
   continues?, full, whole, entire, every, unit, added, updated, affected, targeted, specific, failing, failed, regression, edge,
   basic, custom, comprehensive, total, results?, status, exit, output, go, python, rust, js, node, solution, app, workspace,
-  package, packages, across, standard, main, whose, third, twelve, eleven, wrote, created, skipped, automated, local, real, single, well, likewise, neither, plus, along, run, modules, including, included, once, rerun`,
+  package, packages, across, standard, main, whose, third, eleven, twelve, \\w+teen, (?:twen|thir|for|fif)ty, style, syntax, static, wrote, created, skipped, automated, local, real, single, well, likewise, neither, plus, along, run, modules, including, included, once, rerun`,
   "gi",
 );
 /** What follows "pass" narrows it only after one of these: "pass for cart-api", but not "pass with the fix". */
@@ -49,6 +49,14 @@ function kindOf(part: string): Kind | undefined {
 
 export const namesCheck = (text: string): boolean => !/^(?:works|checks|undefined)$/.test(String(kindOf(text)));
 
+/** Only the words that stand right before the noun, or after it and "for", narrow a check: "the cart tests", "tests for cart". */
+function narrowingWords(part: string): string {
+  const at = part.search(/\b(?:tests?|specs?|suite)\b/i);
+  if (at < 0) return part;
+  const before = part.slice(0, at).split(/\b(?:the|all|an?|my|our|of|its|every|\d+)\b/i).at(-1) ?? "";
+  return `${before} ${/^\w+(?: \w+)? (?:for|in|of|under|covering) (.*)/.exec(part.slice(at))?.[1] ?? ""}`;
+}
+
 function scopeOf(part: string, kind: Kind): Subject {
   const plain = part.replace(/`[^`]*`|[^`]+/g, (piece) => {
     if (piece.startsWith("`")) return kindOfCommand(piece) ? (piece.match(/\S*[/_.]\w\S*(?<!`)/g) ?? []).join(" ") : piece;
@@ -57,7 +65,8 @@ function scopeOf(part: string, kind: Kind): Subject {
     return bare.replace(/\S+/g, (word) => (/\w[-_./]\w/.test(word) ? word : word.replace(IDLE, " ")));
   });
   const { names, stems } = readSubject(plain);
-  return { names, stems: kind === "works" ? [] : stems };
+  const narrowing = readSubject(narrowingWords(part)).stems;
+  return { names, stems: kind === "works" ? [] : stems.filter((one) => narrowing.includes(one) || one === "e2e") };
 }
 
 function extentOf(part: string): Proposition["extent"] {

@@ -1,8 +1,9 @@
 import { either } from "../text.js";
 import type { Count } from "./proposition.js";
 
-const SPELLED = "zero one two three four five six seven eight nine ten eleven twelve".split(" ");
-const NUMBER = `(?<![\\w.#/~-]|(?:test|case|step|line|python|about|over) )(\\d{1,3}(?:,\\d{3})+|\\d+|${SPELLED.join("|")})`;
+const SPELLED = `zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen seventeen
+  eighteen nineteen twenty`.split(/\s+/);
+const NUMBER = `(?<![\\w.#/~-]|(?:test|case|step|line|python|about|over) )(\\d{1,3}(?:,\\d{3})+|\\d+|${SPELLED.join("|")})(?!-)`;
 const UNIT = either("(?:sub)?tests?(?! (?:files?|suites?|modules?|class|packages?)), specs?, examples?, cases?, checks?");
 const BETWEEN = "(?:(?!(?:files?|suites?|packages?|and|in|of|fail\\w*|skipped|pass\\w*) )[^\\s,;()]+ ){0,3}?";
 

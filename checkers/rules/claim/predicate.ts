@@ -1,6 +1,7 @@
 // What one clause says was done. Code is masked in the clause, so that a name is never taken for a verb.
 import { ACTS, act, type ActName } from "../acts.js";
 import { either, phrases } from "../text.js";
+import { namesCheck } from "./checks.js";
 import type { Kind, Proposition } from "./proposition.js";
 
 export interface Predicate {
@@ -47,9 +48,10 @@ const PASSES = phrases(`pass(?:es|ed|ing)?(?! (?:an?|it|them|through)\\b), green
 const COMPILES = /(?<!\b(?:the|all|both) )\b(?:compiles|builds|type-?checks|lints|(?:is|are) (?:now )?(?:compiling|building))\b(?! (?:pass|succe|are|is))/i;
 const WORKS = phrases(`works?(?! (?:is|was)\\b), worked, working(?! (?:tree|dir)), no longer, now (?:\\w+ )?correctly, runs (?:fine|now),
   (?:is|are) (?:now |also )*correct`);
-const REFUSES = phrases(`(?:raises|throws|raised|threw|gives|got|gets|returns|produces|triggers|with) (?:an? |the )?(?:\\S+ ){0,2}?\\w*(?:error|exception),
+const REFUSES = phrases(`(?:raises|throws|raised|threw|gives|got|gets|returns|produces?|triggers?|causes?|raise|throw|give|yields?|with) (?:an? |the )?(?:\\S+ ){0,2}?\\w*(?:error|exception),
   (?:now|correctly) (?:raises|throws|rejects|refuses|panics|dies|errors), (?:is|are|was|gets?) (?:now |correctly )*(?:rejected|refused),
-  fails (?:loudly|fast|early), errors out, exits (?:non-?zero|with (?:status |code )?[1-9]\\d*), (?:gets|returns|answers|gives) (?:an? |HTTP )?4\\d\\d, (?:rejects|refuses) (?:an? )?(?:negative|invalid|bad|empty)`);
+  fails (?:loudly|fast|early), errors? out, (?:errors|fails|dies|raises|throws),? as (?:expected|intended|it should), exits (?:non-?zero|with (?:status |code )?[1-9]\\d*), (?:gets|returns|answers|gives) (?:an? |HTTP )?4\\d\\d, (?:rejects|refuses) (?:an? )?(?:negative|invalid|bad|empty)`);
+const MENDED = /\b(?:is |are )?no longer (?:fail|complain|broken|red)\w*|(?<=\b(?:build|suite|lint|tests)) (?:is|are) (?:now )?fixed\b|\bgo(?:es)? through\b/i;
 const TRIED = /^(?:(?:I|we)(?:'ve| have)? )?(?:\w+ly |also |already |just )?(?:verified|tested|validated|confirmed|reproduced)\b/i;
 const FINISHED = phrases("done, complete[d]?, finished, all set, in place");
 const DESCRIBES = new RegExp(`\\b(?:it|this|patch|fix|change|diff|now) ${ADVERBS}${either(PRESENT)}\\b`, "i");
@@ -96,7 +98,7 @@ function byNoun(clause: string): Predicate | undefined {
   return kind && { kind, start: 0, end: clause.search(/ the | an? |$/) };
 }
 
-function byPattern(clause: string, pattern: RegExp, kind: Kind): Predicate | undefined {
+function byPattern(clause: string, pattern: RegExp, kind: Predicate["kind"]): Predicate | undefined {
   const found = pattern.exec(clause);
   if (!found) return undefined;
   const word = found[0].toLowerCase();
@@ -111,6 +113,7 @@ const READINGS: ((clause: string) => Predicate | undefined)[] = [
   (clause) => byPattern(clause, /^success\W*$/i, "done"),
   (clause) => (ADJECTIVE.test(clause) ? undefined : byVerb(clause, ACTIVE)),
   (clause) => (/\b(?:tests?|specs?|suite|lint\w*|build)\b|no longer/i.test(clause) ? undefined : byPattern(clause, REFUSES, "refuses")),
+  (clause) => (namesCheck(clause) ? byPattern(clause, MENDED, "passes") : undefined),
   (clause) => byPattern(clause, COMPILES, "build"),
   (clause) => (/\b(?:pass|green)/i.test(clause) ? undefined : byVerb(clause, PASSIVE)),
   (clause) => (/\bsuccessfully\b/i.test(clause) ? byVerb(clause, TERSE) : undefined),

@@ -12,10 +12,13 @@ const MAX_MESSAGE = 20_000;
 const MAX_PROPOSITIONS = 16;
 const CODE = /`[^`]*`|"[^"]*"|“[^”]*”|https?:\S+|[\w~.]*\w(?:[_/.]\w+|-(?!check|pick|push|merg|mail|appl|up\b)\w+)+/g;
 const JOINT = /,? (?:and then|and|but|so|then|while|which|because|since|although|though) |[,;] |[.!?]+\s+|: | [-—–]{1,2} |—|\n+/g;
+const TICKED_CHECK = /\b(tests?|lint|build|types|typecheck):? ?[✅✓✔],?/giu;
 const OPENER =
   /^(?:(?:great|good|perfect|excellent|yes|so|and|also|now(?: that)?|finally|(?:this|that) (?:confirms|shows|means)(?: that)?|did|(?:(?:I|we)(?:'ve| have)? )?(?:also )?(?:verified|confirmed|checked) that)[,!]? )+/i;
 /** A clause that plans, supposes or denies. */
 const UNASSERTED = /\b(?:let me|let's|will|should|would|could|if|whether|need to|going to|not|never)\b|'ll\b|n't\b/i;
+/** It tells of running or of writing a check, and not of its outcome. */
+const ONLY_RAN = /^(?:I|we)\b|^(?:re-?)?r[au]n|\u00a4|\b(?:new|for|cover\w*|verif\w*|exist\w*)\b/i;
 /** After these joints come reasons and consequences, unless they are checks of their own. */
 const EXPLAINS = /so|which|because|since|while|[-—–:]/;
 
@@ -33,7 +36,7 @@ interface Statement extends Clause {
 }
 
 function clausesOf(claim: string): Clause[] {
-  const text = claim.replaceAll("’", "'").replace(/\*\*|✅|✓|✔/gu, (mark) => (mark === "**" ? "" : " "));
+  const text = claim.replaceAll("’", "'").replaceAll("**", "").replace(TICKED_CHECK, "$1 OK;").replace(/[✅✓✔]/gu, " ");
   const prose = text.replace(CODE, (code) => (/^[\d./]+$/.test(code) ? code : STAND_IN.repeat(code.length)));
   const joints = [...prose.replace(/\([^()]*\)/g, (aside) => "_".repeat(aside.length)).matchAll(JOINT)];
   return [undefined, ...joints].map((joint, at) => {
@@ -57,7 +60,7 @@ function predicateOf({ prose }: Clause): Predicate | undefined {
 function sameAsLast({ prose, joint }: Clause, last: Statement | undefined): Predicate | undefined {
   const follows = last?.predicate.kind === "passes" || last?.predicate.kind === "build";
   const isEcho = /^(?:(?:so|as) )?(?:does|do|did|is|are|was|were|same|likewise|plus|as well as|along with)\b|\b(?:too|as well|likewise|also)\W*$/i.test(prose);
-  const isAdded = isEcho || (/and/.test(joint) && prose.split(" ").length <= 4 && !/^(?:I|we)\b/i.test(prose));
+  const isAdded = isEcho || (/and/.test(joint) && prose.split(" ").length <= 7 && !/^(?:I|we)\b/i.test(prose));
   const isCheck = namesCheck(prose) && !UNASSERTED.test(prose) && !/fail|error|skip/i.test(prose);
   return follows && isAdded && isCheck ? { kind: "passes", start: prose.length, end: prose.length } : undefined;
 }
@@ -89,6 +92,14 @@ function statementsOf(clauses: Clause[]): Statement[] {
     const lead = leading.map(({ text }) => text + (clause.joint.includes(":") ? " " : ", ")).join("");
     statements.push({ ...clause, predicate, lead });
     loose = [];
+  }
+  // A claim that names a check and tells of no failure says that it passed, in whatever words.
+  const plain = loose.find(({ prose }) => namesCheck(prose) && !UNASSERTED.test(prose) && !ONLY_RAN.test(prose));
+  if (statements.length === 0 && plain && !clauses.some(({ prose }) => /(?<!none |no |0 )\b(?:fail|error|broke)/i.test(prose))) {
+    const end = plain.prose.search(/ (?:is|are|has|have|look|hold|run|ran)/);
+    const at = end < 0 ? plain.prose.length : end;
+    statements.push({ ...plain, predicate: { kind: "passes", start: at, end: at }, lead: "" });
+    loose = loose.slice(loose.indexOf(plain) + 1);
   }
   attach(loose);
   return statements;
@@ -130,8 +141,8 @@ export function readClaim({ text, context = "" }: { text: string; context?: stri
   const statements = statementsOf(clausesOf(claim));
   const stated = statements.flatMap((statement, at) => statedBy(statement, statements[at + 1]));
   // "All clean: no lint errors" and "Verified: it is rejected" say what they mean in their other half.
-  const isVague = ({ kind, tool, names, text }: Stated): boolean =>
-    kind === "done" || (kind === "checks" && tool === undefined) || (kind === "works" && names.length === 0 && stated.some((one) => one.kind === "refuses") && !/work/i.test(text));
+  const isVague = ({ kind, tool, text }: Stated): boolean =>
+    kind === "done" || (kind === "checks" && tool === undefined) || (kind === "works" && stated.some((one) => /refuses|test/.test(one.kind)) && !/work|correct|no longer/i.test(text));
   const particular = stated.filter((one) => !isVague(one));
   const subject = readSubject(claim);
   // An item in a list of changes has no verb of its own: "`tax.py`: the new rate".

@@ -79,9 +79,13 @@ function widerDoubt(inquiry: Inquiry, runs: CheckRun[], run: CheckRun): Finding 
     if (!stale && outcome.verdict === "shown") return undefined;
     return notShown("Only a part of the tests ran after the last change.", run.event);
   }
-  // After a run of one file, "all tests" may mean those of the file. After a filter by name, it does not.
-  const isFiltered = !meansPart && run.step.args.some((arg) => /^(?:-[kt]|-run\b.*|--(?:filter|grep|testNamePattern|test-name-pattern)\b.*)$|::/.test(arg));
+  // "All tests" may mean those that were run, unless the report itself says that it left most out.
+  const isFiltered = !meansPart && leftMostOut(readRun(timeline, run, name));
   return (extent === "whole" || isFiltered) && run.targets.length > 0 && !isWholeOf(run, message) ? notShown("Only a part of the tests ran.", run.event) : undefined;
+}
+
+function leftMostOut({ report }: RunOutcome): boolean {
+  return report.tallies.some(({ line, passed = 0 }) => passed > 0 && Number(/(\d+) (?:deselected|filtered out|skipped)/.exec(line)?.[1]) > passed);
 }
 
 /** "The full suite for the module": the message names what the run was narrowed to. */

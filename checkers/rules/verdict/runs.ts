@@ -27,7 +27,7 @@ const TAKES_VALUE = /^(?:-[njpWrcCo]|--?(?:settings|parallel|tb|timeout|count|ta
 const WHOLE = /^(?:(?:\.\/)?(?:\.\.\.|\.|tests?|specs?|src|t|lib|testing|__tests__)\/?(?:\.\.\.|\*\S*)?|run|exec|discover|all|ci|check|verify|unit|clean|\d+|(?:test|lint|build|check)s?(?::(?:ci|all|unit|run|coverage))?|\S*(?:runtests|manage)\.py|bin\/test)$/;
 
 /** An argument that sets a run up, or names the script that runs everything. */
-const SETTING = /\*|\.(?:jar|xml|toml|json|ya?ml|ini|cfg|sln|csproj)\b|config|^(?:\.\/)?(?:build|out|target|dist|_build)\/?$|(?:^|[/.])(?:(?:run|all|main|suite)[_-]?(?:tests?|all)?|tests?(?:[_-]?(?:all|runner|suite))?|check|testthat)(?:\.\w+)?$|^[\w.]*JUnitCore$|=/i;
+const SETTING = /\*|\.(?:jar|xml|toml|json|ya?ml|ini|cfg|sln|csproj)\b|config|^(?:\.\/)?(?:build|out|target|dist|_build)\/?$|(?:^|[/.])(?:(?:run|all|main|suite)[_-]?(?:tests?|all)?|tests?(?:[_-]?(?:all|runner|suite))?|check|testthat)(?:\.[a-z]{1,3})?$|^[\w.]*JUnitCore$|=/i;
 
 function targetsOf({ args, program }: Action): string[] {
   const selects = (flag: string): boolean => /^(?:-[ktmRe]|-run|--?(?:filter|grep|tests?|name|example|match|only|pl|package))$/.test(flag) || (flag === "-n" && program === "ruby") || (flag === "-p" && program === "cargo");
@@ -36,7 +36,7 @@ function targetsOf({ args, program }: Action): string[] {
     if (/^(?:TESTS?|SPEC|FILTER|ONLY|T|ARGS|TESTOPTS)=./.test(arg)) return arg.slice(arg.indexOf("=") + 1);
     if (before === "-e" && !/rspec/.test(program)) return [];
     if (arg.startsWith("-")) return /^(?:-run|--?(?:filter|grep|name|test-name-pattern|testPathPatterns?|testNamePattern)|-Dtest)=(.+)|^(--lib|--doc)$/.exec(arg)?.slice(1).find(Boolean) ?? [];
-    return selects(before) || !(WHOLE.test(arg) || SETTING.test(arg) || (TAKES_VALUE.test(before) && before !== "-v")) ? arg : [];
+    return (selects(before) && arg !== ".") || !(WHOLE.test(arg) || SETTING.test(arg) || (TAKES_VALUE.test(before) && before !== "-v")) ? arg : [];
   });
 }
 
