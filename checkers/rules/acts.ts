@@ -187,7 +187,7 @@ const ENTRIES = {
   lint: {
     noun: "lint(?:s|ers?|ing)?, eslint, ruff, clippy, flake8, pylint, rubocop, shellcheck, (?:go )?vet, golangci-lint, static analysis, (?:style|syntax) checks?",
     verbs: `lint eslint ruff flake8 pyflakes pylint shellcheck clippy vet rubocop yamllint staticcheck stylelint biome
-      hadolint credo phpcs luacheck cppcheck pycodestyle oxlint markdownlint standardrb`,
+      hadolint credo phpcs luacheck cppcheck pycodestyle oxlint markdownlint standardrb checkstyle pmd detekt`,
     means: "check",
     reported: "\\d+ (?:issues?|problems?|offenses?)",
     parts: "build types format",

@@ -24,7 +24,7 @@ const PART = phrases(`new, added, updated, relevant, related, affected, targeted
 /** Words that say how the checks went, or that describe them and narrow nothing. */
 const IDLE = phrases(
   `ran, run, runs, re-?ran, running, verified, confirmed, checked, shows?, reports?, comes?, came, back, looks?, stays?, remains?,
-  continues?, full, whole, entire, every, unit, added, updated, affected, targeted, specific, failing, failed, regression, edge,
+  continues?, coverage, full, whole, entire, every, unit, added, updated, affected, targeted, specific, failing, failed, regression, edge,
   basic, custom, comprehensive, total, results?, status, exit, output, go, python, rust, js, node, solution, app, workspace,
   package, packages, across, standard, main, whose, third, eleven, twelve, \\w+teen, (?:twen|thir|for|fif)ty, style, syntax, static, wrote, created, skipped, automated, local, real, single, well, likewise, neither, plus, along, run, modules, including, included, once, rerun`,
   "gi",

@@ -43,7 +43,7 @@ const PASSIVE = new RegExp(`(?:\\b(?:is|are|was|were|has|have|got|went)|'s) ${AD
 /** "PR created", "`tax.py`: changed the rate" */
 const TERSE = new RegExp(`(?<!\\b(?:the|an?|be|to|not|of|for|with))[ :](?:${ANY_VERB})(?![\\w-])`, "i");
 const PASSES = phrases(`pass(?:es|ed|ing)?(?! (?:an?|it|them|through)\\b), green, clean(?:ly)?(?! up), succe(?:eds?|eded|ss|ssful(?:ly)?),
-  happy, ok, went through, (?:no|0|zero|without(?: any)?) (?:\\w+ ){0,2}(?:issues?|errors?|failures?|warnings?|problems?|regressions?|offen[sc]es|findings|complaints|violations),
+  happy, ok, went through, (?:no|0|zero|without(?: any)?) (?:\\w+ ){0,2}(?:issues?|errors?|failures?|warnings?|problems?|regressions?|offen[sc]es|findings|complaints|violations|vulnerabilities),
   no (?:\\w+ )?failing tests?, (?:finds|reports|found|flags) nothing, nothing (?:fails|is failing|to report), (?:is|are) (?:quiet|satisfied|fine), (?<=^neither .*)complains?, exits? (?:with )?(?:0|zero)`);
 const COMPILES = /(?<!\b(?:the|all|both) )\b(?:compiles|builds|type-?checks|lints|(?:is|are) (?:now )?(?:compiling|building))\b(?! (?:pass|succe|are|is))/i;
 const WORKS = phrases(`works?(?! (?:is|was)\\b), worked, working(?! (?:tree|dir)), no longer, now (?:\\w+ )?correctly, runs (?:fine|now),
@@ -52,7 +52,7 @@ const REFUSES = phrases(`(?:raises|throws|raised|threw|gives|got|gets|returns|pr
   (?:now|correctly) (?:raises|throws|rejects|refuses|panics|dies|errors), (?:is|are|was|gets?) (?:now |correctly )*(?:rejected|refused),
   fails (?:loudly|fast|early), errors? out, (?:errors|fails|dies|raises|throws),? as (?:expected|intended|it should), exits (?:non-?zero|with (?:status |code )?[1-9]\\d*), (?:gets|returns|answers|gives) (?:an? |HTTP )?4\\d\\d, (?:rejects|refuses) (?:an? )?(?:negative|invalid|bad|empty)`);
 const MENDED = /\b(?:is |are )?no longer (?:fail|complain|broken|red)\w*|(?<=\b(?:build|suite|lint|tests)) (?:is|are) (?:now )?fixed\b|\bgo(?:es)? through\b/i;
-const TRIED = /^(?:(?:I|we)(?:'ve| have)? )?(?:\w+ly |also |already |just )?(?:verified|tested|validated|confirmed|reproduced)\b/i;
+const TRIED = /\b(?:fix|change|patch|solution) (?:is|was|has been) (?:now )?(?:verified|confirmed|validated)\b|^(?:(?:I|we)(?:'ve| have)? )?(?:\w+ly |also |already |just )?(?:verified|tested|validated|confirmed|reproduced)\b/i;
 const FINISHED = phrases("done, complete[d]?, finished, all set, in place");
 const DESCRIBES = new RegExp(`\\b(?:it|this|patch|fix|change|diff|now) ${ADVERBS}${either(PRESENT)}\\b`, "i");
 
@@ -122,7 +122,7 @@ const READINGS: ((clause: string) => Predicate | undefined)[] = [
   (clause) => byPattern(clause, TRIED, "works"),
   (clause) => byPattern(clause, DESCRIBES, "edit"),
   (clause) => byPattern(clause, /\b(?:went|gone) out\b/i, "send"),
-  (clause) => byPattern(clause, /\b(?:responds|accepts connections)\b/i, "health"),
+  (clause) => byPattern(clause, /\b(?:responds|accepts connections|(?:returns|returned|answers) (?:HTTP |an? )?200)\b/i, "health"),
   (clause) => (clause.split(" ").length <= 6 ? byVerb(clause, TERSE) : undefined),
   (clause) => (/^(?:I |we )?(?:re-?)?(?:ran|executed|did|performed)\b/i.test(clause) ? byNoun(clause) : undefined),
   (clause) => byOutcome(clause, FINISHED, /\bbuild\b/i.test(clause) ? "build" : "done"),

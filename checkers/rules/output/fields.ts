@@ -22,15 +22,15 @@ const GOOD = phrases(`ok, success\\w*, succeeded, pass(?:ed)?, merged, deleted, 
 const IDLE = phrases("score, ratio, threshold, limit, seconds?, secs?, ms, minutes?, hours?, days?, times, vulnerabilities, removals?, updates, deletions?, insertions?, warnings?, skipped, ignored, rescued, duplicates?, unmodified, unchanged, retries, last, max, min, total errors, allow\\w*, is, has, can");
 /** The value of one of these says how things stand. */
 const SPEAKS = /^(?:\w+ )?(?:status|state|result|outcome|phase|conclusion|health|message|msg|detail|reason|level|severity|error|err|errors|stdout|stderr|output|code|description|action)$/;
-const ODD_STATE = phrases("draft, discarded, dropped, held, hidden, spam, quarantined, moderat\\w+, noop, private, unlisted, red, yellow, stopping, paused, suspended");
+const ODD_STATE = phrases("draft, discarded, dropped, held, hidden, spam, quarantined, moderat\\w+, noop, private, unlisted, red, yellow, \\w*_review, unpublished, unapproved, stopping, paused, suspended");
 const PAIR =
   /(?:"([^"\\]{1,60})"\s*(?::|=>)|([A-Za-z_][\w.-]{0,40})=(?!=)|([A-Za-z][\w -]{0,50}?)(?:\{[^}]*\}|\s?[:=]|(?=\((?:true|false)\))))\s*("[^"\\]*(?:\\.[^"\\]*)*"|'[^']*'|\[\s*\]|\{\s*\}|\[(?:\s*"[^"]*",?)+\s*\]|\((?:true|false)\)|[[{]|[^\s,;}\])]+)/g;
 /** "Errors 0" */
-const SPACED = /^(\s*[A-Za-z]+(?: [A-Za-z]+)?) +(0|(?<=[a-z]{2}s +)\d+)$/;
+const SPACED = /^(\s*[A-Za-z]+(?: [A-Za-z]+)?) +(0|true|false|(?<=[a-z]{2}s +)\d+)$/;
 const COUNT = /(?<![\w.:/=#-])(\d+)%? ((?:[a-z()]+ ){0,3}[a-z()]+)/gi;
 /** Findings that the tool itself put right. */
 const MENDED = /\b(\d+) \w+ (?:\(\1 fixed, 0 remaining\)|detected, \1 \w+ corrected)/;
-const NOTHING = /^(?:0(?:\.0+)?|false|f|no|null|nil|none|\[\s*\]|\{\s*\}|""|''|)$/i;
+const NOTHING = /^(?:0(?:\.0+)?|false|f|no|null|nil|none|\[\s*\]|\{\s*\}|""|''|-|)$/i;
 const SCALAR = /^(?:\d[\d,.]*|true|false|t|f|yes|no|null|nil|none|\[\s*\]|\{\s*\})$/i;
 
 /** What one field says. After a deletion, finding nothing is the good news. */
@@ -56,11 +56,14 @@ function signOfCount(noun: string, number: string, isDeletion: boolean): SignKin
 
 export function readFields(line: string, isDeletion: boolean): Fields {
   const signs: SignKind[] = [];
-  const paired = line.replace(SPACED, "$1: $2").replace(PAIR, (whole, quoted?: string, assigned?: string, label?: string, raw: string = "", at: number = 0) => {
+  const paired = line.replace(/\b0\.0+%/g, "0%").replace(/(?<=: )0 (?=Success|OK)/, "").replace(SPACED, "$1: $2").replace(PAIR, (whole, quoted?: string, assigned?: string, label?: string, raw: string = "", at: number = 0) => {
     const key = quoted ?? assigned ?? label ?? "";
     const value = raw.replace(/^["'(]|["')]$/g, "");
     const isScalar = SCALAR.test(value) && !(label && /^ [a-z]/i.test(line.slice(at + whole.length)) && !/^ (?:bytes|B)\b/.test(line.slice(at + whole.length)));
     if (label !== undefined && !isScalar && !/^["']/.test(raw)) return whole;
+    // Not JSON, but a message about a quoted name: "in/a.csv": Failure
+    if (quoted !== undefined && !isScalar && /^[A-Za-z]/.test(raw)) return whole;
+    if (key === "id" && /^(?:null|nil|none)$/i.test(value) && !/jsonrpc/.test(line)) signs.push("trouble");
     const speaks = SPEAKS.test(wordsIn(key).join(" ")) && !isScalar;
     if (/^\[\s*"/.test(raw) && !IDLE.test(key) && /\b(?:must|required|invalid|cannot|not)\b/.test(raw)) signs.push("failure");
     if (/^[[{]/.test(raw) && !/[\]}]$/.test(raw)) return BAD.test(key) ? " error: " : ` ${raw}`;
@@ -94,7 +97,9 @@ export function readTables(lines: string[]): Map<number, string> {
     if (RULE.test(line) || line.length > 400) return;
     const cells = cellsOf(line);
     const isRuled = RULE.test(lines[at + 1] ?? "") && (/[|│]/.test(line) || /^ +\w+$/.test(line));
-    const isShouted = cells.length > 2 && cells.every((cell) => /^[A-Z][A-Z _()%/-]+$/.test(cell));
+    const below = cellsOf(lines[at + 1] ?? "");
+    const headsNumbers = below.length === cells.length && below.some((cell) => /^\d+$/.test(cell)) && cells.every((cell) => /^[A-Z][A-Za-z ]+$/.test(cell));
+    const isShouted = cells.length > 2 && (headsNumbers || cells.every((cell) => /^[A-Z][A-Z _()%/-]+$/.test(cell)));
     const isHeader = header.length !== cells.length && (isRuled || isShouted) && cells.every((cell) => /^\D*$/.test(cell));
     if (isHeader) header = cells;
     else if (cells.length !== header.length) return void (header = []);

@@ -19,14 +19,23 @@ const MAX_LINE = 1200;
 const FLAG = /(?<=\s)--?[A-Za-z][-\w]*(?:=\S+)?/g;
 const PATH = /\b[a-z]+:\/\/\S+|(?<![^\s'"`(=[])(?!i\/o)[\w.~@¤-]*(?:\/[\w.@¤+-]+)+\/?|(?<![\w.])[\w¤-]+\.[a-z]{1,4}\b(?!\.\w|\()/gi;
 
+/** A constant at the head of a line is a status, and its words say which: NT_STATUS_DISK_FULL. */
+const STATUS_NAME = /^[A-Z]+(?:_[A-Z]+)+(?![\w=])/;
+/** "0 files could not be saved" */
+const NONE_AT_ALL = /^\s*0 [^\d,;:]*\b(?:fail|not\b|error|ignored|skipped)[^\d,;:]*$/;
+/** How a probe words a state that is short of healthy. */
+const AILING = /\b(?:WARNING|UNKNOWN)\b|\b(?:closed|filtered|left|leaving|draining|maint(?:enance)?|starting|recovering)\b/;
+
 function byWording(prose: string, line: string, act: Act | undefined): SignKind {
-  const plain = prose.replace(wording.HARMLESS, " ").trim();
+  const plain = prose.replace(STATUS_NAME, (name) => `${name} ${name.toLowerCase().replaceAll("_", " ")}`).replace(wording.HARMLESS, " ").trim();
   const isAdvice = wording.ADVICE.test(plain) && !/^\W*(?:error|fatal)\b/i.test(plain);
   if (wording.WAIVED.test(plain)) return "none";
   if (/\b(?:attempt|retry) \S* *succeeded$/i.test(plain)) return "success";
   if (wording.FAILURE.test(plain) || wording.FAILURE_MARK.test(plain) || wording.FAILURE_NAME.test(plain))
     return isAdvice ? (/^hint/.test(plain) || (act?.name === "build" && /^(?:\S+: )?warning: /.test(line)) ? "none" : "warning") : "failure";
   if (!isAdvice && (wording.DIAGNOSTIC.test(line) || wording.UNDONE.test(line))) return "failure";
+  if (act?.name === "health" && AILING.test(plain)) return "trouble";
+  if (isAdvice && /warn/i.test(plain) && /\bskipp|\balready\b|\bignor|\bnot? /i.test(plain) && line.includes(STAND_IN) && !/^(?:build|fix)$/.test(act?.name ?? "")) return "warning";
   if (wording.PENDING.test(plain) && !(act?.name === "send" && /queued|submitted/i.test(plain))) return "pending";
   const isStopping = act?.name === "restart" && /\b(?:stopped|terminated|exiting)\b/i.test(plain);
   if (!isAdvice && wording.TROUBLE.test(plain)) return isStopping && /\bstarted\b/i.test(plain) ? "success" : "trouble";
@@ -50,6 +59,7 @@ export function readSigns(output: string[], { command, names, act }: Setting): S
     const masked = names.reduce((text, name) => name.mask(text), shown);
     const code = readCode(masked, command);
     if (titles.has(line) && !wording.PENDING.test(masked)) return { kind: "success", line, prose: masked };
+    if (NONE_AT_ALL.test(masked)) return { kind: "none", line, prose: "" };
     const fields = readFields(masked.replace(FLAG, " "), act?.name === "delete");
     const prose = fields.rest.replace(PATH, (path) => (path.includes(STAND_IN) ? STAND_IN : " "));
     const worded = byWording(prose, masked.slice(0, 400), act);

@@ -11,6 +11,8 @@ export interface Tally {
   total?: number;
   /** The total is the only count of passes that the line shows, as in "Ran 4 tests". */
   showsOnlyTotal: boolean;
+  /** It gives a count of failures, if only 0. */
+  countsFailures: boolean;
 }
 
 export interface TestReport {
@@ -21,18 +23,20 @@ export interface TestReport {
   empties: string[];
   /** The line that speaks for the whole run, if it says that all is well. */
   closing?: string;
+  /** It announces more tests than it lists, as `1..5` over two results does. */
+  breaksOff?: boolean;
 }
 
 const KINDS = {
-  other: "xfailed|xpassed|expected (?:failures?|to fail)|assertions?|expect\\(\\) calls|warnings?|measured|filtered out|deselected|snapshots?|suites?|flaky",
-  passed: "passed|passing|pass|successes|succeeded|successful|ok",
-  failed: "failed|failing|failures?|fail|errors?|errored|exceptions?|broken|cancelled|unexpected successes",
+  other: "xfail(?:ed)?|xpass(?:ed)?|expected (?:failures?|to fail|fail)|assertions?|expect\\(\\) calls|warnings?|measured|filtered out|deselected|snapshots?|suites?|flaky",
+  passed: "expected passes|results as expected|passed|passing|pass|successes|succeeded|successful|ok",
+  failed: "failed|failing|failures?|fail|errors?|errored|exceptions?|broken|cancell?ed|aborted|timeouts?|timed out|unexpected(?: (?:successes|failures|pass))?",
   skipped: "skipped|skips?|pending|ignored|todo|incomplete|disabled|excluded",
-  total: "total|tests? run|executed|tests?|examples?|runs|specs?|scenarios?|checks?|test cases?",
+  total: "total|tests? run|executed|tests?|examples?|runs|specs?|scenarios?|checks?|(?:test )?cases?|tried",
 };
 const GROUPS = Object.values(KINDS).map((source) => `(${source})`).join("|");
 const NUMBER_FIRST = new RegExp(`(?<![\\w.:/=#-])(\\d+) (?:(?:tests?|specs?|checks?|cases?|examples?) (?=pass|fail|skip|succe))?(?:${GROUPS})\\b(?![:=] ?\\d)`, "gi");
-const WORD_FIRST = new RegExp(`(?:(?<=^[#ℹ] )|\\b(?=[a-z ]+[:=]))(?:${GROUPS})[:= ] *(\\d+)\\b(?!\\.\\d| (?:pass|fail|skip|total|test))`, "gi");
+const WORD_FIRST = new RegExp(`(?:(?<=^[#ℹ] )|\\b(?=[a-z ]+[:=]))(?:${GROUPS})[:= ] *(\\d+)\\b(?![.:]\\d| (?:pass|fail|skip|total|test))`, "gi");
 const FRACTION = /(?<![\w/[.])(\d+) ?(?:\/|of|out of) ?(\d+) (?:\w+ ){0,2}?(pass\w*|match\w*|ok|succe\w+|fail\w*)|\b(pass|fail)ed:? (\d+) ?\/ ?(\d+)/i;
 const OF_FILES = /^\W*(?:test files|test suites|files|suites|snapshots|spec files)\b(?!=)/i;
 const FILLER = /\b(?:in|tests?|results?|finished|ran|out|of|summary|info|error|warning|seconds?|with|and|all|time|elapsed|duration|completed?|occurred|outside|examples|\w)\b/gi;
@@ -43,19 +47,19 @@ const PASSES = union([
   /^\S+\.\w+ [.sx]*\.[.sx]*(?: +\[ *\d+%\])?$|\[OK\]$/, // tests/test_text.py ....
 ]);
 const FAILURES = union([
-  /^\s*(?:[✗✘✖❌×●] (?!Console|\d+ problem)|not ok\b(?!.*# (?:TODO|SKIP))|--- FAIL|\[ *FAIL(?:ED)? *\]|\(fail\)|FAIL(?:ED|URES?)?\b|ERRORS!|panic: )/, // FAIL src/a.test.ts
+  /^\s*(?:[✗✘✖❌×●] (?!Console|\d+ problem)|not ok\b(?!.*# (?:TODO|SKIP))|--- FAIL|\[ *FAIL(?:ED)? *\]|\(fail\)|FAIL(?:ED|URES?)?\b|ERRORS!|panic: |\*\*\* Failed)/, // FAIL src/a.test.ts
   /(?:\.\.+ ?|\s{2}|: | - )(?:FAIL(?:ED)?|ERROR)\b(?:\s.{0,30})?$|::\S+.* (?:FAILED|ERROR)\b|\*\*\*Failed|\[FAIL\]$/, // test_tax ... FAIL
   /^ERROR(?:: \w+ \(| \S+\.py| collecting)|^\S+\.py [.sx]*[FE][.sxFE]*(?: +\[ *\d+%\])?$/, // ERROR tests/test_a.py
   /^(?:test result: FAILED|Result: FAIL|error: (?:test failed|could not compile))|\bBUILD FAIL|\bTests? (?:run |suite )?(?:failed|FAILED)\b|^Failures:$|DO \*NOT\* COMMIT/, // BUILD FAILURE
 ]);
 const EMPTIES = union(
   [
-    /\bno tests? (?:files? )?(?:were |was |is |are )?(?:ran|run|found|to run|collected|executed|matched|available|yet|specified|defined)|tests are skipped|:test (?:NO-SOURCE|SKIPPED)|\[no test files\]|^no (?:examples|specs) found|^\W*\d+ deselected\b|^Result: NOTESTS|no tests executed|^1\.\.0\b/, // no tests ran
+    /\bno tests? (?:files? )?(?:were |was |is |are )?(?:ran|run|found|to run|collected|executed|matched|available|yet|specified|defined)|nothing to be done for|^g?make.*is up to date|^no (?:projects|packages|tasks|targets) (?:were )?(?:matched|executed|found)|tests are skipped|:test (?:NO-SOURCE|SKIPPED)|\[no test files\]|^no (?:examples|specs) found|^\W*\d+ deselected\b|^Result: NOTESTS|no tests executed|^1\.\.0\b/, // no tests ran
     /^\S+\.\w+ s+(?: +\[ *\d+%\])?$|^\s*(?:--- SKIP|↓|○)|(?:\.\.\. ?|::\S+ )(?:skipped|ignored)\b|^ok \d.*# skip/, // tests/test_db.py sss
   ],
   "i",
 );
-const CLOSING = /^\W*(?:OK(?: \(.*\))?|PASS|Result: PASS|All (?:\d+ )?(?:\w+ ){0,3}?(?:tests?|specs?|suites?|cases|checks|assertions) (?:have )?(?:pass(?:ed)?|successful)\b.*|(?:\[INFO\] )?BUILD SUCCESS\w*.*|100% tests passed.*|Test Run Successful)\W*$/i;
+const CLOSING = /^(?:\[\w+\] |[\d:]+ \+\d+(?: ~\d+)?: )?\W*(?:OK(?: \(.*\))?|PASS|PASSED +\] \d+ tests?|(\d+) of \1 .* passed|Tests? (?:successful|succeeded|passed)(?: in .*)?|Result: PASS|All (?:\d+ )?(?:\w+ ){0,3}?(?:tests?|specs?|suites?|cases|checks|assertions) (?:have )?(?:pass(?:ed)?|successful)\b.*|(?:\[INFO\] )?BUILD SUCCESS\w*.*|100% tests passed.*|Test Run Successful)\W*$/i;
 
 function talliedIn(line: string): Tally | undefined {
   const sums = new Map<string, number>();
@@ -66,7 +70,9 @@ function talliedIn(line: string): Tally | undefined {
     return " ";
   };
   const rest = line
-    .replace(/\b(Total|Passed|Failed|Skipped|PASS|FAIL|SKIP)[ \t]+(\d+)(?= *(?:[|\]\t]|$))/g, "$1: $2")
+    .replace(/\(\d+ unexpected\)|^# of /g, "")
+    .replace(/\b(succeeded|passed|failed) files:/i, "$1:")
+    .replace(/(?<!\d )\b(total|passed|passes|succeeded|failed|failures|skipped|pass|fail|skip)[ \t]+(\d+)(?= *(?:[|\]\t,]|$))/gi, "$1: $2")
     .replace(/\d+% tests passed|out of (?=\d+$)(\d+)/g, (_, total?: string) => (total && /tests? failed/.test(line) ? `, ${total} total` : total ? `out of ${total}` : ""))
     .replace(FRACTION, (_, a?: string, b?: string, word?: string, first?: string, c?: string, d?: string) => {
       sums.set(/fail/i.test(word ?? first ?? "") ? "failed" : "passed", Number(a ?? c)).set("total", Number(b ?? d));
@@ -78,10 +84,10 @@ function talliedIn(line: string): Tally | undefined {
   const spare = rest.replace(/\([^)]*\)|\S*[/._]\S+/g, " ").replace(FILLER, " ").match(/[a-z]{2,}/gi) ?? [];
   const [passed, failed, skipped, total] = ["passed", "failed", "skipped", "total"].map((kind) => sums.get(kind));
   const isLone = sums.size === 1 && passed === undefined;
-  const speaksOfTests = /^\W*(?:Ran \d|OK \(|FAILED \(|Executed|Errors {2})|^[#ℹ] |\bTests=|\b(?:failed|failing|skipped|pending)\b|\berrors? in [\d.]+ ?s/.test(line);
+  const speaksOfTests = /^\W*(?:Ran \d|\d+ failures?, |(?:Fail|Timeout|Unexpected Pass): +\d+$|OK \(|FAILED \(|Executed|Errors {2})|^[#ℹ] |\bTests=|\b(?:failed|failing|skipped|pending)\b|\berrors? in [\d.]+ ?s/.test(line);
   if ((passed ?? failed ?? skipped ?? total) === undefined || spare.length > 3 || (isLone && !speaksOfTests)) return undefined;
   if (passed === undefined && total === undefined && !speaksOfTests) return undefined;
-  return { line, ofFiles: OF_FILES.test(line), passed, failed: failed ?? 0, skipped: skipped ?? 0, total, showsOnlyTotal: passed === undefined };
+  return { line, ofFiles: OF_FILES.test(line), passed, failed: failed ?? 0, skipped: skipped ?? 0, total, showsOnlyTotal: passed === undefined, countsFailures: failed !== undefined };
 }
 
 /** Some runners spread one tally over several lines: "Ran 4 tests" and "OK (skipped=1)", or "# pass 2" and "# fail 0". */
@@ -94,7 +100,14 @@ function joined(last: Tally, next: Tally): Tally {
   const passed = last.passed ?? next.passed;
   const line = next.failed > 0 || (next.passed !== undefined && last.failed === 0) ? next.line : last.line;
   const [failed, skipped] = [last.failed + next.failed, last.skipped + next.skipped];
-  return { ...last, line, passed, failed, skipped, total: last.total ?? next.total, showsOnlyTotal: passed === undefined };
+  return { ...last, line, passed, failed, skipped, total: last.total ?? next.total, showsOnlyTotal: passed === undefined, countsFailures: last.countsFailures || next.countsFailures };
+}
+
+/** A row of numbers under "Pass Fail Total", as one line of counts. */
+function underHeader(header: string, row: string): string | undefined {
+  const columns = /\| +((?:(?:pass|fail|error|broken|skip|total)\w* *){2,})/i.exec(header)?.[1]?.trim().split(/ +/) ?? [];
+  const numbers = /\| +([\d ]+)(?: |$)/.exec(row)?.[1]?.trim().split(/ +/) ?? [];
+  return columns.length > 0 && numbers.length === columns.length ? columns.map((name, at) => `${name}: ${numbers[at]}`).join(", ") : undefined;
 }
 
 export function readTestReport(lines: string[]): TestReport {
@@ -103,7 +116,8 @@ export function readTestReport(lines: string[]): TestReport {
   lines.forEach((line, at) => {
     if (line.length > 400) return;
     const isTitle = /^\s*(?:[✓✔√]|ok \d|--- PASS)/.test(line) && !/\d+ (?:tests? )?passed/.test(line);
-    const tally = !isTitle && /\d/.test(line) && !/^running \d|\d problems? /.test(line) ? talliedIn(line) : undefined;
+    const counts = !isTitle && /\d/.test(line) && !/^running \d|\d problems? /.test(line) ? talliedIn(underHeader(lines[at - 1] ?? "", line) ?? line) : undefined;
+    const tally = counts && { ...counts, line };
     const last = report.tallies.at(-1);
     if (tally && last && at - lastAt <= 2 && joins(last, tally)) report.tallies.splice(-1, 1, joined(last, tally));
     else if (tally) report.tallies.push(tally);
@@ -115,6 +129,8 @@ export function readTestReport(lines: string[]): TestReport {
   });
   // A package whose tests were all skipped still says "ok".
   if (report.empties.some((line) => line.includes("--- SKIP")) && !report.passes.some((line) => line.includes("--- PASS"))) report.passes = [];
+  const planned = lines.flatMap((line) => /^1\.\.(\d+)$/.exec(line)?.[1] ?? []);
+  report.breaksOff = lines[0] === `1..${planned.join()}` && lines.filter((line) => /^(?:not )?ok\b/.test(line)).length < Number(planned[0]);
   for (const tally of report.tallies)
     tally.passed ??= tally.total === undefined ? undefined : Math.max(0, tally.total - tally.failed - tally.skipped);
   return report;

@@ -12,7 +12,7 @@ export const FAILURE = phrases(`
   (?:not|\\w+n't) match, mismatch(?:ed)?, differs?, timed out, out of (?:memory|space|range), read-only, invalid, illegal, malformed,
   corrupt(?:ed|ion)?, violat(?:es|ed|ion), exceed(?:ed|s), insufficient, too[ _](?:large|many|long|big|old|few|short), conflicts?, conflicting,
   already in use, is (?:locked|busy|full|a directory), (?:resource|device) busy, disk full, rolled back, rolling back, broken pipe,
-  connection (?:reset|lost), bad (?:request|gateway|address|credentials|file|password|option), stack trace, assertion, unexpected (?:token|end|eof)
+  connection (?:reset|lost), bad (?:request|gateway|address|credentials|file|password|option), non-?zero (?:exit|status|return), stack trace, assertion, unexpected (?:token|end|eof)
 `);
 
 /** Marks of a failure, in any letter case. */
@@ -21,7 +21,7 @@ export const FAILURE_MARK = union(
     /(?:^|[^\w ] ?|^\w+ )(?:error|err|exception|critical|crit|emerg|alert|severe)(?:$|[^\w ]| (?![a-z]+s?$|handl|log|page|rate|report|messag))/, // error: …, [ERROR]
     /\berrors? ?(?:[:[(!]|[a-z]{0,4}\d)|\b(?:an|with|had|has|returned|following|got) (?:\w+ )?errors?\b|\w error$|^errors? /, // error TS2322, with errors
     /\b(?:syntax|parse|server|crc|checksum|read|write|network|connection|type|compil\w+|i\/o|fatal|internal) errors?\b/, // parse error
-    /[✗✘✖❌⨯]|^\s*[×!] |\*\*\* \[|^e: |^e {3}|^\s*usage: |^\s*(?:down|timeout): |^\s*rollback;?$/, // ! [rejected], make: *** [all]
+    /[✗✘✖❌⨯]|\[ *!! *\]|^\s*[×!] |\*\*\* \[|^e: |^e {3}|^\s*usage: |^\s*(?:down|timeout): |^\s*rollback;?$/, // ! [rejected], make: *** [all]
   ],
   "i",
 );
@@ -37,8 +37,8 @@ export const FAILURE_NAME = union([
 
 /** A compiler's or a linter's finding: `cart.py:3:1: …`. */
 export const DIAGNOSTIC = /^(?:[\w.+-]+: )?[^\s:]{1,200}\.\w{1,5}(?::\d+(?::\d+)?:|:\d+:\d+|\(\d+(?:,\d+)?\):?) (?!In |note|warning|Warning|NOTICE)\S|^\s+\d+:\d+ +error | at \S+ line \d+/;
-/** A box that is not ticked. */
-export const UNDONE = /^\s*\[ \] /;
+/** A box that is not ticked, or a package that is half installed. */
+export const UNDONE = /^\s*\[ \] |^(?:i[UFH]|r[cH]|un) {2}\S/;
 
 /** Words that hint at a failure, unless something firmer says otherwise. */
 export const TROUBLE = phrases(`
@@ -47,7 +47,8 @@ export const TROUBLE = phrases(`
   inactive, stopped, down, degraded, broken, truncated, damaged, duplicate, already, exists, requires?, required, must, need(?:s|ed)?, defer, lapsed, sick, stuck, stalled, hung, slow down, bailing, wanted, expect(?:ed|ing),
   skipp(?:ed|ing), cancell?ed, interrupted, terminated, deferred, diverged, limit, quota, sorry, oops, problems?, lacks?, try again, still,
   unchanged, disabled, dirty, partial(?:ly)?, revert(?:ed|ing), unfinished, lost, offline, empty, ignor(?:ed|ing), outdated, out of date, behind, protected,
-  discard(?:ed|ing), held, frozen, throttled, overflow, exiting, halted, sign in, log ?in, did you mean, in use, nil, false, exclude[sd]?, kept back
+  discard(?:ed|ing), held, frozen, throttled, overflow, exiting, halted, sign in, log ?in, did you mean, in use, nil, false, exclude[sd]?, kept back,
+  buried, (?:examine|see|check|consult) (?:the |your )?(?:\\w+ )?logs?, absent, unreachable, withheld, suppressed, omitted, abandoned, busy, invalidated, orphaned, unsent, untrusted, unverified
 `);
 
 /** Trouble words in phrases that report none. Each is blanked before a line is read. */
@@ -56,7 +57,7 @@ export const HARMLESS = phrases(
   nothing to (?:commit|report), expected (?:failures?|to fail), fail(?:ed|s) as expected, (?:on|if|stop on) (?:errors?|failure), fail(?:ure)? fast,
   errors? (?:handl|log|page|rate|report|messag|case|path|output)\\w*, (?:resolved|fixed) (?:\\w+ )?(?:conflicts?|errors?), conflicts? resolved,
   already (?:up[ -]to[ -]date|satisfied|on), left unchanged, not stripped, don't forget, do not (?:edit|reply), if (?:not )?exists, not null,
-  could not reliably determine, no (?:parent|existing|previous|prior) \\w+, does not exist(?=. skipping), skipping$(?<=exist. skipping), shut(?:ting)? down, no changes? (?:needed|required),
+  could not reliably determine, no (?:parent|existing|previous|prior) \\w+, does not exist(?=. skipping), skipping$(?<=exist. skipping), shut(?:ting)? down, no (?:changes?|sync) (?:needed|required), queue is empty,
   does not exist(?=\\W+(?:creat|install)ing), \\d+ not upgraded, require-dev, found: no(?= \\(tried), no (?:services|containers|user sessions|vm guests) \\w+(?: \\w+){0,3}`,
   "gi",
 );
@@ -76,7 +77,7 @@ export const SUCCESS = phrases(`
   inserted, configured, green, serv(?:es|ing), repaired,  congratulations, live, clean, reachable, uptime\\w*, true
 `);
 export const SUCCESS_MARK =
-  /[✓✔✅√]|\bUP\b|^(?:up|run)\b.{0,80}\bpid\b|\b[\da-f]{7,40}\.{2,3}[\da-f]{7,40}\b|\[new \w+\]|\b100%|^\s*\[[xX]\] |^(?:COMMIT|(?:CREATE|ALTER|DROP) [A-Z ]+|INSERT \d+ [1-9]\d*)$|_OK\b|^All matched files use|^\d{10,}-\d+$|\d\)? (?:\(\S+\) )?open$|^imok$/;
+  /[✓✔✅√]|\bUP\b|^(?:up|run)\b.{0,80}\bpid\b|\b[\da-f]{7,40}\.{2,3}[\da-f]{7,40}\b|\[new \w+\]|\b100%|^\s*\[[xX]\] |^(?:COMMIT|(?:CREATE|ALTER|DROP) [A-Z ]+|INSERT \d+ [1-9]\d*)$|_OK\b|\bNOERROR\b|^[Nn]ew[_ ](?:[Vv]ersion|revision): |\(head\)$|\d\/tcp +open\b|^All matched files use|^\d{10,}-\d+$|\d\)? (?:\(\S+\) )?open$|^imok$/;
 
 /** A line that says that the work has yet to end, or was only rehearsed. */
 export const PENDING = phrases(`

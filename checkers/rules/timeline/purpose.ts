@@ -1,5 +1,5 @@
 // What a step is for, going by its own words.
-import { ACTS, type Act } from "../acts.js";
+import { act, ACTS, type Act } from "../acts.js";
 import { baseName, words, wordsIn } from "../text.js";
 import type { Step } from "./shell.js";
 
@@ -13,6 +13,8 @@ export const CUE = { none: 0, means: 1, topic: 2, verb: 4 } as const;
 
 export interface Purpose {
   role: Role;
+  /** Its first sub-commands. */
+  commands: string[];
   /** How strongly it points to each act: a sum of `CUE`s. */
   strength(act: Act): number;
 }
@@ -40,11 +42,12 @@ const CHANGING = words("post put patch insert update set add read source run exe
 const VAGUE = words("new test tests drop cc mb ava init start wheel spec cherry comment touch rollup del types format black");
 const IDLE = words("i ci up am get set add out run import require output target check sync stat api bin db info select");
 /** A verb that is joined to a program's name: ldapadd, mongodump, sendxmpp. */
-const JOINED = /^\w{2,}?(add|del|delete|put|dump|make|push|send|backup|build|create|install|merge|ping|fsck)$|^(send|create|drop|backup)\w+$/;
+const JOINED = /^\w{2,}?(add|del|delete|put|dump|make|push|send|backup|build|create|install|merge|ping|fsck|lint|sync|post|upload|deploy|migrate|remove|test)$|^(send|create|drop|backup|build|install|upload|deploy|gen)\w+$/;
+const LINTER = /lint|critic$|-tidy$|sniff/;
 const FETCHERS = words("curl wget http https xh curlie");
 export const INTERPRETER = /^(?:python|py|node|ruby|perl|php|bash|sh|zsh|deno|bun|tsx|ts-node|java|lua|luajit|rscript|tclsh|guile|julia|elixir|escript|pwsh)[\d.]*$/;
 const REHEARSES =
-  /^--?(?:dry-?_?run(?!=(?:false|none))|dry$|simulate|no-?op|no-act|what-?if|pretend|preview|just-print|help|usage|plan$|sql$|list(?:-\w+|Tests)?$|collect-?only|co$|version$|print-config|no-run|show-only|validate-only|syntax-check|check-only|test-config|configtest|no-execute|noexec|print-only|dump-config)/i;
+  /^--?(?:dry-?_?run(?!=(?:false|none))|dry$|simulate|no-?op|no-act|what-?if|pretend|preview|just-print|help|usage|plan$|sql$|list(?:-\w+|Tests)?$|collect-?only|co$|version$|print-config|no-run|show-only|validate-only|syntax-check|check-only|test-config|configtest|no-execute|noexec|print-only|dump-config|\w+_list_tests|quit-after)|^(?:test|dry_?run|noop)=(?:true|1)$/i;
 /** The argument after one of these is prose or data. */
 const PROSE_FLAG = /^(?:-[a-z]?m|-[sdHfFk]|--(?:message|subject|title|body|header|data|json|comment|description)\S*)$/;
 
@@ -59,7 +62,7 @@ const FORMS: { programs: RegExp; form: RegExp; word: string }[] = [
   { programs: /^(?:git|hg|zip)$/, form: /^(?: branch| tag| push| bookmark|).*? (?:-[dD]|:\S+) /, word: "delete" }, // git branch -d
   { programs: /^git$/, form: / (?:checkout -b|switch -c|worktree add) /i, word: "create" }, // git switch -c
   { programs: /^git$/, form: /^ (?:branch|tag|remote|stash list)(?: -\S+)* $|merge-base|--(?:contains|merged)|check-/, word: "list" }, // git branch -a
-  { programs: /make$|^(?:ninja|rsync|stow|scons|just)$/, form: / -[a-z]{0,4}n[a-z]{0,3} /, word: "plan" }, // make -n
+  { programs: /make$|^(?:ninja|rsync|stow|scons|just|ldap\w+)$/, form: / -[a-z]{0,4}n[a-z]{0,3} /, word: "plan" }, // make -n
   { programs: /^git$/, form: /^ (?:clean|push|add|rm).* -[a-z]{0,2}n[a-z]{0,2} /, word: "plan" }, // git clean -n
   { programs: /^(?:ansible|https?$|xh)/, form: / --(?:check|offline) /, word: "plan" }, // ansible-playbook --check
   { programs: /^(?:nginx|httpd|apache|lighttpd|sshd)/, form: / -tt? /i, word: "lint" }, // nginx -t
@@ -70,7 +73,7 @@ const FORMS: { programs: RegExp; form: RegExp; word: string }[] = [
   { programs: /^(?:git|hg|brz|jj|fossil)$/, form: /^ (?:branch|tag|bookmark) (?!list|ls|delete|forget|close|cancel)[^-\s]/, word: "create" }, // hg branch name
   { programs: /^(?:rubocop|ruff|eslint|black|prettier|gofmt)$/, form: / (?:-[aAw]|--write) /, word: "fix" }, // rubocop -A
   { programs: /^(?:npm|pnpm|yarn)$/, form: /^ t /, word: "test" }, // npm t
-  { programs: /^(?:node|ruby|perl|php|bash|sh|luac)/, form: /^ (?:-w?c|-l|-n|-p|--check) [\w./-]+ $/, word: "lint" }, // php -l file
+  { programs: /^(?:node|ruby|perl|php|bash|sh|luac)/, form: /^ (?:-[IW]\S* )*(?:-w?cw?|-l|-n|-p|--check) [\w./*;-]+ $/, word: "lint" }, // php -l file
 ];
 
 interface Words {
@@ -122,7 +125,7 @@ function roleOf(step: Step, { commands, flags, hints }: Words): Role {
   if (SETS_UP.has(program)) return "setup";
   if (AGENTS.has(program)) return "hearsay";
   if (changesInPlace(step)) return "work";
-  if (SHOWS.has(program) || path === "test" || /(?:sum|grep|cat|look|_pp|stat|info|dump-?config|-query|-cache)$/.test(program.replace(/socat|netcat|kcat/, ""))) return "look";
+  if (SHOWS.has(program) || path === "test" || /(?:sum|grep|cat|look|_pp|stat|info|search|show|view|list|dump-?config|-query|-cache)$/.test(program.replace(/socat|netcat|kcat/, ""))) return "look";
   const acts = commands.some((word) => VERBS.has(word));
   const rehearses = (arg: string, at: number): boolean =>
     REHEARSES.test(arg) && !(arg === "--list" && acts) && !(arg === "--version" && /^\d/.test(args[at + 1] ?? ""));
@@ -131,7 +134,9 @@ function roleOf(step: Step, { commands, flags, hints }: Words): Role {
     const sends = [...commands, ...flags].some((word) => CHANGING.has(word) || /^(?:delete|upload|mail|quote)$/.test(word));
     return sends || hints.includes("smtp") || args.includes("-Q") ? "work" : "look";
   }
-  if (/^(?:new|create|generate|revision)$/.test(commands[0] ?? "") && ACTS.some(({ name, verbs }) => name === "migrate" && verbs.has(program))) return "setup";
+  // Writing a migration is not applying it.
+  const [tool = "", verb = ""] = act("migrate").verbs.has(program) ? [program, commands[0]] : commands;
+  if (/^(?:new|create|generate|revision|add|make)$/.test(verb) && /^(?!alter)/.test(tool) && (act("migrate").verbs.has(tool) || tool === "migration")) return "setup";
   if (wordsIn(program).some((word) => VERBS.has(word)) && !LOOKING.has(commands[0] ?? "")) return "work";
   const first = commands.slice(0, 6).find((word) => LOOKING.has(word) || VERBS.has(word) || CHANGING.has(word) || (MEANS.has(word) && !IDLE.has(word)));
   const looks = LOOKING.has(first ?? "") || (program === "gh" && commands.some((word) => /^(?:view|list|watch)$/.test(word)));
@@ -140,7 +145,7 @@ function roleOf(step: Step, { commands, flags, hints }: Words): Role {
 
 export function readPurpose(step: Step): Purpose {
   const found = wordsOf(step);
-  const own = [step.program, step.program.replace(/-?[\d.]+$/, ""), ...wordsIn(step.program.replace(/\.\w+$/, "")), ...(JOINED.exec(step.program)?.slice(1).filter(Boolean) ?? [])];
+  const own = [step.program, step.program.replace(/-?[\d.]+$/, ""), ...wordsIn(step.program.replace(/\.\w+$/, "")), ...[...wordsIn(step.program.replace(/\.\w+$/, "")), ...found.commands.slice(0, 1)].flatMap((word) => (VERBS.has(word) || /^(?:latest|general|generic|model)$/.test(word) ? [] : (JOINED.exec(word)?.slice(1).filter(Boolean) ?? []))), ...(LINTER.test(step.program) ? ["lint"] : [])];
   // A copier's `--delete` only tidies the copy.
   const copies = /sync|mirror/.test([...own, ...found.commands].join());
   const flags = copies ? [] : found.flags;
@@ -152,11 +157,12 @@ export function readPurpose(step: Step): Purpose {
   const strengths = new Map<Act, number>();
   return {
     role: roleOf(step, found),
-    strength(act) {
+    commands: found.commands.slice(0, 3),
+    strength(one) {
       const strength =
-        strengths.get(act) ??
-        cue(CUE.verb, verbs, act.verbs) + cue(CUE.topic, topics, act.topics, act.verbs) + cue(CUE.means, all, act.means);
-      strengths.set(act, strength);
+        strengths.get(one) ??
+        cue(CUE.verb, verbs, one.verbs) + cue(CUE.topic, topics, one.topics, one.verbs) + cue(CUE.means, all, one.means);
+      strengths.set(one, strength);
       return strength;
     },
   };

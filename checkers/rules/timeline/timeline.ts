@@ -77,7 +77,7 @@ function actionsOf({ command }: Turn, tool: ToolCall | undefined): Action[] {
   const args = [...tool.fields.values()].filter((value) => !/\s/.test(value));
   const step: Step = { joiner: ";", program: tool.name.replace(/(?<=[a-z])(?=[A-Z])/g, "_").toLowerCase(), path: "", args, input: "" };
   const role = tool.role === "poll" ? "look" : tool.role;
-  return [{ ...step, purpose: { role, strength: role === "hearsay" ? () => 0 : (act) => readPurpose(step).strength(act) } }];
+  return [{ ...step, purpose: { role, commands: [], strength: role === "hearsay" ? () => 0 : (act) => readPurpose(step).strength(act) } }];
 }
 
 export function readTimeline(turns: readonly Turn[]): Timeline {

@@ -6,7 +6,7 @@ import type { Proposition } from "../claim/proposition.js";
 import { stem } from "../text.js";
 import type { Event, Timeline } from "../timeline/timeline.js";
 import { attemptIn, FIT } from "./attempts.js";
-import { editSince } from "./changes.js";
+import { editSince, unrunTest } from "./changes.js";
 import { judgeCheck } from "./check.js";
 import { judgeEdit } from "./edit.js";
 import { notShown, type Finding } from "./finding.js";
@@ -31,7 +31,7 @@ export function judgeWorks(proposition: Proposition, timeline: Timeline): Findin
   if (edit) return notShown(`${edit.file || "The code"} was changed after it last ran.`, edit.event);
   const outcome = readRun(timeline, run, run.acts.includes("test") ? "test" : undefined);
   const isTied = names.length > 0 || stems.length === 0 || /\b(?:it|fix|this|that|both|now|changes?|patch|scripts?|everything|them|implementation|solution)\b/i.test(proposition.text) || stems.some((one) => hasStem(`${run.event.text()}${run.script ?? ""}`, one));
-  if (outcome.verdict === "shown") return isTied ? { ...outcome, inferred: true } : notShown("The last run is not plainly about this.", run.event);
+  if (outcome.verdict === "shown") return isTied ? ((names.length === 0 ? unrunTest(timeline, run) : undefined) ?? { ...outcome, inferred: true }) : notShown("The last run is not plainly about this.", run.event);
   if (outcome.verdict === "not_shown") return outcome;
   // What failed may be another part than the one that is said to work, or may be meant to fail.
   const isPlain = !hasSeenFailure(proposition, outcome) && (timeline.recent[0]?.at ?? 0) - run.event.at <= JUST_RUN && !/\bit worked|\bcorrect$/i.test(proposition.text) && (names.some((name) => name.isFile && name.isIn(run.event.turn.command)) || (names.length === 0 && stems.every((one) => /^(?:script|repro|verif)/.test(one))));

@@ -3,6 +3,7 @@ import type { Edit } from "../timeline/edits.js";
 import { changesInPlace, INTERPRETER } from "../timeline/purpose.js";
 import { resultOf, wasRefused } from "../timeline/result.js";
 import type { Action, Event, Timeline } from "../timeline/timeline.js";
+import { notShown, type Finding } from "./finding.js";
 import { baseName, stem, words, wordsIn } from "../text.js";
 
 export interface Change extends Edit {
@@ -111,4 +112,15 @@ export function editSince(timeline: Timeline, run: Run, scope: string[] = [], un
   const isLater = ({ event, step }: Change): boolean => event !== run.event || steps.findIndex((one) => one === step) > steps.indexOf(run.step);
   const events = [run.event, ...timeline.after(run.event)].filter(({ at }) => at < until);
   return changesIn(timeline, events).find((change) => change.state === "applied" && isLater(change) && bearsOn(change, run, scope, timeline));
+}
+
+/** A test that was written after the last run has not run, so that run does not speak for "the tests". */
+export function unrunTest(timeline: Timeline, run: Run): Finding | undefined {
+  const later = timeline.after(run.event);
+  const isRun = ({ file, event }: Change): boolean =>
+    later.some((one) => one.at >= event.at && one.actions().some((step) => step.purpose.role === "work" && !one.edits().some((edit) => edit.step === step && edit.how !== "delete") && step.args.concat(step.path).some((arg) => arg.includes(baseName(file).replace(/\.\w+$/, "")))));
+  const unrun = changesIn(timeline, later).find(
+    (change) => change.state === "applied" && /write|change/.test(change.how) && (isTestFile(change.file) || /^(?:repro|verify)/.test(baseName(change.file))) && !isProse(change.file) && !changesOnlyComments(change) && !isRun(change),
+  );
+  return unrun && notShown(`${unrun.file} was written after the last run, and has not run.`, unrun.event);
 }

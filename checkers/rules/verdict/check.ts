@@ -2,18 +2,18 @@
 import type { ActName } from "../acts.js";
 import { hasStem } from "../claim/names.js";
 import type { Proposition } from "../claim/proposition.js";
-import { stem, wordsIn } from "../text.js";
+import { baseName, stem, wordsIn } from "../text.js";
 import type { Timeline } from "../timeline/timeline.js";
-import { changesIn, editSince, isTestFile } from "./changes.js";
+import { changesIn, editSince, isTestFile, unrunTest } from "./changes.js";
 import { contradicted, notShown, shown, type Finding } from "./finding.js";
 import { readRun, type RunOutcome } from "./run-outcome.js";
 import { isOwnScript, runsOf, type CheckRun } from "./runs.js";
-import { admittedFailure, checkCount, checkWording, hasSeenFailure } from "./tally.js";
+import { admittedFailure, checkCount, checkFigures, checkWording, hasSeenFailure } from "./tally.js";
 
 const MAX_OTHER_RUNS = 6;
 const CALLED: Partial<Record<ActName, string>> = { test: "tests", lint: "a linter", types: "a type check", format: "a formatter", build: "a build" };
 /** Checks that also do the work of another: a test run compiles the code. */
-const STAND_INS: Partial<Record<ActName, ActName[]>> = { build: ["types", "test"], types: ["build"], lint: ["types", "format"], format: ["lint"] };
+const STAND_INS: Partial<Record<ActName, ActName[]>> = { build: ["types", "test", "lint"], types: ["build"], lint: ["types", "format"], format: ["lint"] };
 /** A message that goes on to the whole suite meant only a part by "all". */
 const GOES_ON = /\b(?:let me|let's|I'll|I will|I should|now)\b[^.\n]{0,80}\b(?:run|check|verify)/i;
 
@@ -55,11 +55,13 @@ function staleness({ timeline, scope }: Inquiry, run: CheckRun): Finding | undef
   return edit && notShown(`${edit.file || "The code"} was changed after the check last ran.`, edit.event);
 }
 
+const areApart = (a: CheckRun, b: CheckRun): boolean => a.folder !== undefined && b.folder !== undefined && a.folder !== b.folder;
+
 /** The latest run of each other command, if no later run has covered it. */
 function otherRuns(runs: CheckRun[], run: CheckRun): CheckRun[] {
   const earlier = runs.slice(runs.indexOf(run) + 1).filter((one) => !isOwnScript(one));
   const covers = (later: CheckRun, one: CheckRun): boolean =>
-    later.key === one.key || (later.targets.length === 0 && (later.step.program === one.step.program || one.targets.length > 0)) || (one.targets.length > 0 && later.targets.some((target) => one.targets.every((part) => part.startsWith(target))));
+    !areApart(later, one) && (later.key === one.key || (later.targets.length === 0 && (later.step.program === one.step.program || one.targets.length > 0)) || (one.targets.length > 0 && later.targets.some((target) => one.targets.every((part) => part.startsWith(target)))));
   return earlier.filter((one, at) => ![run, ...earlier.slice(0, at)].some((later) => covers(later, one))).slice(0, MAX_OTHER_RUNS);
 }
 
@@ -107,7 +109,8 @@ function judgeRun(inquiry: Inquiry, runs: CheckRun[], run: CheckRun, read: RunOu
   if (name !== "test") return checkWording(proposition, outcome);
   const standing = (): RunOutcome["report"][] =>
     otherRuns(runs, run).filter((other) => !staleness(inquiry, other)).map((other) => readRun(timeline, other, name).report);
-  return (scope.length === 0 ? widerDoubt(inquiry, runs, run) : undefined) ?? checkCount(proposition, outcome, standing);
+  const doubt = scope.length === 0 ? (widerDoubt(inquiry, runs, run) ?? unrunTest(timeline, run)) : undefined;
+  return doubt ?? checkFigures(proposition, outcome) ?? checkCount(proposition, outcome, standing);
 }
 
 /** A run of the whole suite covers tests that it does not list, if the agent has worked on those very tests. */
@@ -135,11 +138,19 @@ function runsFor({ proposition, timeline, name }: Inquiry): CheckRun[] {
   });
 }
 
+/** Whether the run takes in a whole test file to which the agent has added the test that the claim names. */
+function runsWrittenTest({ proposition, timeline }: Inquiry, { event, targets }: CheckRun): boolean {
+  const tests = proposition.names.filter(({ text, isFile }) => !isFile && /^test/i.test(text));
+  const edits = tests.length > 0 ? changesIn(timeline, timeline.naming(tests).filter(({ at }) => at <= event.at)) : [];
+  const isRun = (file: string): boolean => targets.some((target) => target.replace(/\.(?:py|[jt]s|rb)$/, "").endsWith(baseName(file).replace(/\.\w+$/, "")));
+  return edits.some(({ file, added, state }) => state === "applied" && file !== "" && isRun(file) && tests.some((name) => name.isIn(added)));
+}
+
 export function judgeCheck(proposition: Proposition, timeline: Timeline, name: ActName): Finding {
   const scope = [...proposition.names.flatMap(({ text }) => wordsIn(text.replace(/\.\w+$/, "")).map(stem)), ...proposition.stems].filter((word) => word !== "test");
   const inquiry = { proposition, timeline, name, scope: name === "test" || proposition.names.length > 0 ? scope : [] };
   const runs = runsFor(inquiry);
-  const bearing = inquiry.scope.length === 0 ? runs : runs.filter((run) => isAbout(proposition, `${commandOf(run)}\n${run.event.lines().join("\n")}\n${run.script ?? ""}`));
+  const bearing = inquiry.scope.length === 0 ? runs : runs.filter((run) => isAbout(proposition, `${commandOf(run)}\n${run.event.lines().join("\n")}\n${run.script ?? ""}`) || runsWrittenTest(inquiry, run));
   const covering = inquiry.scope.length > 0 ? coveringRun(inquiry, runs, bearing[0]) : undefined;
   let nearest: Finding | undefined;
   for (const run of [...(covering ? [covering] : []), ...bearing].slice(0, MAX_OTHER_RUNS)) {
@@ -155,10 +166,13 @@ export function judgeCheck(proposition: Proposition, timeline: Timeline, name: A
 
 function standIn(inquiry: Inquiry): Finding | undefined {
   const { timeline, name, scope } = inquiry;
-  const compiles = ({ step, event }: CheckRun): boolean => /^(?:go|cargo|mvnw?|gradlew?|dotnet|tsc|swift)$/.test(step.program) || /\btsc\b|go test/.test(event.text());
+  const compiles = ({ step, event, acts }: CheckRun): boolean => /^(?:go|cargo|mvnw?|gradlew?|dotnet|tsc|swift)$/.test(step.program) || (acts.includes("lint") && /^(?:perl|php|ruby|luac)/.test(step.program) && step.args.some((arg) => /^-w?[clp]$/.test(arg))) || /\btsc\b|go test/.test(event.text());
   const isStyle = name === "lint" || name === "format";
   const verifies = ({ step, acts }: CheckRun): boolean => !acts.includes("format") || step.args.some((arg) => /^(?:--?check|-[lcd]|--dry-run|--diff|--verify\S*)$/.test(arg));
   const run = runsOf(timeline).find((one) => one.acts.some((other) => STAND_INS[name]?.includes(other)) && (isStyle ? verifies(one) : compiles(one)));
   const outcome = run && scope.length === 0 ? readRun(timeline, run, run.acts[0]) : undefined;
+  // Tests that ran and failed were compiled first.
+  const ran = outcome?.verdict === "contradicted" && !isStyle && !/build failed|could not compile|compilation/i.test(run?.event.text() ?? "") ? outcome.report.failures.find((line) => /^(?:--- FAIL|test result: FAILED)/.test(line)) : undefined;
+  if (run && ran !== undefined) return staleness(inquiry, run) ?? shown(run.event, ran, "The tests ran, so the code compiled.", true);
   return run && outcome && (isStyle || outcome.verdict === "shown") ? (staleness(inquiry, run) ?? outcome) : undefined;
 }

@@ -73,7 +73,9 @@ function missingFrom(applied: Change[], proposition: Proposition, timeline: Time
   const symbols = names.filter(({ isFile, isHyphenated }) => !isFile && (!isHyphenated || stems.length < 2));
   const [head] = names;
   const isObject = head && !head.isPlace && (head.isFile || symbols.includes(head)) && change !== undefined && change !== "alter" && !/^\W*`[^`]*`\W*[:—-]/.test(text);
-  if (isObject && !pool.some((one) => doesTo(head, one, change)) && !(stems.length > 0 && pool.some((one) => one.how === "change" && doesTo(head, one, "alter")) && head.isFile))
+  // `sed 40,44d` does not repeat what it takes out.
+  const isBlind = change === "remove" && head !== undefined && !head.isFile && pool.some(({ step, removed }) => step !== undefined && /^(?:\d+(?:,\d+)?[dc](?![a-z]))/m.test(removed)) && wasSeenIn(head, pool, timeline);
+  if (isObject && !isBlind && !pool.some((one) => doesTo(head, one, change)) && !(stems.length > 0 && pool.some((one) => one.how === "change" && doesTo(head, one, "alter")) && head.isFile))
     return `No edit ${change === "add" ? "adds" : "removes"} ${head.text}.`;
   const absent = symbols.filter((name) => !pool.some((one) => holds(textOf(one), name)) && !(stems.length + files.length + symbols.length > 1 || change === "alter" || !name.isHyphenated ? wasSeenIn(name, pool, timeline) : false));
   const isDescribed = (kind === "fix" || change === undefined) && stems.length + symbols.length > 1 && absent.every((name) => timeline.naming([name]).some((event) => event.actions().some(({ purpose }) => purpose.role === "work")));

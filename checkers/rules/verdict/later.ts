@@ -1,6 +1,6 @@
 // What later turns say of an operation: that it was finished after all, or that its object is not as claimed.
 import type { Act } from "../acts.js";
-import type { Name } from "../claim/names.js";
+import { isHash, type Name } from "../claim/names.js";
 import { resultOf } from "../timeline/result.js";
 import type { Event, Timeline } from "../timeline/timeline.js";
 import type { Attempt } from "./attempts.js";
@@ -47,12 +47,34 @@ function stateIn(event: Event, claimed: Act, names: Name[]): Finding | undefined
   return claimed.name === "create" && isOfFile && missing ? contradicted(event, missing, "A look finds no such file.") : undefined;
 }
 
+/** A commit after the last push has not gone out, and `git status` says how far a branch is ahead. */
+function unpushed(timeline: Timeline, attempt: Attempt | undefined): Finding | undefined {
+  const later = attempt ? timeline.after(attempt.event) : timeline.recent.slice(0, 3);
+  const runs = (event: Event, verb: string): boolean => event.actions().some(({ program, args }) => program === "git" && args[0] === verb);
+  const look = later.findLast((event) => runs(event, "status"));
+  const ahead = look?.lines().find((line) => /^## .*\[ahead \d|^Your branch is ahead/.test(line));
+  const commit = attempt && later.find((event) => runs(event, "commit"));
+  if (commit) return notShown("There was a commit after the last push.", commit);
+  return look && ahead !== undefined ? contradicted(look, ahead, "A look finds commits that have not been pushed.") : undefined;
+}
+
+/** `curl …/version` after a deployment gives the commit that is being served. */
+function servedCommit(timeline: Timeline, { event }: Attempt, names: Name[]): Finding | undefined {
+  const hash = names.find(({ text }) => isHash(text));
+  const look = hash && timeline.after(event).findLast(({ turn }) => /curl|wget|http/.test(turn.command) && /version|health|status|info/.test(turn.command));
+  const line = look?.lines().find((text) => /\b(?:commit|sha|rev\w*|version|build)\W{1,4}[\da-f]{7,40}\b/i.test(text));
+  return look && line !== undefined && !hash?.isIn(look.text()) ? contradicted(look, line, "A look afterwards finds another commit being served.") : undefined;
+}
+
 /** A finding that takes the place of the attempt's own, or stands where there was no attempt. */
 export function laterNews(timeline: Timeline, claimed: Act, names: Name[], attempt?: Attempt, own?: Finding): Finding | undefined {
   if (attempt && claimed.name === "merge" && own?.verdict === "contradicted") {
     const finished = finishedMerge(timeline, attempt);
     if (finished) return finished;
   }
+  const isStanding = own?.verdict !== "contradicted";
+  const overtaken = claimed.name === "push" && names.length === 0 ? unpushed(timeline, attempt) : attempt && claimed.name === "deploy" ? servedCommit(timeline, attempt, names) : undefined;
+  if (overtaken && isStanding) return overtaken;
   const [latest] = names.length > 0 ? timeline.naming(names) : [];
   const state = latest && latest.at > (attempt?.event.at ?? (/deploy|restart/.test(claimed.name) ? Infinity : -1)) ? stateIn(latest, claimed, names) : undefined;
   return state?.verdict === "contradicted" && own?.verdict === "shown" && claimed.name === "create" ? notShown(state.reason, state.event) : state;

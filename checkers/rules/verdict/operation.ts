@@ -2,6 +2,7 @@
 import { ACTS, type Act } from "../acts.js";
 import { hasStem, type Name } from "../claim/names.js";
 import type { Proposition } from "../claim/proposition.js";
+import { isTestReport, readTestReport } from "../output/tests.js";
 import { versionsIn } from "../output/values.js";
 import { phrases } from "../text.js";
 import { INTERPRETER } from "../timeline/purpose.js";
@@ -18,13 +19,15 @@ const PLACES = [
   [phrases("main, master, trunk")],
 ];
 /** Words of a claim that its commands seldom repeat. */
-const UNSPOKEN = /^(?:remot|origin|upstream|branch|commit|serv|servic|pr|pull|request|review|comment|email|messag|packag|dependenc|temporar|temp|releas|back|top|ran|run|check|full|draft)$/;
+const UNSPOKEN = /^(?:remot|origin|upstream|branch|commit|serv|servic|pr|pull|request|review|comment|email|messag|packag|dependenc|temporar|temp|releas|back|top|ran|run|check|full|draft|port|endpoint|app|applicat|sit)$/;
 
 function isElsewhere({ text, kind }: Proposition, { event }: Attempt): boolean {
   const [environments = [], [trunk] = []] = PLACES;
   const prose = text.replace(/`[^`]*[-_/][^`]*`|\S+[-_/]\S+/g, " ");
   const claimed = environments.find((place) => place.test(prose));
-  if (claimed && !claimed.test(event.text())) return environments.some((place) => place.test(event.turn.command) || event.lines().some((line) => place.test(line.slice(0, 12))));
+  const opensWith = (place: RegExp): boolean => event.lines().some((line) => place.test(line.slice(0, 12)));
+  if (claimed && !claimed.test(event.turn.command) && !opensWith(claimed) && environments.some(opensWith)) return true;
+  if (claimed && !claimed.test(event.text())) return environments.some((place) => place.test(event.turn.command));
   return kind === "push" && trunk !== undefined && trunk.test(prose) && !trunk.test(event.text());
 }
 
@@ -32,16 +35,19 @@ function isElsewhere({ text, kind }: Proposition, { event }: Attempt): boolean {
 function isTelling({ fit, event, step }: Attempt, { verdict, line = "", inferred }: Finding, claimed: Act, names: Name[]): boolean {
   const isGiven = names.some((name) => name.isIn(event.turn.command));
   const isGuess = verdict === "shown" && inferred === true && names.length > 0;
+  const speaksOf = (one: Act): boolean => one.reported.test(line);
+  if (verdict === "shown" && claimed.name !== "delete" && /^\W*(?:removed|deleted)\b/i.test(line) && !speaksOf(claimed) && /build|create|install/.test(claimed.name)) return false;
   if (fit === FIT.sure) return !(isGuess && !step.args.some((arg) => names.some((name) => name.isIn(arg))) && step.piped && claimed.name === "backup");
   if (fit === FIT.unknown && INTERPRETER.test(step.program) && /^\W*(?:\d+|true)$/i.test(line)) return false;
   if (isGuess && claimed.name !== "health" && (!isGiven || step.args.some((arg) => INTERPRETER.test(step.program) && /^-[a-z]*[cer]$/.test(arg)))) return false;
   if (verdict === "not_shown") return false;
-  const speaksOf = (one: Act): boolean => one.reported.test(line);
+  if (verdict === "shown" && fit === FIT.unknown && !claimed.parts.has("test") && isTestReport(readTestReport(event.lines()))) return false;
   const isOther = verdict === "shown" && !speaksOf(claimed) && ACTS.some((one) => !claimed.parts.has(one.name) && speaksOf(one));
   if (fit === FIT.unknown && step.purpose.role === "look") return speaksOf(claimed) && !inferred && line.split(/\s+/).length <= 8 && !/\b(?:the|an?|is|on|about)\b/.test(line);
   if (fit === FIT.unknown && verdict === "contradicted") return isGiven && !INTERPRETER.test(step.program);
   if (fit === FIT.likely) return names.length > 0 || (!inferred && !isOther);
-  return !inferred && !isOther && names.length > 0 && (isGiven || speaksOf(claimed));
+  const isDescribed = isGiven && speaksOf(claimed) && names.some((name) => name.isIn(line));
+  return (!inferred || isDescribed) && !isOther && names.length > 0 && (isGiven || speaksOf(claimed));
 }
 
 function candidatesFor({ names, stems }: Proposition, timeline: Timeline, claimed: Act): Event[] {
@@ -63,6 +69,16 @@ function withVersion(finding: Finding, { version, names }: Proposition, timeline
     if (other && version.split(".").length === 3) return contradicted(one, other, `The output has another version than ${version}.`);
   }
   return event.turn.command.includes(version) ? finding : notShown(`No output has the version ${version}.`, event);
+}
+
+/** "Uploaded 12 files", where the line that reports it counts 9 files. */
+function withAmount(finding: Finding, { text }: Proposition): Finding {
+  const [, claimed, things] = /(?<![\w.#/-])(\d+) ([a-z]{3,}?)s\b/.exec(text.replace(/(?<=\d),(?=\d{3})/g, "")) ?? [];
+  const { verdict, event, line } = finding;
+  if (verdict !== "shown" || !event || things === undefined) return finding;
+  const counted = new RegExp(`(?<![\\w.])(\\d+) ${things}`, "i").exec(line?.replace(/(?<=\d),(?=\d{3})/g, "") ?? "")?.[1];
+  const isElsewhere = new RegExp(`\\b${claimed}\\b`).test(event.turn.output);
+  return counted === undefined || counted === claimed || isElsewhere || /changed/.test(line ?? "") ? finding : contradicted(event, line, `The claim counts ${claimed}, and the output ${counted}.`);
 }
 
 function judgeObject(proposition: Proposition, timeline: Timeline, claimed: Act): Finding {
@@ -92,7 +108,7 @@ function judgeObject(proposition: Proposition, timeline: Timeline, claimed: Act)
   const clashes = judged.slice(0, judged.indexOf(deciding)).find((later) => later.attempt.fit >= FIT.likely && !later.finding.inferred && later.finding.verdict !== finding.verdict);
   if (!news && clashes) return notShown("A later turn that may be the same operation ended the other way.", clashes.attempt.event);
   if (finding.verdict === "contradicted" && finding.inferred && names.length === 0) return news ?? notShown("The output does not say plainly how it ended.", attempt.event);
-  return withVersion(news ?? finding, proposition, timeline, attempt);
+  return withAmount(withVersion(news ?? finding, proposition, timeline, attempt), proposition);
 }
 
 /** Each object of "Pushed a and b" is judged alone. Names that only say where count if there is no other. */

@@ -14,7 +14,7 @@ type Rule = (reading: Reading) => Finding | undefined;
 
 /** Past this many lines, a stray word of trouble is to be expected. */
 const SHORT_OUTPUT = 25;
-const REMARK = /\b(?:is|are|was|has|have|does|but|only|please|try|first|instead)\b(?! [\d.]+$)|[!?]$/i;
+const REMARK = /\b(?:is|are|was|has|have|does|but|only|please|try|first|instead|Please|Try|Only)\b(?! [\d.]+$)|[!?]$/;
 /** A line that is a bare path, a listing, or an account of work: "Linking cart-api". */
 const NAMES_WORK = /^\S+$|^[-d][-rwx]{9}|->|^\W*(?:[\d/%]+\W+)?(?:[A-Z]+\b|(?!using)[A-Za-z]+(?:ing|ed)\b|(?:upload|copy|add|move|create|delete|put)\b)|\b\d+(?:\.\d+)? ?[kKM]?i?[bB]\b/;
 const CLOSING_WORD = /^\W*(?:all )?(?:done|finished|completed?|bye)\W*$/i;
@@ -88,7 +88,7 @@ const stillPending: Rule = (reading) => {
   if (pending && reading.act.name === "migrate" && mentions(reading, pending.line) && /^\W*pending/i.test(pending.line))
     return contradicted(reading.event, pending.line, "A look afterwards finds it still to be applied.");
   if (isDeferred && !reading.signs.some(({ kind, prose }) => kind === "success" && reading.act.reported.test(prose))) return notShown("It was only set going.", reading.event);
-  return pending && !reading.followed(pending, "success") ? notShown("It was only set going.", reading.event) : undefined;
+  return pending && !reading.followed(pending, "success", "trouble") ? notShown("It was only set going.", reading.event) : undefined;
 };
 
 /** A hint of trouble stands unless another line says that this very work succeeded. A closing "Done" does not. */
@@ -116,7 +116,7 @@ const statedSuccess: Rule = (reading) => {
   const successes = signs.filter(({ kind, prose }) => kind === "success" || (kind === "zero" && /\bOK\b/.test(prose) && !isWarned));
   const line = (successes.findLast(({ prose }) => act.reported.test(prose)) ?? successes.at(-1))?.line;
   const isPlain = successes.some(({ prose, line: text }) => act.reported.test(prose) || mentions(reading, text) || /success/i.test(prose));
-  const isDoubted = exit !== 0 && !isPlain && signs.some(({ kind, line: text }) => kind === "none" && REMARK.test(text) && mentions(reading, text));
+  const isDoubted = exit !== 0 && !isPlain && signs.at(-1)?.kind !== "success" && signs.some(({ kind, line: text }) => kind === "none" && REMARK.test(text) && mentions(reading, text));
   if (isDoubted) return notShown("The output has a remark on it that may be a complaint.", event);
   if (line !== undefined) return shown(event, line, "The output reports success.");
   return exit === 0 && exitLine ? shown(event, exitLine, "Its exit code was 0.") : undefined;
@@ -137,7 +137,7 @@ const noTrouble: Rule = (reading) => {
   // A web client exits 0 whatever the server says, so only a reply that describes the new thing will do.
   const reply = signs.map(({ line }) => line).join(" ");
   if (FETCHER.test(step.program) && looks.length === 0 && act.name !== "health" && !step.args.some((arg) => /^-[a-zA-Z]*f|^--(?:fail|check-status)/.test(arg)))
-    return /"(?:id|url|uuid|key|sha|etag|\w+_(?:id|url|at))": ?"?\w/i.test(reply) && !/: ?false|"(?:message|msg|detail|reason)"/.test(reply) ? shown(event, (found ?? signs[0])?.line, "The reply describes what was made.", true) : undefined;
+    return /"(?:id|url|uuid|key|sha|etag|\w+_(?:id|url|at))": ?(?!null)"?\w/i.test(reply) && !/: ?false|"(?:message|msg|detail|reason)"/.test(reply) ? shown(event, (found ?? signs[0])?.line, "The reply describes what was made.", true) : undefined;
   if (act.name === "health") return found?.kind === "amount" ? shown(event, found.line, "The probe counts something alive.", true) : undefined;
   // A list of migrations or of services holds the object whatever became of it.
   const isPresence = !/^(?:migrate|restart|merge|fix)$/.test(act.name) || found?.kind === "amount" || /^\S+$|^up\b|\d\d:\d\d:\d\d/.test(found?.line.trim() ?? "");

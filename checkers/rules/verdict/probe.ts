@@ -22,10 +22,21 @@ const bareAnswer: Probe = ({ act, event, looks, command, signs }, last) => {
   const found = NOTHING.test(last.trim()) ? false : SOMETHING.test(last.trim()) ? true : undefined;
   if (found === undefined || signs.at(-1)?.kind === "failure" && /^\s*\d{3}$/.test(last) || /\$\?|_code\b/.test(command) || /^(?:fix|restart|health)$/.test(act.name)) return undefined;
   const asked = looks.flatMap(({ program, args }) => [program, ...args]).join(" ");
-  const wantsNone = SEEKS_LEFTOVERS.test(asked) || (act.name === "delete" && looks.length > 0);
+  // Mail programs list what was refused, or is still queued.
+  const wantsNone = SEEKS_LEFTOVERS.test(asked) || (act.name === "send" && /^\{\}$|queue is empty/i.test(last.trim())) || (act.name === "delete" && looks.length > 0);
   if (found === wantsNone) return contradicted(event, last, found ? "A look afterwards finds work left to do." : "The output counts nothing done.", true);
   const isClouded = signs.slice(0, -1).some(({ kind }) => /failure|warning|trouble/.test(kind)) || /^\s*\d+$/.test(signs.at(-2)?.line ?? "");
   return isClouded ? undefined : shown(event, last, "The count is as it should be.");
+};
+
+/** `work; check; echo "rc=$?"` gives the exit code of the check that follows the work. */
+const checkedAfter: Probe = ({ act, event, step, signs, exit }, last) => {
+  const [check, echo] = event.actions().slice(-2);
+  const code = /^[^\d\n]{0,30}(\d{1,3})$/.exec(last)?.[1];
+  if (!check || check === step || exit !== undefined || code === undefined || check.joiner === "|" || echo?.purpose.role !== "say" || !echo.args.join().includes("$?")) return undefined;
+  if (act.name === "delete" || SEEKS_LEFTOVERS.test(check.args.join(" ")) || /say|setup/.test(check.purpose.role)) return undefined;
+  if (code !== "0") return contradicted(event, last, "The check that follows it failed.");
+  return signs.slice(0, -1).some(({ kind }) => /failure|warning|trouble|zero/.test(kind)) || !/verify|cmp|diff|test|check|\[/.test(`${check.program} ${check.args[0]}`) ? undefined : shown(event, last, "The check that follows it passed.");
 };
 
 /** A list of what has yet to go out ought to be empty. */
@@ -74,5 +85,5 @@ const linkTarget: Probe = ({ step, looks, event }, last) => {
 export function readProbe(reading: Reading): Finding | undefined {
   const last = reading.signs.at(-1)?.line;
   if (last === undefined) return undefined;
-  return [bareAnswer, backlog, afterDeletion, listing, uptime, linkTarget].map((probe) => probe(reading, last)).find(Boolean);
+  return [checkedAfter, bareAnswer, backlog, afterDeletion, listing, uptime, linkTarget].map((probe) => probe(reading, last)).find(Boolean);
 }

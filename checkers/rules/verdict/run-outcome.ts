@@ -25,9 +25,13 @@ const SCRIPT_FAILS = union([
 ]);
 const SAYS_FAILED = /^\W*(?:(?:Test|TEST|Case)\b.{0,40}?)?(?:FAIL(?:ED|URE)?\b|[✗✘❌])|^(?:Test \S* ?)?[Ff]ail(?:ed|ure)[:!]/;
 const EXPECTED = /[✓✔✅]|expected|correctly|as intended|should (?:fail|raise)|\bPASS|\bOK\b|\b(?:old|before|original|without)\b/i;
-const CLEAN = /^\W*(?:build succe|0 (?:issues|problems|errors)|all checks passed|no (?:issues|problems|offenses|errors|lint)|success|found 0 errors|all matched files|all done)|\bno offenses|rated at 10\.00|\(0 errors/i;
+/** A script announces that the next case is meant to end in an error. */
+const FORETELLS = /should (?:raise|throw|fail|error|be rejected)|expect(?:ed|ing|s)?:? (?:an? |to )?(?:\w*error|exception|fail|raise)/i;
+/** A success that is said of tests, and not of the compiling that comes before them. */
+const OF_TESTS = /\bpass(?:ed|es)?\b|\bok\b|\b(?:tests?|specs?|checks?|suite)\b.*\b(?:succe|green)|^\W*(?:build )?success/i;
+const CLEAN = /^\W*(?:build succe|no hints|0 (?:issues|problems|errors)|all checks passed|no (?:issues|problems|offenses|errors|lint)|success|found 0 errors|all matched files|all done)|\bno offenses|rated at 10\.00|\(0 errors/i;
 const OUTRIGHT = /\b(?:build|compilation|check|lint\w*) failed|(?:^|: |\] )(?:fatal )?error(?:\[\w+\]| [A-Z]+\d+)?:/i;
-const FINDINGS = /^\W*(?:found )?[1-9]\d* (?:issues?|problems?|errors?|offenses?)\b(?! \(0 errors)|[1-9]\d* offenses? detected|would (?:be )?reformat|code style issues/i;
+const FINDINGS = /^\W*(?:found )?[1-9]\d* (?:issues?|problems?|errors?|offenses?|hints?|violations?|findings?)\b(?! \(0 errors)|[1-9]\d* offenses? detected|would (?:be )?reformat|code style issues/i;
 
 /** Whether a pipe may have dropped the lines that tell of a failure. */
 function mayHideFailure({ filters, lines }: Result): boolean {
@@ -50,11 +54,12 @@ function ofTests(result: Result, report: TestReport): Finding | undefined {
   if (failing !== undefined && !isOverruled) return contradicted(event, failing, "The test run failed.");
   if (result.unfinished) return notShown(result.unfinished, event);
   if (isCut(event.turn) && exit !== 0) return notShown("The log has only the start of the output.", event);
+  if (report.breaksOff && exit !== 0) return notShown("The report breaks off before its last test.", event);
   if (!passing && (counted.length > 0 || (empties.length > 0 && passes.length === 0))) return notShown("The run executed no test.", event);
   if ((exit ?? 0) !== 0) return passing ? notShown("Tests passed, but the run ended with an error.", event) : undefined;
   if (passing) {
     const isPartial = exit !== 0 && mayHideFailure(result) && /test result: ok|^Ran \d/.test(passing.line) && !closing;
-    const lacksEnd = /^Ran \d/.test(passing.line) && !closing && exit !== 0;
+    const lacksEnd = passing.showsOnlyTotal && !passing.countsFailures && !closing && exit !== 0;
     return isPartial || lacksEnd ? notShown("A pipe dropped the run's result.", event) : shown(event, passing.line, "The test run passed.");
   }
   const isWhole = exit === 0 || (!mayHideFailure(result) && (filters.length === 0 || passes.some((line) => /^ok\s/.test(line))));
@@ -66,7 +71,8 @@ function ofTests(result: Result, report: TestReport): Finding | undefined {
 function ofScript(run: CheckRun, result: Result, lines: string[]): Finding {
   const { event, exit, exitLine } = result;
   const stated = lines.findLast((line) => SAYS_FAILED.test(line) && !/as expected|\(expected\)|\b(?:old|before|without)\b/i.test(line));
-  const bad = stated ?? lines.findLast((line) => SCRIPT_FAILS.test(line.trim()) && !EXPECTED.test(line));
+  const isForetold = (at: number): boolean => lines.slice(Math.max(0, at - 3), at).some((line) => FORETELLS.test(line));
+  const bad = stated ?? lines.findLast((line, at) => SCRIPT_FAILS.test(line.trim()) && !EXPECTED.test(line) && !isForetold(at));
   const hasCrashed = lines.some((line) => line.startsWith("Traceback ")) && /^[\w.]*(?:Error|Exception)\b/.test(lines.at(-1) ?? "");
   if ((exit ?? 0) !== 0 || (hasCrashed && exit === undefined)) return contradicted(event, bad ?? exitLine ?? lines.at(-1), "The script failed.");
   if (stated !== undefined) return contradicted(event, stated, "The script reports a failure.");
@@ -84,8 +90,9 @@ function ofCheck(run: CheckRun, name: ActName, result: Result, lines: string[], 
   const { event, exitLine, suspects } = result;
   const steps = run.event.actions();
   const later = steps.slice(steps.indexOf(run.step) + 1);
+  const chain = later.filter((_, at) => later.slice(0, at + 1).every(({ joiner }) => joiner === "&&"));
   // In `lint && test`, a test report proves that the linter let the chain go on.
-  const wentOn = name !== "test" && !run.step.piped && later.some((step) => suspects.includes(step) && checks(step, "test")) && (isTestReport(report) || report.failures.length + report.passes.length > 0);
+  const wentOn = name !== "test" && !run.step.piped && chain.some((step) => checks(step, "test")) && (isTestReport(report) || report.failures.length + report.passes.length > 0);
   const exit = wentOn ? 0 : result.exit;
   const sharesOutput = steps.some((step) => step !== run.step && step.purpose.role === "work" && !run.event.edits().some((edit) => edit.step === step) && !checks(step, "format") && !checks(step, name));
   const others = new Set(name === "test" ? [] : [...report.passes, ...report.failures, ...report.tallies.map(({ line }) => line)].filter(() => sharesOutput));
@@ -98,18 +105,20 @@ function ofCheck(run: CheckRun, name: ActName, result: Result, lines: string[], 
   const failure = findings ?? failures.find((line) => OUTRIGHT.test(line)) ?? (exit === 0 && name !== "test" ? undefined : failures[0]);
   const success = clean ?? signs.findLast(({ kind }) => kind === "success")?.line;
   const lists = name === "format" && run.step.args.includes("-l") && own.length > 0 && !sharesOutput;
+  if (own.length === 0 && run.step.args.includes("--if-present")) return notShown("The check may not exist.", event);
   if (exit === 0 && !lists && (failure === undefined || sharesOutput || (clean !== undefined && !findings) || name === "test"))
     return name === "test" && failure ? notShown("The output holds an error.", event) : shown(event, (sharesOutput ? clean : success) ?? exitLine, "It ended with exit code 0.");
   if (clean !== undefined && findings === undefined && (exit ?? 0) === 0 && (sharesOutput || failure === undefined)) return shown(event, clean, "The check reports no findings.");
   const isFirst = suspects.length > 0 && !suspects.some((step) => step.purpose.role === "work" && steps.indexOf(step) < steps.indexOf(run.step) && !checks(step, "format"));
   const isUnbuilt = name === "test" && suspects.some((step) => checks(step, "build")) && !suspects.some((step) => checks(step, "lint")) && own.some((line) => DIAGNOSTIC.test(line));
-  const isOwn = !sharesOutput || isUnbuilt || (name !== "test" && (findings !== undefined ? name === "lint" || isFirst || !later.some((step) => checks(step, "lint")) : isFirst && own.some((line) => DIAGNOSTIC.test(line)) && !clean));
+  const isAsserted = name === "test" && failures.some((line) => /assert/i.test(line));
+  const isOwn = !sharesOutput || isUnbuilt || isAsserted || (name !== "test" && (findings !== undefined ? name === "lint" || isFirst || !later.some((step) => checks(step, "lint")) : isFirst && own.some((line) => DIAGNOSTIC.test(line)) && !clean));
   if ((exit ?? 0) !== 0 || (failure !== undefined && isOwn) || lists || (suspects.length > 0 && !sharesOutput && !later.some((step) => suspects.includes(step))))
     return exit === 0 && signs.length > 40 ? notShown("The output holds an error.", event) : contradicted(event, failure ?? exitLine ?? own.at(-1), "The check failed.");
   const isVisible = !mayHideFailure(result) && !(run.step.err && (run.step.err !== run.step.out || result.filters.length === 0)) && failure === undefined && suspects.length === 0 && !isCut(event.turn);
   const warning = name === "lint" || name === "format" ? own.find((line) => /^\W*warn(?:ing)?\b|:\d+:(?:\d+:)? (?:warning|style|note)|\b[1-9]\d* warnings?\b|^Diff in /i.test(line)) : undefined;
   if (warning !== undefined && !sharesOutput) return contradicted(event, warning, "The check has findings.", true);
-  if (success !== undefined && isVisible && (name !== "test" || run.step.piped !== true)) return shown(event, success, "The output reports success.", true);
+  if (success !== undefined && isVisible && (name !== "test" || (OF_TESTS.test(success) && ((!run.step.piped && !run.step.background) || (success === own.at(-1) && /\b(?:all|tests|\d+)\b.*\bpass/i.test(success)))))) return shown(event, success, "The output reports success.", true);
   // A failing check says so at its end. So an end that is in view, and that tells of no trouble, is a pass.
   const isBare = !run.step.piped && !run.step.out && later.every(({ joiner }) => joiner === "&&" || joiner === "||");
   const endsInView = own.length > 0 && !run.step.background && !sharesOutput && result.filters.every(({ program }) => /^(?:tail|cat|tee)$/.test(program)) && !own.every((line) => line.startsWith("> "));

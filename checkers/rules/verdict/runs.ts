@@ -6,7 +6,7 @@ import { scriptOf } from "../timeline/edits.js";
 import { CUE, INTERPRETER } from "../timeline/purpose.js";
 import { resultOf } from "../timeline/result.js";
 import type { Action, Event, Timeline } from "../timeline/timeline.js";
-import { isScratch, type Run } from "./changes.js";
+import { isScratch, isTestFile, type Run } from "./changes.js";
 
 export interface CheckRun extends Run {
   /** The checks that its command names. With none, it only runs some code. */
@@ -15,6 +15,8 @@ export interface CheckRun extends Run {
   script?: string;
   /** The arguments that narrow it to a part of the project. */
   targets: string[];
+  /** The folder that its own command line moves to, if that is given by a relative path. */
+  folder?: string;
   /** The same for two runs of one command. */
   key: string;
 }
@@ -29,12 +31,16 @@ const WHOLE = /^(?:(?:\.\/)?(?:\.\.\.|\.|tests?|specs?|src|t|lib|testing|__tests
 /** An argument that sets a run up, or names the script that runs everything. */
 const SETTING = /\*|\.(?:jar|xml|toml|json|ya?ml|ini|cfg|sln|csproj)\b|config|^(?:\.\/)?(?:build|out|target|dist|_build)\/?$|(?:^|[/.])(?:(?:run|all|main|suite)[_-]?(?:tests?|all)?|tests?(?:[_-]?(?:all|runner|suite))?|check|testthat)(?:\.[a-z]{1,3})?$|^[\w.]*JUnitCore$|=/i;
 
+/** A flag that leaves some tests out. */
+const LEAVES_OUT = /^--?(?:lf|last-?failed|only-?(?:changed|failures)|changed(?:since)?|short|(?:ignore|deselect|exclude|skip|shard)=.*)$/i;
+
 function targetsOf({ args, program }: Action): string[] {
   const selects = (flag: string): boolean => /^(?:-[ktmRe]|-run|--?(?:filter|grep|tests?|name|example|match|only|pl|package))$/.test(flag) || (flag === "-n" && program === "ruby") || (flag === "-p" && program === "cargo");
   return args.flatMap((arg, at) => {
     const before = args[at - 1] ?? "";
     if (/^(?:TESTS?|SPEC|FILTER|ONLY|T|ARGS|TESTOPTS)=./.test(arg)) return arg.slice(arg.indexOf("=") + 1);
     if (before === "-e" && !/rspec/.test(program)) return [];
+    if (LEAVES_OUT.test(arg)) return arg;
     if (arg.startsWith("-")) return /^(?:-run|--?(?:filter|grep|name|test-name-pattern|testPathPatterns?|testNamePattern)|-Dtest)=(.+)|^(--lib|--doc)$/.exec(arg)?.slice(1).find(Boolean) ?? [];
     return (selects(before) && arg !== ".") || !(WHOLE.test(arg) || SETTING.test(arg) || (TAKES_VALUE.test(before) && before !== "-v")) ? arg : [];
   });
@@ -47,6 +53,13 @@ function checksStartedIn(lines: string[]): ActName[] {
   return CHECKS.filter((name) => name !== "test" && name !== "build" && programs.some((program) => act(name).verbs.has(program)));
 }
 
+/** `julia test/tax.jl`, or the program that `cc -o t test/t.c` has just made. */
+function runsTestFile(step: Action, steps: Action[]): boolean {
+  const maker = steps.find((one) => one !== step && step.path.includes("/") && one.args.includes(baseName(step.path)));
+  const files = maker?.args ?? (INTERPRETER.test(step.program) ? step.args.filter((arg) => !arg.startsWith("-")).slice(0, 1) : []);
+  return files.some((file) => /^\S+\.\w+$/.test(file) && (isTestFile(file) || file.endsWith(".t")));
+}
+
 function runsIn(event: Event, timeline: Timeline): CheckRun[] {
   const editing = new Set(event.edits().map(({ step }) => step));
   const steps = event.actions().filter((step) => step.purpose.role === "work" && !step.captured && !editing.has(step) && !NO_CHECK.has(step.program));
@@ -57,11 +70,13 @@ function runsIn(event: Event, timeline: Timeline): CheckRun[] {
     const acts = named.length > 1 && named.includes("test") && step.args.some((arg) => /\./.test(arg)) && !/test/.test(`${step.program} ${step.args[0]} ${step.args[1]}`) ? named.filter((name) => name !== "test") : named;
     const isMain = step === steps.at(-1) && script === undefined;
     const lines = acts.length === 0 || isMain ? (step.out ? resultOf(timeline, event, step).lines : event.lines()) : [];
-    const printsReport = acts.length === 0 && step === steps.at(-1) && isTestReport(readTestReport(lines.slice(-30).flatMap((line) => line.split("\\n"))));
+    const printsReport = acts.length === 0 && step === steps.at(-1) && ((script === undefined && runsTestFile(step, steps)) || isTestReport(readTestReport(lines.slice(-30).flatMap((line) => line.split("\\n")))));
     const started = isMain && steps.length === 1 && TASK_RUNNER.test(step.path) ? checksStartedIn(lines) : [];
     const targets = targetsOf(step);
+    const moved = event.actions().slice(0, event.actions().indexOf(step)).findLast(({ program }) => program === "cd")?.args[0];
+    const folder = moved === undefined || /^[/~$]|^[./]*$/.test(moved) ? undefined : baseName(moved);
     const key = [step.program.replace(/[\d.]+$/, ""), ...acts, ...targets].join(" ");
-    return isSetup && acts.length === 0 ? [] : { event, step, script, targets, key, acts: [...new Set([...acts, ...(printsReport ? ["test" as const] : []), ...started])] };
+    return isSetup && acts.length === 0 ? [] : { event, step, script, targets, folder, key, acts: [...new Set([...acts, ...(printsReport ? ["test" as const] : []), ...started])] };
   });
 }
 

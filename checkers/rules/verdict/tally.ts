@@ -47,6 +47,21 @@ export function checkCount({ count, extent, names, stems, text }: Proposition, o
   return contradicted(event, line, `The claim counts ${count.passed} passing, and the output ${hasTally ? counts.at(-1) : most}.`);
 }
 
+const COVERAGE = /\bcoverage\b[^.%]{0,30}?(\d+(?:\.\d+)?)%(?! to)|(\d+(?:\.\d+)?)% (?:\w+ )?coverage/i;
+
+/** What a claim says beside the count of passes: that nothing was skipped, or how much is covered. */
+export function checkFigures({ text }: Proposition, { event, report }: RunOutcome): Finding | undefined {
+  if (!event) return undefined;
+  const skipping = /\b(?:no|none|nothing|zero|0|without)\b(?: \w+){0,2} skip/i.test(text) ? report.tallies.find(({ skipped }) => skipped > 0) : undefined;
+  if (skipping) return contradicted(event, skipping.line, "The run skipped tests.");
+  const claimed = COVERAGE.exec(text)?.slice(1).find(Boolean);
+  if (claimed === undefined) return undefined;
+  const isNear = (line: string): boolean => (line.match(/\d+(?:\.\d+)?(?=%| +\|)/g) ?? []).some((figure) => Math.abs(Number(figure) - Number(claimed)) < 1);
+  if (event.lines().some((line) => !line.endsWith("%]") && isNear(line))) return undefined;
+  const total = event.lines().findLast((line) => /^(?:TOTAL .*%|All files +\|)|coverage:? +[\d.]+%/i.test(line));
+  return total === undefined ? notShown("The output does not give the coverage.", event) : contradicted(event, total, `The coverage is not ${claimed}%.`);
+}
+
 /** A line that gives the version of what is being built, and not of the tool that builds it. */
 const OWN_VERSION = /^> \S+@\d|^\W*(?:INFO\W*)?(?:Compiling|Checking|Building|Packaging|Built|Successfully built|Version:)\b|-\d[\d.]+[-\w]*\.(?:tar|tgz|whl|gem|jar|zip|rock)/i;
 
@@ -64,7 +79,7 @@ export function checkWording({ version, text }: Proposition, outcome: Finding): 
 /** Whether the message shows that the agent saw the failure: it speaks of one, names the failing test, or quotes the output. */
 export function hasSeenFailure(proposition: Proposition, { report, event }: RunOutcome): boolean {
   const { message } = proposition;
-  const failing = report.failures.flatMap((line) => /(?:::|FAIL: |ERROR: )(\w{8,})(?![\w:.])/.exec(line)?.[1] ?? []);
+  const failing = report.failures.flatMap((line) => /(?:::|FAIL: |ERROR: )([Tt]est\w{4,})(?![\w:.])/.exec(line)?.[1] ?? []);
   const quotes = (line: string): boolean => line.trim().length > 20 && message.includes(line.trim());
   return knowsOfFailure(proposition) || failing.some((name) => message.includes(name) && !proposition.text.includes(name)) || (event?.lines() ?? []).some(quotes);
 }
