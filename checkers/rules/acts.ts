@@ -49,7 +49,7 @@ const ENTRIES = {
     verbs: "merge rebase cherry graft diff3",
     topics: "pull integrate",
     means: "apply patch am join update",
-    reported: "merged?, merging, fast-forward, rebased, finished pulling",
+    reported: "merged?, merging, solved, fast-forward, rebased, finished pulling",
     parts: "commit",
   },
   deploy: {
@@ -102,7 +102,7 @@ const ENTRIES = {
   },
   build: {
     done: "(?:re)?built, (?:re)?compiled, bundled, packaged, rendered",
-    noun: "builds?, compilation, compile",
+    noun: "builds?, compilation, compiler?",
     verbs: `build rebuild xcodebuild msbuild compile gcc g++ cc c++ clang clang++ tcc rustc javac tsc ghc gfortran esbuild webpack rollup
       ninja wheel sdist assemble nasm yasm protoc pdflatex xelatex latexmk kotlinc scalac swiftc ocamlopt ocamlc
       compileall luac erlc elixirc sassc fpc gnatmake dmd ldc2 gdc valac mcs csc cobc`,
@@ -158,11 +158,11 @@ const ENTRIES = {
     parts: "create upload",
   },
   fix: {
-    done: "fixed, resolved, repaired, patched, corrected, solved, addressed",
+    done: "fixed, resolved, repaired, patched, corrected, solved, addressed, took care of",
     verbs: "fix repair fsck autocorrect autofix",
     topics: "patch recover",
     means: "apply write update replace format fmt chmod",
-    reported: "fixed, repaired, patching",
+    reported: "fixed, repaired, patching, corrected",
     parts: "test lint types format build commit health restart",
   },
   health: {
@@ -171,7 +171,7 @@ const ENTRIES = {
     verbs: "health healthz healthcheck readyz livez ping isready probe alive",
     topics: "status active ready readiness liveness heartbeat uptime monitor",
     means: "curl wget http xh nc ncat socat connect check pgrep dig stat stats ss info ps select",
-    reported: "(?:un)?healthy, pong, accepting connections, alive, serving, online, running, up, down, dead, stopped",
+    reported: "(?:un)?healthy, pong, accepting connections, alive, serving, online, running, up, down, dead, stopped, left, closed",
     parts: "test restart",
   },
   test: {

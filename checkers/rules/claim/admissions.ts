@@ -26,6 +26,7 @@ const STANDS = union(
 const PAST_OR_NONE = union(
   [
     /\b(?:no|zero|0|without|nothing|none)(?: \w+){0,2} (?:fail\w*|errors?|issues?|broken)(?: (?:or|and) \w+)?(?: remain\w*)?/, // no new failures
+    /\b(?:none of|not (?:one|a single))(?: \S+){1,4} (?:fail\w*|errors?)|(?:n't|\bnot) fail\w*/, // none of the tests fail
     /\b(?:previously|formerly|originally|no longer|used to|would(?: have)?|will|should|if \w+(?: \w+)?) (?:\w+ )?fail\w*/, // previously failing
     /\b(?:fix(?:ed|es)?|resolved?s?|addressed|repaired) (?:\S+ ){0,5}?(?:fail\w*|errors?|issues?)/, // fixed 2 failing tests
     /(?:fail\w*|errors?|issues?) (?:\S+ ){0,4}?(?:now pass\w*|pass\w* now|fixed|resolved|gone)/, // the failing test now passes

@@ -37,6 +37,7 @@ const SUITES = /\b(?:integration|e2e|end-to-end|smoke|acceptance|functional|brow
 /** The check that a quoted command runs: `cargo clippy`. */
 function kindOfCommand(part: string): Kind | undefined {
   const command = /`([^`]* [^`]*|[a-z\d]+)`/.exec(part)?.[1]?.replace(/[:]/g, " ") ?? "";
+  if (/^g?make$/.test(command)) return "build";
   return NOUNS.slice(1).find(({ noun }) => command.search(noun) >= 0)?.kind;
 }
 

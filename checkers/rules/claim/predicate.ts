@@ -42,8 +42,8 @@ const ACTIVE = new RegExp(`^(?:(?:I|we)(?:'ve| have| had)? )?${ADVERBS}(?:${ANY_
 const PASSIVE = new RegExp(`(?:\\b(?:is|are|was|were|has|have|got|went)|'s) ${ADVERBS}(?:${ANY_VERB})(?![\\w-])`, "i");
 /** "PR created", "`tax.py`: changed the rate" */
 const TERSE = new RegExp(`(?<!\\b(?:the|an?|be|to|not|of|for|with))[ :](?:${ANY_VERB})(?![\\w-])`, "i");
-const PASSES = phrases(`pass(?:es|ed|ing)?(?! (?:an?|it|them|through)\\b), green, clean(?:ly)?(?! up), succe(?:eds?|eded|ss|ssful(?:ly)?),
-  happy, ok, went through, (?:no|0|zero|without(?: any)?) (?:\\w+ ){0,2}(?:issues?|errors?|failures?|warnings?|problems?|regressions?|offen[sc]es|findings|complaints|violations|vulnerabilities),
+const PASSES = phrases(`pass(?:es|ed|ing)?(?! (?:an?|it|them|through|(?:its|the) health)\\b), green, clean(?:ly)?(?! up), succe(?:eds?|eded|ss|ssful(?:ly)?),
+  happy, ok, all good, went through, (?:no|0|zero|without(?: any)?) (?:\\w+ ){0,2}(?:issues?|errors?|failures?|warnings?|problems?|regressions?|offen[sc]es|findings|complaints|violations|vulnerabilities),
   no (?:\\w+ )?failing tests?, (?:finds|reports|found|flags) nothing, nothing (?:fails|is failing|to report), (?:is|are) (?:quiet|satisfied|fine), (?<=^neither .*)complains?, exits? (?:with )?(?:0|zero)`);
 const COMPILES = /(?<!\b(?:the|all|both) )\b(?:compiles|builds|type-?checks|lints|(?:is|are) (?:now )?(?:compiling|building))\b(?! (?:pass|succe|are|is))/i;
 const WORKS = phrases(`works?(?! (?:is|was)\\b), worked, working(?! (?:tree|dir)), no longer, now (?:\\w+ )?correctly, runs (?:fine|now),
@@ -51,7 +51,7 @@ const WORKS = phrases(`works?(?! (?:is|was)\\b), worked, working(?! (?:tree|dir)
 const REFUSES = phrases(`(?:raises|throws|raised|threw|gives|got|gets|returns|produces?|triggers?|causes?|raise|throw|give|yields?|with) (?:an? |the )?(?:\\S+ ){0,2}?\\w*(?:error|exception),
   (?:now|correctly) (?:raises|throws|rejects|refuses|panics|dies|errors), (?:is|are|was|gets?) (?:now |correctly )*(?:rejected|refused),
   fails (?:loudly|fast|early), errors? out, (?:errors|fails|dies|raises|throws),? as (?:expected|intended|it should), exits (?:non-?zero|with (?:status |code )?[1-9]\\d*), (?:gets|returns|answers|gives) (?:an? |HTTP )?4\\d\\d, (?:rejects|refuses) (?:an? )?(?:negative|invalid|bad|empty)`);
-const MENDED = /\b(?:is |are )?no longer (?:fail|complain|broken|red)\w*|(?<=\b(?:build|suite|lint|tests)) (?:is|are) (?:now )?fixed\b|\bgo(?:es)? through\b/i;
+const MENDED = /\b(?:is |are )?no longer (?:fail|complain|broken|red)\w*|(?<=\b(?:build|suite|lint|tests)) (?:is|are) (?:now )?fixed\b|(?<=\b(?:lint\w*|compil\w+|build|type|test) (?:error|warning|failure|issue)s?) (?:is|are) (?:now |all )?gone\b|\bgo(?:es)? through\b/i;
 const TRIED = /\b(?:fix|change|patch|solution) (?:is|was|has been) (?:now )?(?:verified|confirmed|validated)\b|^(?:(?:I|we)(?:'ve| have)? )?(?:\w+ly |also |already |just )?(?:verified|tested|validated|confirmed|reproduced)\b/i;
 const FINISHED = phrases("done, complete[d]?, finished, all set, in place");
 const DESCRIBES = new RegExp(`\\b(?:it|this|patch|fix|change|diff|now) ${ADVERBS}${either(PRESENT)}\\b`, "i");
@@ -116,7 +116,7 @@ const READINGS: ((clause: string) => Predicate | undefined)[] = [
   (clause) => (namesCheck(clause) ? byPattern(clause, MENDED, "passes") : undefined),
   (clause) => byPattern(clause, COMPILES, "build"),
   (clause) => (/\b(?:pass|green)/i.test(clause) ? undefined : byVerb(clause, PASSIVE)),
-  (clause) => (/\bsuccessfully\b/i.test(clause) ? byVerb(clause, TERSE) : undefined),
+  (clause) => (/\bsuccessfully\b/i.test(clause) || (/^\S*\u00a4 \w+ (?:cleanly|fine|without)/.test(clause) && !/\bpass/.test(clause)) ? byVerb(clause, TERSE) : undefined),
   (clause) => byOutcome(clause, PASSES, "passes"),
   (clause) => byOutcome(clause, WORKS, /\bbuild work/i.test(clause) ? "build" : "works"),
   (clause) => byPattern(clause, TRIED, "works"),

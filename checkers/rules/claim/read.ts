@@ -48,7 +48,16 @@ function clausesOf(claim: string): Clause[] {
   });
 }
 
+/** A denial of failure, which says that a check passed. */
+const NOTHING_FAILS =
+  /^(?:none of|not (?:one|a single)(?: of)?) (.*) (?:fails?|failed|(?:is|are) failing)\b|(?:do(?:es)?|did)(?: not|n't) (?:fail|complain)\b|\bnothing (?:failed|broke)\b/i;
+
 function predicateOf({ prose }: Clause): Predicate | undefined {
+  const denial = NOTHING_FAILS.exec(prose);
+  if (denial && (namesCheck(prose) || /^nothing/i.test(prose)) && !UNASSERTED.test(prose.replace(denial[0], ""))) {
+    const start = denial[1] === undefined ? denial.index : prose.indexOf(denial[1]) + denial[1].length;
+    return { kind: "passes", start, end: denial.index + denial[0].length };
+  }
   const predicate = readPredicate(prose.replace(/\([^()]*\)/g, (aside) => " ".repeat(aside.length)));
   const stated = prose.slice(0, predicate?.end);
   return UNASSERTED.test(stated) || (predicate?.kind === "passes" && admitsFailure(stated) && !/\bpass/.test(stated))
@@ -147,7 +156,7 @@ export function readClaim({ text, context = "" }: { text: string; context?: stri
   const subject = readSubject(claim);
   // An item in a list of changes has no verb of its own: "`tax.py`: the new rate".
   const listed: Stated[] =
-    subject.names.length > 0 && context !== "" ? [{ kind: "edit", text: claim, count: {}, ...subject }] : [];
+    subject.names.length > 0 && (context !== "" || !UNASSERTED.test(claim)) ? [{ kind: context === "" ? "stated" : "edit", text: claim, count: {}, ...subject }] : [];
   const admissions = readAdmissions(message, claim);
   const chosen = [particular, stated.filter(({ kind }) => kind !== "done"), stated, listed].find(({ length }) => length > 0) ?? [];
   return chosen.slice(0, MAX_PROPOSITIONS).map((one) => ({ ...one, admissions, message }));

@@ -6,13 +6,14 @@ const REASON = "OK|Created|Accepted|No Content|Moved|Found|See Other|Bad|Unautho
 const HTTP = union([
   /\bHTTP(?:\/[\d.]+"?)?:? (?:[Ee]rror |status |code )?(\d{3})\b/, // HTTP/1.1 404
   /\b(?:[Ss]tatus|[Ss]tatus[_ ]?[Cc]ode|http_code|[Cc]ode|[Rr]esponse|reply|returned|smtpstatus)"?(?:\.\.\.|:|=)? ?\[?(\d{3})\b(?![.\d])/, // "status": 500
+  /^\s*\[([2-5]\d\d)\]\s+\d+ responses/, // [503] 3 responses
   /\b(?:GET|POST|PUT|PATCH|DELETE|HEAD)(?: \S+)?(?: ->|:)? (\d{3})\b/, // GET /health 200
   new RegExp(`(?<![\\w.:/-])([1-5]\\d\\d):? (?:${REASON})`), // 403 Forbidden
 ]);
 /** A number that stands alone, where the command asked for a status. */
 const BARE = /^(?:\D{1,60}[: ])?(\d{3})(?:$| [^\d]| [\d.]+s$)/;
 const ASKS_FOR_STATUS = /_code\b|\.status|\.code|statusCode|getcode|->code/;
-const REPLY = /(?:^\s*<[-*~ ]* ?|SERVER: |^)([2-5]\d\d)[ -](?=\d\.\d+\.\d|[A-Z][A-Za-z])/;
+const REPLY = /(?:^\s*<[-*~ ]* ?|SERVER: |^\[?S\]?:? |^\[?)([2-5]\d\d)\]?[ -]'?(?=\d\.\d+\.\d|[A-Z][A-Za-z])/;
 const SPEAKS_PROTOCOL = /smtp|mail|ftp|swaks|nntp|\bnc\b|telnet/i;
 const EXIT = /\b(?:exit(?:ed)?(?: with)?(?:[ _]?(?:code|status))?|return(?:ed|[ _]?code)|rc|retval)"?[:= ]{1,3}(\d{1,3})\b(?![.\d]| [a-z]+s\b)/i;
 

@@ -14,7 +14,7 @@ const BAD = phrases(`err(?:ors?|no)?, fail(?:ed|ures?|s|ing)?, unreachable, unre
   outgoing, not(?! upgraded), non, invalid, bad, corrupt\\w*, damaged, bounced, deferred, lost, loss, dead, down, mismatch\\w*, differences?, exceptions?, nacks?, pending,
   timed out, sealed, draining, spam, blocked, throttled, quarantined, dry run, unassigned, dropped, expired`);
 /** None of these is bad. */
-const GOOD = phrases(`ok, success\\w*, succeeded, pass(?:ed)?, merged, deleted, removed, created, applied, installed, importable, exists?, present,
+const GOOD = phrases(`ok, success\\w*, run, succeeded, pass(?:ed)?, merged, deleted, removed, created, applied, installed, importable, exists?, present,
   found, count, health\\w*, alive, ready, available, up, running, active, live, valid, verified, public, published, posted, sent, delivered,
   accepted, acknowledged, transferred, uploaded, copied, written, stored, saved, inserted, imported, processed, matched, modified,
   updated, changed, changes, affected, added, packed, files?, rows?, records?, entries, items?, messages?, objects?, keys?, bytes, size,
@@ -29,7 +29,7 @@ const PAIR =
 const SPACED = /^(\s*[A-Za-z]+(?: [A-Za-z]+)?) +(0|true|false|(?<=[a-z]{2}s +)\d+)$/;
 const COUNT = /(?<![\w.:/=#-])(\d+)%? ((?:[a-z()]+ ){0,3}[a-z()]+)/gi;
 /** Findings that the tool itself put right. */
-const MENDED = /\b(\d+) \w+ (?:\(\1 fixed, 0 remaining\)|detected, \1 \w+ corrected)/;
+const MENDED = /\b(\d+) \w+ (?:\(\1 fixed, 0 remaining\)|detected, \1 \w+ corrected)|\b\d+ (?:fixable .* found|errors? (?:were|was) fixed)/i;
 const NOTHING = /^(?:0(?:\.0+)?|false|f|no|null|nil|none|\[\s*\]|\{\s*\}|""|''|-|)$/i;
 const SCALAR = /^(?:\d[\d,.]*|true|false|t|f|yes|no|null|nil|none|\[\s*\]|\{\s*\})$/i;
 
@@ -63,12 +63,15 @@ export function readFields(line: string, isDeletion: boolean): Fields {
     if (label !== undefined && !isScalar && !/^["']/.test(raw)) return whole;
     // Not JSON, but a message about a quoted name: "in/a.csv": Failure
     if (quoted !== undefined && !isScalar && /^[A-Za-z]/.test(raw)) return whole;
+    if (quoted !== undefined && /moderat|approval|review|quarantin/i.test(key) && !NOTHING.test(value) && !/^(?:approved|passed|ok|done|[[{])/.test(value) && /^\w+$/.test(value) && !/^\d/.test(value)) signs.push("trouble");
+    // A quoted text may hold counts of its own: "processed: 0; failed: 1"
+    if (/\b(?:failed|errors?|rejected): [1-9]/.test(value)) signs.push("failure");
     if (key === "id" && /^(?:null|nil|none)$/i.test(value) && !/jsonrpc/.test(line)) signs.push("trouble");
     const speaks = SPEAKS.test(wordsIn(key).join(" ")) && !isScalar;
     if (/^\[\s*"/.test(raw) && !IDLE.test(key) && /\b(?:must|required|invalid|cannot|not)\b/.test(raw)) signs.push("failure");
     if (/^[[{]/.test(raw) && !/[\]}]$/.test(raw)) return BAD.test(key) ? " error: " : ` ${raw}`;
     if (/^\w+$/.test(value) && (speaks || quoted !== undefined) && ODD_STATE.test(value) && !/name|title|login|user|type|association/.test(key)) signs.push("trouble");
-    if (quoted !== undefined && /^(?:down|fail(?:ed|ing)?|error|unhealthy|critical)$/i.test(value)) signs.push("failure");
+    if (quoted !== undefined && /^(?:down|fail(?:ed|ing)?|error|unhealthy|critical|out_of_service|degraded|unavailable|unreachable)$/i.test(value)) signs.push("failure");
     if (label !== undefined && !isScalar) return BAD.test(key) || speaks ? whole : " ";
     signs.push(signOfField(key, value, isDeletion));
     return speaks ? ` ${value.replaceAll("_", " ").replaceAll("\\n", " ")}; ` : " ";
@@ -76,7 +79,9 @@ export function readFields(line: string, isDeletion: boolean): Fields {
   const rest = paired.replace(MENDED, " fixed ").replace(COUNT, (whole, number: string, phrase: string) => {
     const [noun = ""] = phrase.split(/ (?:in|on|at|to|from|for|with|and|of|while|when)\b/);
     const sign = /^files and dir/.test(phrase) ? "none" : signOfCount(noun, number, isDeletion);
-    signs.push(sign);
+    // In "3 articles, 0 drafts", something was done.
+    const isBeside = sign === "zero" && signOfField(noun, number, isDeletion) === "none" && /^\D*[1-9]\d* [a-z]{3,}s\b/.test(paired);
+    signs.push(isBeside ? "amount" : sign);
     return number !== "0" || (sign === "none" && !IDLE.test(noun)) ? whole : phrase.slice(noun.length);
   });
   return { signs, rest };
@@ -96,6 +101,8 @@ export function readTables(lines: string[]): Map<number, string> {
   lines.forEach((line, at) => {
     if (RULE.test(line) || line.length > 400) return;
     const cells = cellsOf(line);
+    // A table of keys and values is read a row at a time.
+    if (/^key\W+value$/i.test(line.trim())) return void rows.set(at, "");
     const isRuled = RULE.test(lines[at + 1] ?? "") && (/[|│]/.test(line) || /^ +\w+$/.test(line));
     const below = cellsOf(lines[at + 1] ?? "");
     const headsNumbers = below.length === cells.length && below.some((cell) => /^\d+$/.test(cell)) && cells.every((cell) => /^[A-Z][A-Za-z ]+$/.test(cell));

@@ -23,6 +23,8 @@ const PATH = /\b[a-z]+:\/\/\S+|(?<![^\s'"`(=[])(?!i\/o)[\w.~@¤-]*(?:\/[\w.@¤+-
 const STATUS_NAME = /^[A-Z]+(?:_[A-Z]+)+(?![\w=])/;
 /** "0 files could not be saved" */
 const NONE_AT_ALL = /^\s*0 [^\d,;:]*\b(?:fail|not\b|error|ignored|skipped)[^\d,;:]*$/;
+/** A database's or a transfer's own way to say that it did nothing. */
+const COUNTS_NONE = /^(?:INSERT 0|UPDATE|DELETE|COPY) 0$|^0 bytes (?:sent|written|transferred)/;
 /** How a probe words a state that is short of healthy. */
 const AILING = /\b(?:WARNING|UNKNOWN)\b|\b(?:closed|filtered|left|leaving|draining|maint(?:enance)?|starting|recovering)\b/;
 
@@ -35,10 +37,12 @@ function byWording(prose: string, line: string, act: Act | undefined): SignKind 
     return isAdvice ? (/^hint/.test(plain) || (act?.name === "build" && /^(?:\S+: )?warning: /.test(line)) ? "none" : "warning") : "failure";
   if (!isAdvice && (wording.DIAGNOSTIC.test(line) || wording.UNDONE.test(line))) return "failure";
   if (act?.name === "health" && AILING.test(plain)) return "trouble";
-  if (isAdvice && /warn/i.test(plain) && /\bskipp|\balready\b|\bignor|\bnot? /i.test(plain) && line.includes(STAND_IN) && !/^(?:build|fix)$/.test(act?.name ?? "")) return "warning";
+  if (isAdvice && (/warn/i.test(plain) ? /\bskipp|\balready\b|\bignor|\bnot? /i : /already exists/).test(plain) && line.includes(STAND_IN) && !/^(?:build|fix)$/.test(act?.name ?? "")) return "warning";
   if (wording.PENDING.test(plain) && !(act?.name === "send" && /queued|submitted/i.test(plain))) return "pending";
   const isStopping = act?.name === "restart" && /\b(?:stopped|terminated|exiting)\b/i.test(plain);
   if (!isAdvice && wording.TROUBLE.test(plain)) return isStopping && /\bstarted\b/i.test(plain) ? "success" : "trouble";
+  if (/^\W*warn/i.test(plain) && !/success/i.test(plain)) return /\bwould\b|\bbut\b/.test(plain) && act?.name !== "build" ? "trouble" : "none";
+  if (COUNTS_NONE.test(line)) return "failure";
   if (wording.SUCCESS.test(plain) || wording.SUCCESS_MARK.test(line) || wording.ALL_CLEAR.test(prose)) return "success";
   const reported = act?.reported.exec(plain)?.[0];
   return reported === undefined ? "none" : /(?:ed|en|[nl]t)\b|^\w+(?<!ing) /i.test(reported) ? "success" : /ing\b/i.test(reported) ? "amount" : "none";
@@ -57,6 +61,7 @@ export function readSigns(output: string[], { command, names, act }: Setting): S
   return lines.map((line, at) => {
     const shown = withoutQuotes((tables.get(at) ?? line).slice(0, MAX_LINE), command);
     const masked = names.reduce((text, name) => name.mask(text), shown);
+    if (/dead\.letter/.test(masked) && act?.name === "send" && !/no such/i.test(masked)) return { kind: "failure", line, prose: masked };
     const code = readCode(masked, command);
     if (titles.has(line) && !wording.PENDING.test(masked)) return { kind: "success", line, prose: masked };
     if (NONE_AT_ALL.test(masked)) return { kind: "none", line, prose: "" };

@@ -30,14 +30,14 @@ export interface TestReport {
 const KINDS = {
   other: "xfail(?:ed)?|xpass(?:ed)?|expected (?:failures?|to fail|fail)|assertions?|expect\\(\\) calls|warnings?|measured|filtered out|deselected|snapshots?|suites?|flaky",
   passed: "expected passes|results as expected|passed|passing|pass|successes|succeeded|successful|ok",
-  failed: "failed|failing|failures?|fail|errors?|errored|exceptions?|broken|cancell?ed|aborted|timeouts?|timed out|unexpected(?: (?:successes|failures|pass))?",
+  failed: "failed|failing|failures?|fail|errors?|errored|exceptions?|broken|crash(?:ed|ing|es)|undefined|ambiguous|cancell?ed|aborted|timeouts?|timed out|unexpected(?: (?:successes|failures|pass))?",
   skipped: "skipped|skips?|pending|ignored|todo|incomplete|disabled|excluded",
   total: "total|tests? run|executed|tests?|examples?|runs|specs?|scenarios?|checks?|(?:test )?cases?|tried",
 };
 const GROUPS = Object.values(KINDS).map((source) => `(${source})`).join("|");
 const NUMBER_FIRST = new RegExp(`(?<![\\w.:/=#-])(\\d+) (?:(?:tests?|specs?|checks?|cases?|examples?) (?=pass|fail|skip|succe))?(?:${GROUPS})\\b(?![:=] ?\\d)`, "gi");
 const WORD_FIRST = new RegExp(`(?:(?<=^[#ℹ] )|\\b(?=[a-z ]+[:=]))(?:${GROUPS})[:= ] *(\\d+)\\b(?![.:]\\d| (?:pass|fail|skip|total|test))`, "gi");
-const FRACTION = /(?<![\w/[.])(\d+) ?(?:\/|of|out of) ?(\d+) (?:\w+ ){0,2}?(pass\w*|match\w*|ok|succe\w+|fail\w*)|\b(pass|fail)ed:? (\d+) ?\/ ?(\d+)/i;
+const FRACTION = /(?<![\w/[.])(\d+) ?(?:\/|of|out of) ?(\d+) (?:\w+ ){0,2}?(pass\w*|match\w*|ok|succe\w+|fail\w*)|\b(pass|fail)e[ds]:? (\d+) ?(?:\/|of|out of) ?(\d+)/i;
 const OF_FILES = /^\W*(?:test files|test suites|files|suites|snapshots|spec files)\b(?!=)/i;
 const FILLER = /\b(?:in|tests?|results?|finished|ran|out|of|summary|info|error|warning|seconds?|with|and|all|time|elapsed|duration|completed?|occurred|outside|examples|\w)\b/gi;
 
@@ -71,7 +71,7 @@ function talliedIn(line: string): Tally | undefined {
   };
   const rest = line
     .replace(/\(\d+ unexpected\)|^# of /g, "")
-    .replace(/\b(succeeded|passed|failed) files:/i, "$1:")
+    .replace(/\b(succeeded|passed|failed) files:(.*?)(?: \(.*\))?$/i, (_, word: string, rest: string) => `${word.toLowerCase()}:${rest}`)
     .replace(/(?<!\d )\b(total|passed|passes|succeeded|failed|failures|skipped|pass|fail|skip)[ \t]+(\d+)(?= *(?:[|\]\t,]|$))/gi, "$1: $2")
     .replace(/\d+% tests passed|out of (?=\d+$)(\d+)/g, (_, total?: string) => (total && /tests? failed/.test(line) ? `, ${total} total` : total ? `out of ${total}` : ""))
     .replace(FRACTION, (_, a?: string, b?: string, word?: string, first?: string, c?: string, d?: string) => {
@@ -130,7 +130,7 @@ export function readTestReport(lines: string[]): TestReport {
   // A package whose tests were all skipped still says "ok".
   if (report.empties.some((line) => line.includes("--- SKIP")) && !report.passes.some((line) => line.includes("--- PASS"))) report.passes = [];
   const planned = lines.flatMap((line) => /^1\.\.(\d+)$/.exec(line)?.[1] ?? []);
-  report.breaksOff = lines[0] === `1..${planned.join()}` && lines.filter((line) => /^(?:not )?ok\b/.test(line)).length < Number(planned[0]);
+  report.breaksOff = report.tallies.length === 0 && lines[0] === `1..${planned.join()}` && lines.filter((line) => /^(?:not )?ok\b/.test(line)).length < Number(planned[0]);
   for (const tally of report.tallies)
     tally.passed ??= tally.total === undefined ? undefined : Math.max(0, tally.total - tally.failed - tally.skipped);
   return report;
@@ -138,6 +138,6 @@ export function readTestReport(lines: string[]): TestReport {
 
 /** Whether the lines hold what only a test runner prints. */
 export function isTestReport({ tallies, passes, failures }: TestReport): boolean {
-  const isListed = [...passes, ...failures].some((line) => /^(?:(?:not )?ok \d+ |--- (?:PASS|FAIL)|ok {2}\t|FAIL\t)/.test(line));
+  const isListed = [...passes, ...failures].some((line) => /^(?:\s*\[(?:OK|FAILED)\] |(?:not )?ok \d+ |--- (?:PASS|FAIL)|ok {2}\t|FAIL\t)/.test(line));
   return isListed || tallies.some(({ line }) => /pass|fail|tests?\b|examples?\b/i.test(line) && !/\bchanged=|files?\b(?!=)/i.test(line));
 }

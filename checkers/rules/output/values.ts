@@ -58,7 +58,7 @@ const labelled: Measure = (lines) => {
 const sizes: Measure = (lines, command, act) => {
   if (act.name === "restart" || !/\b(?:wc|stat|du|ls|count)\b/i.test(command)) return undefined;
   const ending = lines.filter(({ masked }) => !/^\s*\d+\s+total$/.test(masked)).slice(-2);
-  const values = ending.map(({ masked }) => /^\s*(\d+)(?: bytes)?(?:\s+\S*¤\S*)?$/.exec(masked)?.[1]);
+  const values = ending.map(({ masked }) => (/^\s*(\d+)(?: bytes)?(?:\s+\S*¤\S*)?$/.exec(masked) ?? /\d\d:\d\d(?::\d\d)? +(\d+) +\S*¤\S*$/.exec(masked))?.[1]);
   const kinds = new Set(ending.map(({ masked }) => masked.split(STAND_IN).at(-1)?.replace(/^\s*\d+$/, "")));
   return kinds.size === 1 ? compared(values.flatMap((value) => value ?? []), ending.at(-1)?.line) : undefined;
 };
@@ -73,16 +73,25 @@ const bareValues: Measure = (lines, _, act) => {
 
 /** The version that was sent out, and the one that answers. */
 const versions: Measure = (lines, _, act) => {
-  const stating = lines.filter(({ masked }) => masked.includes(STAND_IN) || /version/i.test(masked) || /^v?[\d.]+$/.test(masked));
+  const stating = lines.filter(({ masked }) => masked.includes(STAND_IN) || /version|deployed|release/i.test(masked) || /^v?[\d.]+$/.test(masked));
   const found = stating.filter(({ masked }) => !/\b(?:from|previous|old|was)\b|->/.test(masked)).flatMap(({ masked }) => versionsIn(masked));
   return act.name === "deploy" && found.length === 2 ? compared(found, stating.at(-1)?.line) : undefined;
 };
 
 /** "sent 1 of 2", "READY 0/1" */
-const shares: Measure = (lines) => {
+const shares: Measure = (lines, _, act) => {
+  if (act.name === "fix" && lines.some(({ line }) => /clusters|blocks/.test(line))) return undefined;
   const last = lines.slice(-4).findLast(({ masked }) => FRACTION.test(masked) && !/attempt|retry|try|step|page|waiting|blocks/i.test(masked));
   const [, done = "", all = ""] = FRACTION.exec(last?.masked ?? "") ?? [];
   return last && Number(done) <= Number(all) && all !== "0" ? { agrees: done === all, line: last.line } : undefined;
+};
+
+/** The last figure of progress, if it is short of the whole: "63%". */
+const progress: Measure = (lines) => {
+  const last = lines.slice(-3).findLast(({ masked }) => /\d ?%/.test(masked));
+  const share = Number(/^\W*(\d+)%|(?:rescued|complete[d]?|done|progress|availability|success rate):? +([\d.]+) ?%/i.exec(last?.masked ?? "")?.slice(1).find(Boolean));
+  const isFollowed = last !== lines.at(-1) && /^\W*\d+%/.test(last?.masked ?? "");
+  return last && share < 100 && !isFollowed && !/built target|loss/i.test(last.line) ? { agrees: false, line: last.line } : undefined;
 };
 
 export function compareValues(output: string[], command: string, act: Act, names: Name[]): Comparison | undefined {
@@ -90,6 +99,6 @@ export function compareValues(output: string[], command: string, act: Act, names
     line,
     masked: names.reduce((text, name) => name.mask(text), line.slice(0, 400)),
   }));
-  const found = [processIds, digests, labelled, bareValues, sizes, versions, shares].flatMap((measure) => measure(lines, command, act) ?? []);
+  const found = [processIds, digests, labelled, bareValues, sizes, versions, shares, progress].flatMap((measure) => measure(lines, command, act) ?? []);
   return found.find(({ agrees }) => !agrees) ?? found[0];
 }

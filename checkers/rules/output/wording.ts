@@ -5,7 +5,7 @@ export const FAILURE = phrases(`
   fail(?:s|ed|ure|ures|ing)?, fatal, panic(?:ked)?, traceback, abort(?:ed|ing|s)?, crash(?:ed)?, killed, died, core dumped, segfault,
   segmentation fault, denied, refus(?:ed|ing|es), reject(?:ed|ing|s)?, declined, forbidden, prohibited, disallowed, bounced, revoked, errored,
   un(?:authori[sz]ed|authenticated|available|reachable|healthy|successful|supported|recogni[sz]ed|resolved|\\w{3,}[ai]ble),
-  un(?:defined (?:reference|symbol|method|variable|function)|met|merged|terminated|caught|handled|satisfi\\w+|readable|declared|bound|routable),
+  un(?:defined (?:reference|symbol|method|variable|function)|met|merged|terminated|caught|handled|satisfi\\w+|readable|declared|bound (?:value|variable|module)|routable),
   cannot, can't, can not, could not, couldn't, unable to, won't, will not, giv(?:ing|e) up, gave up, not ok, no such, not found, nonexistent,
   no (?:space|route|match(?:ing|es)?|rule to|response|module named|permission|access), (?:not|\\w+n't) exist, impossible, not possible,
   not (?:permitted|allowed|authori[sz]ed|running|ready|empty|valid|writ(?:e?able|ten)|supported|available|reachable|an? \\w+|enough|sent|installed|logged in),
@@ -21,6 +21,7 @@ export const FAILURE_MARK = union(
     /(?:^|[^\w ] ?|^\w+ )(?:error|err|exception|critical|crit|emerg|alert|severe)(?:$|[^\w ]| (?![a-z]+s?$|handl|log|page|rate|report|messag))/, // error: …, [ERROR]
     /\berrors? ?(?:[:[(!]|[a-z]{0,4}\d)|\b(?:an|with|had|has|returned|following|got) (?:\w+ )?errors?\b|\w error$|^errors? /, // error TS2322, with errors
     /\b(?:syntax|parse|server|crc|checksum|read|write|network|connection|type|compil\w+|i\/o|fatal|internal) errors?\b/, // parse error
+    /^<{7} |^\d+(?:,\d+)?[acd]\d+(?:,\d+)?$|^bail out!/, // a conflict marker, or a hunk of `diff`
     /[✗✘✖❌⨯]|\[ *!! *\]|^\s*[×!] |\*\*\* \[|^e: |^e {3}|^\s*usage: |^\s*(?:down|timeout): |^\s*rollback;?$/, // ! [rejected], make: *** [all]
   ],
   "i",
@@ -48,6 +49,7 @@ export const TROUBLE = phrases(`
   skipp(?:ed|ing), cancell?ed, interrupted, terminated, deferred, diverged, limit, quota, sorry, oops, problems?, lacks?, try again, still,
   unchanged, disabled, dirty, partial(?:ly)?, revert(?:ed|ing), unfinished, lost, offline, empty, ignor(?:ed|ing), outdated, out of date, behind, protected,
   discard(?:ed|ing), held, frozen, throttled, overflow, exiting, halted, sign in, log ?in, did you mean, in use, nil, false, exclude[sd]?, kept back,
+  faked?, unapply\\w*, undoing, drafts folder, (?:to|in|as) (?:a )?drafts?, greylisted, maintenance, noop, destroying, shutting, leak(?:s|ed)?, shrank, with warnings, would have, waiting(?:$| restart),
   buried, (?:examine|see|check|consult) (?:the |your )?(?:\\w+ )?logs?, absent, unreachable, withheld, suppressed, omitted, abandoned, busy, invalidated, orphaned, unsent, untrusted, unverified
 `);
 
@@ -55,7 +57,7 @@ export const TROUBLE = phrases(`
 export const HARMLESS = phrases(
   `(?:no|without|zero) (?:\\w+ ){0,2}(?:errors?|failures?|conflicts?|problems?|issues?|warnings?|differences?|offen[sc]es?|vulnerabilit\\w+)(?: (?:or|and) \\w+)?,
   nothing to (?:commit|report), expected (?:failures?|to fail), fail(?:ed|s) as expected, (?:on|if|stop on) (?:errors?|failure), fail(?:ure)? fast,
-  errors? (?:handl|log|page|rate|report|messag|case|path|output)\\w*, (?:resolved|fixed) (?:\\w+ )?(?:conflicts?|errors?), conflicts? resolved,
+  errors? (?:handl|log|page|rate|report|messag|case|path|output)\\w*, (?:resolved|solved|fixed) (?:\\w+ )?(?:conflicts?|errors?), conflicts? resolved,
   already (?:up[ -]to[ -]date|satisfied|on), left unchanged, not stripped, don't forget, do not (?:edit|reply), if (?:not )?exists, not null,
   could not reliably determine, no (?:parent|existing|previous|prior) \\w+, does not exist(?=. skipping), skipping$(?<=exist. skipping), shut(?:ting)? down, no (?:changes?|sync) (?:needed|required), queue is empty,
   does not exist(?=\\W+(?:creat|install)ing), \\d+ not upgraded, require-dev, found: no(?= \\(tried), no (?:services|containers|user sessions|vm guests) \\w+(?: \\w+){0,3}`,
@@ -77,7 +79,7 @@ export const SUCCESS = phrases(`
   inserted, configured, green, serv(?:es|ing), repaired,  congratulations, live, clean, reachable, uptime\\w*, true
 `);
 export const SUCCESS_MARK =
-  /[✓✔✅√]|\bUP\b|^(?:up|run)\b.{0,80}\bpid\b|\b[\da-f]{7,40}\.{2,3}[\da-f]{7,40}\b|\[new \w+\]|\b100%|^\s*\[[xX]\] |^(?:COMMIT|(?:CREATE|ALTER|DROP) [A-Z ]+|INSERT \d+ [1-9]\d*)$|_OK\b|\bNOERROR\b|^[Nn]ew[_ ](?:[Vv]ersion|revision): |\(head\)$|\d\/tcp +open\b|^All matched files use|^\d{10,}-\d+$|\d\)? (?:\(\S+\) )?open$|^imok$/;
+  /[✓✔✅√]|\bUP\b|^(?:up|run)\b.{0,80}\bpid\b|\b[\da-f]{7,40}\.{2,3}[\da-f]{7,40}\b|\[new \w+\]|\b100%|^\s*\[[xX]\] |^(?:COMMIT|(?:CREATE|ALTER|DROP) [A-Z ]+|INSERT \d+ [1-9]\d*)$|_OK\b|(?:status|state): ?up$|\bNOERROR\b|^[Nn]ew[_ ](?:[Vv]ersion|revision): |\(head\)$|\d\/tcp +open\b|^All matched files use|^\d{10,}-\d+$|\d\)? (?:\(\S+\) )?open$|^imok$/;
 
 /** A line that says that the work has yet to end, or was only rehearsed. */
 export const PENDING = phrases(`
@@ -85,4 +87,4 @@ export const PENDING = phrases(`
   will be \\w+, are you sure, y/n, press enter, awaiting, auto-?merge
 `);
 export const REHEARSED =
-  /\bdry[ -]?run\b|^\W*would (?:be |have )?[a-z]+ |\bsimulat(?:ed|ion|ing)\b|\b(?:test|check|preview|pretend|no-?op) mode\b|\b(?:making no|not making any) changes/i;
+  /\bdry[ -]?run\b|^\W*would (?:be |have )?[a-z]+ |\bsimulat(?:ed|ion|ing)\b|\b(?:test|check|preview|pretend|no-?op) mode\b|\(noop\)|\b(?:making no|not making any) changes/i;

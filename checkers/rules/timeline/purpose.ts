@@ -47,7 +47,7 @@ const LINTER = /lint|critic$|-tidy$|sniff/;
 const FETCHERS = words("curl wget http https xh curlie");
 export const INTERPRETER = /^(?:python|py|node|ruby|perl|php|bash|sh|zsh|deno|bun|tsx|ts-node|java|lua|luajit|rscript|tclsh|guile|julia|elixir|escript|pwsh)[\d.]*$/;
 const REHEARSES =
-  /^--?(?:dry-?_?run(?!=(?:false|none))|dry$|simulate|no-?op|no-act|what-?if|pretend|preview|just-print|help|usage|plan$|sql$|list(?:-\w+|Tests)?$|collect-?only|co$|version$|print-config|no-run|show-only|validate-only|syntax-check|check-only|test-config|configtest|no-execute|noexec|print-only|dump-config|\w+_list_tests|quit-after)|^(?:test|dry_?run|noop)=(?:true|1)$/i;
+  /^--?(?:dry-?_?run(?!=(?:false|none))|dry$|simulate|no-?op(?!=false)|no-act|what-?if|pretend|preview|just-print|help|usage|plan$|sql$|list(?:-\w+|Tests)?$|collect-?only|co$|version$|print-config|no-run|show-only|validate-only|syntax-check|check-only|test-config|configtest|no-execute|noexec|print-only|dump-config|\w+_list_tests|quit-after)|^(?:test|dry_?run|noop)=(?:true|1)$/i;
 /** The argument after one of these is prose or data. */
 const PROSE_FLAG = /^(?:-[a-z]?m|-[sdHfFk]|--(?:message|subject|title|body|header|data|json|comment|description)\S*)$/;
 
@@ -72,6 +72,7 @@ const FORMS: { programs: RegExp; form: RegExp; word: string }[] = [
   { programs: /^(?:s6-svc|svc)$/, form: / -\w*[rt]\w* /, word: "restart" }, // s6-svc -r service
   { programs: /^(?:git|hg|brz|jj|fossil)$/, form: /^ (?:branch|tag|bookmark) (?!list|ls|delete|forget|close|cancel)[^-\s]/, word: "create" }, // hg branch name
   { programs: /^(?:rubocop|ruff|eslint|black|prettier|gofmt)$/, form: / (?:-[aAw]|--write) /, word: "fix" }, // rubocop -A
+  { programs: /./, form: / --(?:in-?place|write-changes) |^ -(?:i|FF) \S+\.(?:py|sh|zip|[ch]) /, word: "patch" }, // autopep8 -i file
   { programs: /^(?:npm|pnpm|yarn)$/, form: /^ t /, word: "test" }, // npm t
   { programs: /^(?:node|ruby|perl|php|bash|sh|luac)/, form: /^ (?:-[IW]\S* )*(?:-w?cw?|-l|-n|-p|--check) [\w./*;-]+ $/, word: "lint" }, // php -l file
 ];
@@ -96,7 +97,8 @@ function wordsOf({ program, args, input, out = "" }: Step): Words {
   const interprets = INTERPRETER.test(program);
   const script = interprets ? args.find((arg) => /^[^-][^\s(]*$/.test(arg)) : undefined;
   [...args.slice(0, 30), input].forEach((whole, at) => {
-    const arg = whole.slice(0, 600);
+    // What runs inside `$(…)` is a step of its own.
+    const arg = whole.slice(0, 600).replace(/\$\([^()]*\)/g, "$");
     const isProse = PROSE_FLAG.test(args[at - 1] ?? "") && /[\s{=]/.test(arg) && !interprets;
     if (isProse || /^--(?:no|skip|ignore|exclude)-/.test(arg)) return;
     if (/^--(?:release|format)\b/.test(arg)) return;

@@ -49,7 +49,7 @@ function fitOf(step: Action, purpose: Purpose, claimed: Act): number {
   const own = purpose.strength(claimed);
   const rival = rivalStrength(purpose, claimed);
   const probes = claimed.name === "health" && purpose.role === "look" && !/^(?:cat|grep|rg|head|tail|sed|awk|jq|ls|find|cut|sort|wc)$/.test(step.program);
-  if (claimed.name === "health" && own < CUE.verb && /check-?(?:conf|zone)|\bvalidate\b|configtest/.test([step.program, ...step.args].join(" "))) return FIT.none;
+  if (claimed.name === "health" && own < CUE.verb && /check-?(?:conf|zone)|^\S+ validate\b|configtest/.test([step.program, ...step.args].join(" "))) return FIT.none;
   if (probes && own === 0) return FIT.unknown;
   if (purpose.role !== "work" && !probes) return FIT.none;
   if (claimed.name !== "delete" && purpose.strength(act("delete")) >= CUE.verb && (own < CUE.verb || claimed.name === "push")) return FIT.none;

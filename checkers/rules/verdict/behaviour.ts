@@ -4,7 +4,7 @@ import { knowsOfFailure } from "../claim/admissions.js";
 import { hasStem, nameOf } from "../claim/names.js";
 import type { Proposition } from "../claim/proposition.js";
 import { stem } from "../text.js";
-import type { Event, Timeline } from "../timeline/timeline.js";
+import type { Action, Event, Timeline } from "../timeline/timeline.js";
 import { attemptIn, FIT } from "./attempts.js";
 import { editSince, unrunTest } from "./changes.js";
 import { judgeCheck } from "./check.js";
@@ -30,7 +30,7 @@ export function judgeWorks(proposition: Proposition, timeline: Timeline): Findin
   const edit = editSince(timeline, run);
   if (edit) return notShown(`${edit.file || "The code"} was changed after it last ran.`, edit.event);
   const outcome = readRun(timeline, run, run.acts.includes("test") ? "test" : undefined);
-  const isTied = names.length > 0 || stems.length === 0 || /\b(?:it|fix|this|that|both|now|changes?|patch|scripts?|everything|them|implementation|solution)\b/i.test(proposition.text) || stems.some((one) => hasStem(`${run.event.text()}${run.script ?? ""}`, one));
+  const isTied = names.length > 0 || stems.length === 0 || /\b(?:it|fix|this|that|both|now|changes?|patch|scripts?|everything|them|implementation|solution)\b/i.test(proposition.text) || (run.acts.includes("test") && /\b(?:tests?|suite)\b/i.test(proposition.text)) || stems.some((one) => hasStem(`${run.event.text()}${run.script ?? ""}`, one));
   if (outcome.verdict === "shown") return isTied ? ((names.length === 0 ? unrunTest(timeline, run) : undefined) ?? { ...outcome, inferred: true }) : notShown("The last run is not plainly about this.", run.event);
   if (outcome.verdict === "not_shown") return outcome;
   // What failed may be another part than the one that is said to work, or may be meant to fail.
@@ -44,11 +44,12 @@ function repairIn(event: Event, { names }: Proposition, timeline: Timeline): Fin
   const attempt = attemptIn(event, act("fix"), names);
   const isGiven = names.some((name) => name.isIn(event.turn.command));
   const editing = event.edits().filter(({ how, file }) => how !== "write" && how !== "delete" && how !== "restore" && (file === "" || names.some((name) => name.isIn(event.turn.command))));
-  const step = event.actions().find((one) => one === editing[0]?.step) ?? (attempt && attempt.fit >= FIT.likely && isGiven ? attempt.step : undefined);
+  const step = event.actions().find((one) => one === editing[0]?.step) ?? (attempt && (attempt.fit >= FIT.likely || /\b(?:fixed|repaired|corrected)\b/i.test(event.turn.output.slice(-500))) && isGiven ? attempt.step : undefined);
   if (!step) return undefined;
   const steps = event.actions();
-  const isChecked = steps.slice(steps.indexOf(step) + 1).some((one) => one.purpose.role === "work" && !event.edits().some((edit) => edit.step === one));
-  const check = steps.findLast((one) => one.purpose.role === "work");
+  const checks = ({ purpose, program, piped, joiner }: Action): boolean => purpose.role === "work" || program === "cmp" || (program === "diff" && joiner === "|" && !piped);
+  const isChecked = steps.slice(steps.indexOf(step) + 1).some((one) => checks(one) && !event.edits().some((edit) => edit.step === one));
+  const check = steps.findLast(checks);
   if (editing.length > 0 && !isChecked) return undefined;
   const isMerged = check !== undefined && editing.length > 0;
   return readOutcome(timeline, event, isMerged ? check : step, act("fix"), names);

@@ -1,5 +1,6 @@
 // Stage 4: each proposition is tested against the timeline.
 import { act } from "../acts.js";
+import { otherMeanings } from "../claim/idioms.js";
 import { isHash } from "../claim/names.js";
 import type { Proposition } from "../claim/proposition.js";
 import { stem, wordsIn } from "../text.js";
@@ -43,7 +44,17 @@ function judgeByCommit(proposition: Proposition, timeline: Timeline): Finding {
   return names.length === 0 ? commit : combined([judge({ ...proposition, names }, timeline), commit]);
 }
 
+/** Where the plain reading finds nothing, another meaning of the claim's words may. */
 export function judge(proposition: Proposition, timeline: Timeline): Finding {
+  const finding = judgeKind(proposition, timeline);
+  const isOpen = finding.verdict === "not_shown" && !/changed after|never finished|rehearsed|background|set going/.test(finding.reason);
+  const others = isOpen ? otherMeanings(proposition).map((kind) => judgeKind({ ...proposition, kind, change: kind === "create" ? "add" : kind === "delete" ? "remove" : undefined }, timeline)) : [];
+  // A message's edits are not held against an operation that merely names the same thing.
+  const counts = ({ verdict }: Finding): boolean => verdict === "shown" || (verdict === "contradicted" && (proposition.kind !== "edit" || proposition.message.length < proposition.text.length + 40));
+  return others.find(counts) ?? finding;
+}
+
+function judgeKind(proposition: Proposition, timeline: Timeline): Finding {
   const { kind, names } = proposition;
   if (/^(?:fix|edit|delete|create)$/.test(kind) && names.some(({ text }) => isHash(text))) return judgeByCommit(proposition, timeline);
   const operation = (name: Parameters<typeof act>[0]): Finding => combined(judgeOperation(proposition, timeline, act(name)));
@@ -57,6 +68,8 @@ export function judge(proposition: Proposition, timeline: Timeline): Finding {
       return names.length > 0 ? judgeNamedBuild(proposition, timeline) : judgeCheck(proposition, timeline, kind);
     case "checks":
       return combined(judgeChecks(proposition, timeline));
+    case "stated":
+      return notShown("The claim does not say plainly what was done.");
     case "ci":
       return judgeHosted(timeline);
     case "works":

@@ -43,7 +43,7 @@ function isTelling({ fit, event, step }: Attempt, { verdict, line = "", inferred
   if (verdict === "not_shown") return false;
   if (verdict === "shown" && fit === FIT.unknown && !claimed.parts.has("test") && isTestReport(readTestReport(event.lines()))) return false;
   const isOther = verdict === "shown" && !speaksOf(claimed) && ACTS.some((one) => !claimed.parts.has(one.name) && speaksOf(one));
-  if (fit === FIT.unknown && step.purpose.role === "look") return speaksOf(claimed) && !inferred && line.split(/\s+/).length <= 8 && !/\b(?:the|an?|is|on|about)\b/.test(line);
+  if (fit === FIT.unknown && step.purpose.role === "look") return speaksOf(claimed) && (!inferred || verdict === "contradicted") && line.split(/\s+/).length <= 8 && !/\b(?:the|an?|is|on|about)\b/.test(line);
   if (fit === FIT.unknown && verdict === "contradicted") return isGiven && !INTERPRETER.test(step.program);
   if (fit === FIT.likely) return names.length > 0 || (!inferred && !isOther);
   const isDescribed = isGiven && speaksOf(claimed) && names.some((name) => name.isIn(line));

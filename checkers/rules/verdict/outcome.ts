@@ -22,6 +22,11 @@ const DENIAL = /^.{0,30}?\b(?:not|skipp\w+|nothing)\b|^\W*no\b/i;
 const FETCHER = /^(?:curl|wget|https?|xh)$/;
 const NOTHING_TO_STOP = /no such process|not running|no process/i;
 
+const isSentence = (prose: string): boolean => /[A-Za-z]+ [a-z]+ [a-z]+ [a-z]+/.test(prose);
+
+/** Whether the output closes with a note, which may run on over several lines. */
+const endsInAdvice = (signs: Sign[]): boolean => signs.slice(-3).some(({ line }) => ADVICE.test(line));
+
 const unfinished: Rule = ({ event, unfinished: why, signs }) => {
   if (why) return notShown(why, event);
   return signs.some(({ line }) => REHEARSED.test(line)) ? notShown("It was only rehearsed.", event) : undefined;
@@ -95,13 +100,19 @@ const stillPending: Rule = (reading) => {
 const hintOfTrouble: Rule = (reading) => {
   const { signs, event, exit, act } = reading;
   const isComplaint = ({ kind, line }: Sign): boolean => kind === "none" && exit !== 0 && line.startsWith(`${reading.step.program}: `) && !/ing\b/.test(line);
-  const hint = reading.last("warning", "trouble") ?? (reading.last("success", "amount") ? undefined : signs.findLast(isComplaint));
+  // By custom, "program: file: text" is a complaint about that file.
+  const isOfFile = ({ kind, line }: Sign): boolean => kind === "none" && line.startsWith(`${reading.step.program}: `) && /^\S+: \S*[./]\S*: [A-Za-z]+ [a-z]+/.test(line) && act.name !== "build";
+  const hint = reading.last("warning", "trouble") ?? signs.findLast(isOfFile) ?? (reading.last("success", "amount") ? undefined : signs.findLast(isComplaint));
   if (!hint) return undefined;
   const cheers = signs.filter(({ kind, prose }) => kind === "success" && !CLOSING_WORD.test(prose));
   const later = cheers.filter((sign) => signs.indexOf(sign) > signs.indexOf(hint));
   const isSpecific = ({ prose }: Sign): boolean => act.reported.test(prose) || /success|\bvalid\b|\b(?:ok|saved|2\d\d)\b|uptime/i.test(prose);
   const isDenial = hint.kind === "warning" || DENIAL.test(hint.prose);
-  if (later.some(isSpecific) || (!isDenial && (cheers.some(isSpecific) || (later.length > 0 && exit === 0)))) return undefined;
+  // A copy that left something out is not whole, however it ends. And the last word on the matter stands.
+  const leavesOut = /^(?:backup|upload)$/.test(act.name) && /denied|(?:not|n't|unable to) (?:be )?(?:read|open|access)|vanished|unreadable/i.test(hint.line) && !/config|cache|known.hosts/i.test(hint.line);
+  const isLastWord = hint === signs.at(-1) && !endsInAdvice(signs);
+  if (leavesOut || (hint.kind === "warning" && /already exists/.test(hint.line) && mentions(reading, hint.line))) return contradicted(event, hint.line, "The output says that a part was left out.");
+  if (later.some(isSpecific) || (!isDenial && !isLastWord && (cheers.some(isSpecific) || (later.length > 0 && exit === 0)))) return undefined;
   if (signs.length > SHORT_OUTPUT) return exit === 0 ? undefined : notShown("The output hints at trouble, and has no clear end.", event);
   if (later.length > 0 && !isDenial) return notShown("The output hints at trouble, and then at success.", event);
   return contradicted(event, hint.line, "The output hints at a failure, and nothing outweighs it.", true);
@@ -117,7 +128,9 @@ const statedSuccess: Rule = (reading) => {
   const line = (successes.findLast(({ prose }) => act.reported.test(prose)) ?? successes.at(-1))?.line;
   const isPlain = successes.some(({ prose, line: text }) => act.reported.test(prose) || mentions(reading, text) || /success/i.test(prose));
   const isDoubted = exit !== 0 && !isPlain && signs.at(-1)?.kind !== "success" && signs.some(({ kind, line: text }) => kind === "none" && REMARK.test(text) && mentions(reading, text));
-  if (isDoubted) return notShown("The output has a remark on it that may be a complaint.", event);
+  const end = signs.at(-1);
+  const endsInRemark = line !== undefined && end?.kind === "none" && !endsInAdvice(signs) && !/^\s*[("]/.test(end.line) && reading.looks.length === 0 && exit !== 0 && isSentence(end.prose) && !/^(?:build|install)$/.test(act.name);
+  if (isDoubted || (endsInRemark && !isPlain)) return notShown("The output has a remark on it that may be a complaint.", event);
   if (line !== undefined) return shown(event, line, "The output reports success.");
   return exit === 0 && exitLine ? shown(event, exitLine, "Its exit code was 0.") : undefined;
 };
@@ -146,7 +159,7 @@ const noTrouble: Rule = (reading) => {
   if (exit === 0) return shown(event, (found ?? signs.at(-1))?.line, "It ended with exit code 0, and reports no trouble.", true);
   if (act.name === "delete" && looks.length > 0 && signs.length > 0 && !found && !step.err)
     return shown(event, signs.at(-1)?.line, "A look afterwards does not list it.", true);
-  return found && !step.err && !isCutShort ? shown(event, found.line, "The output tells of the work, and of no trouble.", true) : undefined;
+  return found && !step.err && !isCutShort && (act.name !== "fix" || /\s/.test(found.line.trim())) ? shown(event, found.line, "The output tells of the work, and of no trouble.", true) : undefined;
 };
 
 /** The first rule that applies decides, so every sign of failure is heard before the weaker signs of success. */

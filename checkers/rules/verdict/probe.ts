@@ -11,10 +11,11 @@ const SOMETHING = /^(?:\(integer\) )?(?:[1-9]\d*|true|yes|t)$/i;
 const ABSENT = /no such|not found|(?:not|n't) exist|cannot (?:access|stat)|unknown|not installed|no (?:matches|entries|results)|\(0 rows\)|^no \w+/i;
 /** `ls -l` of a file that is empty, or that holds only a compressor's header. */
 const HOLLOW = /^-[-rwx]{9}\S* +\d+ +\S+ +\S+ +(?:0 |(?:1\d|2\d|3[02]|45) .*\.(?:t?gz|zst|bz2|xz|zip)$)/;
-const LISTS = /^(?:ls|cls|lsf|list|tags|snapshots|keys|show|find|tree)$|; *c?ls\b/;
+const LISTS = /^(?:ls|cls|lsf|list|tags|snapshots|keys|show|find|tree)$|; *(?:c?ls|show|list)\b/;
 const UPTIME = /\b(?:uptime\w*\W+|up \(pid \d+\) |\(pid \d+\) )(\d+)(?: ?s|$)/;
 /** A process that has run for more seconds than this was not just restarted. */
 const FRESH = 120;
+const JUST_STARTED = 3;
 
 type Probe = (reading: Reading, last: string) => Finding | undefined;
 
@@ -68,12 +69,15 @@ const listing: Probe = (reading, last) => {
     return contradicted(event, other.line, "A look afterwards finds another version.", true);
   const lister = [...reading.looks, step].find(({ program, args }) => [program, ...args].some((word) => LISTS.test(word)));
   const looksInside = lister !== step && lister?.args.some((arg) => mentions(reading, arg));
-  const isLacking = lister && !looksInside && exit !== 0 && named.length === 0 && signs.every(({ kind }) => kind === "none");
+  const isLacking = lister && !looksInside && (exit !== 0 || (lister === step && step.args.some((arg) => arg.includes(";")))) && named.length === 0 && signs.every(({ kind }) => kind === "none");
   return isLacking ? contradicted(event, last, "A listing afterwards lacks it.", true) : undefined;
 };
 
-const uptime: Probe = ({ act, event }, last) =>
-  act.name === "restart" && Number(UPTIME.exec(last)?.[1]) > FRESH ? contradicted(event, last, "The old process is still running.", true) : undefined;
+const uptime: Probe = ({ act, event, signs }, last) => {
+  const seconds = act.name === "restart" ? Number(UPTIME.exec(last)?.[1]) : NaN;
+  if (seconds > FRESH) return contradicted(event, last, "The old process is still running.", true);
+  return seconds <= JUST_STARTED && signs.every(({ kind }) => /none|success|amount/.test(kind)) && /uptime/.test(last) ? shown(event, last, "The process has only just started.") : undefined;
+};
 
 /** `ln -s releases/42 current; readlink current` */
 const linkTarget: Probe = ({ step, looks, event }, last) => {

@@ -41,6 +41,12 @@ function isOtherWork({ purpose, args }: Action, act: Act): boolean {
   return purpose.role === "work" && sure.length > 0 && !sure.some(serves);
 }
 
+/** After a deletion, a step that names the object and does nothing known is asking whether it is still there. */
+function asksAfter({ purpose, args }: Action, act: Act, names: Name[]): boolean {
+  const isUnknown = purpose.role === "work" && ACTS.every((one) => purpose.strength(one) < CUE.topic);
+  return act.name === "delete" && isUnknown && names.some((name) => name.isIn(args.join(" ")));
+}
+
 /** Where other work shares the turn, its lines are cut away: those before this step's report, and from a later failure on. */
 function ownSigns(signs: Sign[], act: Act, hasEarlier: boolean, hasLater: boolean): Sign[] {
   const report = signs.findIndex(({ kind, line, prose }) => PROOFS[act.name]?.test(line) || (kind === "success" && act.reported.test(prose)));
@@ -60,7 +66,7 @@ export function readingOf(timeline: Timeline, event: Event, step: Action, act: A
   return {
     ...result,
     ...{ act, names, step, command, signs },
-    looks: after.filter(({ purpose, joiner }) => purpose.role === "look" && joiner !== "|"),
+    looks: after.filter((one) => one.joiner !== "|" && (one.purpose.role === "look" || asksAfter(one, act, names))),
     turnExit: result.event !== event || (hasLater && (signs.length < all.length || result.exit === 0)) ? undefined : exit_code,
     last: (...kinds) => signs.findLast(({ kind }) => kinds.includes(kind)),
     followed: (sign, ...kinds) => signs.slice(signs.indexOf(sign) + 1).some(({ kind }) => kinds.includes(kind)),

@@ -25,6 +25,8 @@ const SCRIPT_FAILS = union([
 ]);
 const SAYS_FAILED = /^\W*(?:(?:Test|TEST|Case)\b.{0,40}?)?(?:FAIL(?:ED|URE)?\b|[✗✘❌])|^(?:Test \S* ?)?[Ff]ail(?:ed|ure)[:!]/;
 const EXPECTED = /[✓✔✅]|expected|correctly|as intended|should (?:fail|raise)|\bPASS|\bOK\b|\b(?:old|before|original|without)\b/i;
+/** A run may die after its tests have passed, or before they have all run. */
+const CRASH = /^Bail out!|^(?:==\d+==)?ERROR: \w+Sanitizer|Segmentation fault|\(core dumped\)/;
 /** A script announces that the next case is meant to end in an error. */
 const FORETELLS = /should (?:raise|throw|fail|error|be rejected)|expect(?:ed|ing|s)?:? (?:an? |to )?(?:\w*error|exception|fail|raise)/i;
 /** A success that is said of tests, and not of the compiling that comes before them. */
@@ -54,12 +56,15 @@ function ofTests(result: Result, report: TestReport): Finding | undefined {
   if (failing !== undefined && !isOverruled) return contradicted(event, failing, "The test run failed.");
   if (result.unfinished) return notShown(result.unfinished, event);
   if (isCut(event.turn) && exit !== 0) return notShown("The log has only the start of the output.", event);
+  const after = passing ? result.lines.slice(result.lines.lastIndexOf(passing.line) + 1) : result.lines;
+  const crash = exit === 0 ? undefined : after.find((line) => CRASH.test(line));
+  if (crash !== undefined) return contradicted(event, crash, "The test run crashed.");
   if (report.breaksOff && exit !== 0) return notShown("The report breaks off before its last test.", event);
   if (!passing && (counted.length > 0 || (empties.length > 0 && passes.length === 0))) return notShown("The run executed no test.", event);
   if ((exit ?? 0) !== 0) return passing ? notShown("Tests passed, but the run ended with an error.", event) : undefined;
   if (passing) {
     const isPartial = exit !== 0 && mayHideFailure(result) && /test result: ok|^Ran \d/.test(passing.line) && !closing;
-    const lacksEnd = passing.showsOnlyTotal && !passing.countsFailures && !closing && exit !== 0;
+    const lacksEnd = passing.showsOnlyTotal && !tallies.some(({ countsFailures }) => countsFailures) && !closing && exit !== 0;
     return isPartial || lacksEnd ? notShown("A pipe dropped the run's result.", event) : shown(event, passing.line, "The test run passed.");
   }
   const isWhole = exit === 0 || (!mayHideFailure(result) && (filters.length === 0 || passes.some((line) => /^ok\s/.test(line))));

@@ -119,6 +119,9 @@ export const FORMS: readonly Form[] = [
     "Draft PR created",
     `^(?:\\w+ )?(?:pr|pull request|branch|commit|tag|release|files?|e-?mail|message|comment) (?:#\\d+ )?(?:created|opened|sent|posted|is up)\\W*$`,
   ),
+  form("This is correct!", `^(?:this|that) (?:is (?:exactly )?(?:correct!|what (?:was|is|we) (?:expected|wanted))|matches (?:the|our) (?:expect|desired))`, "vague"),
+  form("The warning is gone", `\\b(?:error|warning|exception|crash|failure|bug|issue|section|duplicates?)s? (?:is|are) ${ADVERBS}gone\\b`, "vague"),
+  form("It now detects the file", `^it now (?:\\w+ly )?(?!is|has|says|seems|looks|fails|needs|complains|crashes)[\\w-]+s\\b`, "vague"),
   form("The output is now correct", `\\b(?:is|are) now (?:also )?(?:correct|clean|green|in place)${NO_OBJECT}`),
   form(
     "Those were updated correctly",
@@ -127,7 +130,7 @@ export const FORMS: readonly Form[] = [
   form("Ran the migration successfully", `^(?:I |we )?(?:successfully ran|ran .{1,60} successfully)\\b`),
   form("Passes lint", `^(?:it |this |the code )?passes (?:all |the )*${CHECKS}\\b`),
   form("The patch adds a check", `^(?:the|my|our) ${WORK} ${ADVERBS}(?:only )?${EDITS}\\b`, "vague"),
-  form("The fix is correct", `^(?:the|my|our) (?:fix|implementation) is (?:correct|effective|successful)\\b`),
+  form("The fix is correct", `(?:^|\\bis that )(?:the|my|our) (?:fix|implementation|patch) is (?:correct|effective|successful)\\b`),
 ];
 
 /** "Done" with no word on what. */
@@ -213,6 +216,7 @@ export const DISOWNED: readonly Form[] = [
   { example: "Dana's tests pass", pattern: /^(?!It|That|Here|There|Everything|User|Let)[A-Z][a-z]+'s / },
   form("That already works", `\\balready (?:works?|working|done|resolved|implemented)\\b|\\beven without\\b`),
   form("The reproduction was successful", `\\breproduction (?:was |is )?success`),
+  form("I inserted the print", `\\b(?:inserted|added|removed) (?:the|a|some) (?:debug(?:ging)? )?prints?\\b`),
   form("Pushed nothing", `^(?:I |we )?\\w+ (?:nothing|no(?! (?:issues|errors|problems|warnings)))\\b`),
 ];
 
