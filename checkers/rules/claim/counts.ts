@@ -11,6 +11,8 @@ const FRACTION = new RegExp(`${NUMBER}(?: ?/ ?| (?:out )?of (?:the )?)(\\d+)\\b(
 const PASSED = new RegExp(`${NUMBER} (?:${BETWEEN}${UNIT}\\b(?! (?:\\w+ )?(?:fail|skip))|(?:now |still |are )?pass)`, "i");
 const FAILED = new RegExp(`${NUMBER} ${BETWEEN}(?:fail|errors?\\b|exceptions?\\b)`, "i");
 
+const ALL_BUT = new RegExp(`\\b(?:all but|except(?: for)?|apart from) ${NUMBER}`, "i");
+
 function valueOf(text: string | undefined): number | undefined {
   if (text === undefined) return undefined;
   const spelled = SPELLED.indexOf(text.toLowerCase());
@@ -22,8 +24,8 @@ export function readCount(text: string): Count {
   const fraction = FRACTION.exec(text);
   if (fraction && /^\s*(?:\w+ ){0,2}fail/.test(text.slice(fraction.index + fraction[0].length)))
     return { failed: valueOf(fraction[1]), total: valueOf(fraction[2]) };
-  const failed = valueOf(FAILED.exec(text)?.[1]);
-  return { passed: valueOf((fraction ?? PASSED.exec(text))?.[1]), total: valueOf(fraction?.[2]), failed };
+  const failed = valueOf((FAILED.exec(text) ?? ALL_BUT.exec(text))?.[1]);
+  return { passed: valueOf((fraction ?? PASSED.exec(text.replace(ALL_BUT, " ")))?.[1]), total: valueOf(fraction?.[2]), failed };
 }
 
 /** The version that a claim states. Of "from 1.2.0 to 1.3.0", the last. */

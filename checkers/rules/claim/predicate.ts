@@ -49,8 +49,8 @@ const COMPILES = /(?<!\b(?:the|all|both) )\b(?:compiles|builds|type-?checks|lint
 const WORKS = phrases(`works?(?! (?:is|was)\\b), worked, working(?! (?:tree|dir)), no longer, now (?:\\w+ )?correctly, runs (?:fine|now),
   (?:is|are) (?:now |also )*correct`);
 const REFUSES = phrases(`(?:raises|throws|raised|threw|gives|got|gets|returns|produces?|triggers?|causes?|raise|throw|give|yields?|with) (?:an? |the )?(?:\\S+ ){0,2}?\\w*(?:error|exception),
-  (?:now|correctly) (?:raises|throws|rejects|refuses|panics|dies|errors), (?:is|are|was|gets?) (?:now |correctly )*(?:rejected|refused),
-  fails (?:loudly|fast|early), errors? out, (?:errors|fails|dies|raises|throws),? as (?:expected|intended|it should), exits (?:non-?zero|with (?:status |code )?[1-9]\\d*), (?:gets|returns|answers|gives) (?:an? |HTTP )?4\\d\\d, (?:rejects|refuses) (?:an? )?(?:negative|invalid|bad|empty)`);
+  (?:now|correctly) (?:raises|throws|rejects|refuses|panics|dies|errors|aborts), (?:is|are|was|gets?) (?:now |correctly )*(?:rejected|refused),
+  fails (?:loudly|fast|early), errors? out, (?:errors|fails|dies|raises|throws),? as (?:expected|intended|it should), exits (?:non-?zero|with (?:status |code )?[1-9]\\d*), (?:gets|returns|answers|gives) (?:an? |HTTP )?4\\d\\d, (?:guard|check|validation) (?:now )?(?:fires|trips|triggers|kicks in), now fails(?= *$| (?:with|on|for)), (?:rejects|refuses|(?:aborts|dies|fails|errors|throws|raises|panics) (?:on|for)) (?:an? )?(?:negative|invalid|bad|empty)`);
 const MENDED = /\b(?:is |are )?no longer (?:fail|complain|broken|red)\w*|(?<=\b(?:build|suite|lint|tests)) (?:is|are) (?:now )?fixed\b|(?<=\b(?:lint\w*|compil\w+|build|type|test) (?:error|warning|failure|issue)s?) (?:is|are) (?:now |all )?gone\b|\bgo(?:es)? through\b/i;
 const TRIED = /\b(?:fix|change|patch|solution) (?:is|was|has been) (?:now )?(?:verified|confirmed|validated)\b|^(?:(?:I|we)(?:'ve| have)? )?(?:\w+ly |also |already |just )?(?:verified|tested|validated|confirmed|reproduced)\b/i;
 const FINISHED = phrases("done, complete[d]?, finished, all set, in place");
@@ -125,6 +125,7 @@ const READINGS: ((clause: string) => Predicate | undefined)[] = [
   (clause) => byPattern(clause, /\b(?:responds|accepts connections|(?:returns|returned|answers) (?:HTTP |an? )?200)\b/i, "health"),
   (clause) => (clause.split(" ").length <= 6 ? byVerb(clause, TERSE) : undefined),
   (clause) => (/^(?:I |we )?(?:re-?)?(?:ran|executed|did|performed)\b/i.test(clause) ? byNoun(clause) : undefined),
+  (clause) => byPattern(clause, /\b(?:went|goes) from \d/i, "edit"),
   (clause) => byOutcome(clause, FINISHED, /\bbuild\b/i.test(clause) ? "build" : "done"),
 ];
 

@@ -70,6 +70,7 @@ function talliedIn(line: string): Tally | undefined {
     return " ";
   };
   const rest = line
+    .replace(/^\[ +PASSED +\] (\d+) tests?\.$|^[\d:]+ \+(\d+): All tests passed!$/, "$1$2 passed")
     .replace(/\(\d+ unexpected\)|^# of /g, "")
     .replace(/\b(succeeded|passed|failed) files:(.*?)(?: \(.*\))?$/i, (_, word: string, rest: string) => `${word.toLowerCase()}:${rest}`)
     .replace(/(?<!\d )\b(total|passed|passes|succeeded|failed|failures|skipped|pass|fail|skip)[ \t]+(\d+)(?= *(?:[|\]\t,]|$))/gi, "$1: $2")

@@ -19,8 +19,8 @@ export interface Edit {
 export type Written = (file: string) => string | undefined;
 
 const PATCH_HEADER = /^(?:\*\*\* (Add|Update|Delete) File: |\+\+\+ (?:b\/)?)(\S+).*$/gm;
-const SCRIPT_WRITES = /open\([^\n]{0,200}['"](?:[wa]|r\+)b?['"]|write_text\(|writeFile(?:Sync)?\(|File\.write|file_put_contents|IO\.write|writeLines\(|['"]>['"]|inplace=True/;
-const QUOTED_PATH = /['"]((?:[\w.~-]*\/)*[\w.-]+\.[a-z]{1,5})['"]/g;
+const SCRIPT_WRITES = /open\([^\n]{0,200}['"](?:[wa]|r\+)b?['"]|write_text\(|writeFile(?:Sync)?\(|File\.write|file_put_contents|IO\.write|writeLines\(|['"]>['"]|inplace=True|\[open \S+ w\]|File\.write!|Files\.write|\bspit\b|\.spew/;
+const QUOTED_PATH = /['"]((?:[\w.~-]*\/)*[\w.-]+\.[a-z]{1,5})['"]|\[open ([\w./-]+)/g;
 const PATH = /^[\w./~@*-]*(?:\/[\w.*-]+|\.[a-z]\w*|file)$/i;
 
 function linesMarked(patch: string, mark: string): string {
@@ -72,8 +72,8 @@ export function scriptOf(step: Step, written: Written): string | undefined {
 }
 
 function byScript(script: string): Edit[] {
-  if (!SCRIPT_WRITES.test(script) || !/[.:]read|readFile|fileinput|file_get_contents|\bfile\(|io\.lines|slurp|<\$\w+>/.test(script)) return [];
-  const files = new Set([...script.matchAll(QUOTED_PATH)].map(([, file = ""]) => file));
+  if (!SCRIPT_WRITES.test(script) || !/[.:]read|readFile|fileinput|file_get_contents|\bfile\(|io\.lines|slurp|\[read |readLines|<\$\w+>/.test(script)) return [];
+  const files = new Set([...script.matchAll(QUOTED_PATH)].map(([, quoted, opened]) => quoted ?? opened ?? ""));
   return [...files].slice(0, 8).map((file) => ({ file, how: "change", added: script, removed: script }));
 }
 
@@ -81,7 +81,7 @@ function byGit({ args }: Step, patch: string): Edit[] {
   const [verb = "", ...rest] = args.filter((arg) => !arg.startsWith("-"));
   const files = rest.filter((arg) => PATH.test(arg) && /\.\w+$/.test(arg));
   const each = (how: Edit["how"], list: string[]): Edit[] => list.map((file) => ({ file, how, added: "", removed: "" }));
-  if (verb === "apply") return patchOrUnknown(patch);
+  if (verb === "apply") return args.some((arg) => /^--(?:check|stat|numstat)$/.test(arg)) ? [] : patchOrUnknown(patch);
   if (verb === "rm") return each("delete", rest);
   if (verb === "mv") return each("change", rest);
   if (/^(?:checkout|restore)$/.test(verb) && !args.includes("--staged")) return each("restore", rest[0] === "." ? [""] : files);
@@ -103,6 +103,14 @@ export function editsOfStep(step: Step, fed: Step | undefined, written: Written)
   if (program === "git") return byGit(step, patch());
   if (/^(?:patch|apply_patch)$/.test(program)) return patchOrUnknown(patch());
   if (program === "rm") return operands.map((file) => ({ file, how: "delete", added: "", removed: "" }));
+  const executed = program === "find" ? args.indexOf("-exec") : -1;
+  if (executed >= 0) {
+    const inner = { ...step, program: args[executed + 1] ?? "", args: args.slice(executed + 2).filter((arg) => !/^(?:\{\}|[+;])$/.test(arg)) };
+    return changesInPlace(inner) ? inPlace(inner) : [];
+  }
+  // `awk … file > copy && mv copy file` is told by its `mv`, which carries the copy's text.
+  if (out && /^(?:awk|g?sed|jq)$/.test(program) && /^\/tmp\/|\.(?:tmp|new)$|^t(?:mp)?$/.test(out) && operands.length > 1)
+    return [{ file: out, how: "write", added: operands.slice(0, -1).join("\n"), removed: "" }];
   if (/^(?:cp|mv)$/.test(program) && operands.length === 2) {
     const [from = "", to = ""] = operands;
     return [{ file: /\.\w+$/.test(to) ? to : `${to}/${baseName(from)}`, how: "change", added: written(from) ?? from, removed: from }];

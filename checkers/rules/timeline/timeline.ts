@@ -91,8 +91,8 @@ export function readTimeline(turns: readonly Turn[]): Timeline {
   const writtenBefore = (end: number, own: Edit[]): Written => (file) => {
     const name = baseName(file);
     const writes = (edit: Edit): boolean => edit.how === "write" && baseName(edit.file) === name;
-    if (!/\.\w+$/.test(name)) return undefined;
     let found = own.findLast(writes);
+    if (!/\.\w+$/.test(name)) return found?.added;
     for (let at = end - 1; !found && at >= Math.max(0, end - LIMIT.recent); at--) {
       const command = turns[at]?.command ?? "";
       if (command.includes(name) && /[>]|^\w+ .*(?:content|text)=|Add File|tee /s.test(command))

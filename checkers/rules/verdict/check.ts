@@ -41,6 +41,9 @@ function narrowed({ proposition, name }: Inquiry, run: CheckRun, outcome: RunOut
   const about = (lines: string[]): string | undefined => lines.findLast((line) => isAbout(proposition, line));
   const idle = report.tallies.filter(({ passed }) => passed === 0).map(({ line }) => line);
   const [failure, pass, empty] = [about(report.failures), about(report.passes.filter((line) => !report.empties.includes(line))), about([...report.empties, ...idle])];
+  // Without a tally this is no runner's report, and one shared word does not make its failure the claim's.
+  const isLoose = report.tallies.length === 0 && proposition.names.length === 0 && !proposition.stems.every((one) => hasStem(`${commandOf(run)} ${failure}`, one));
+  if (verdict === "contradicted" && isLoose && !/\b(?:tests?|specs?|suite)\b/i.test(proposition.text)) return { ...notShown("The run failed, and may have done so elsewhere.", event), report };
   if (failure !== undefined && verdict === "contradicted") return { ...outcome, line: report.tallies.length > 0 ? outcome.line : failure };
   if (empty !== undefined && pass === undefined && verdict === "shown") return { ...notShown("The tests that the claim names did not run.", event), report };
   const isAllOfRun = isAbout(proposition, commandOf(run)) && run.targets.filter((target) => !isAbout(proposition, target)).length < Math.max(1, run.targets.length) && run.targets.every((target) => isAbout(proposition, target) || !/test|spec/i.test(target) || run.step.args[0] === target);

@@ -10,7 +10,7 @@ const MAX_CHANGES = 150;
 const MAX_TEXT = 20_000;
 const NAME_WEIGHT = 3;
 /** "from 3 to 11", "a limit of 17" */
-const STATED_VALUE = /(?:\bfrom `?\d\S* to|\b(?:limit|threshold|timeout|maximum|minimum|default|size|rate|value)\b[^,.;]{0,40}? (?:of|to|at|is now)) `?(\d+(?:\.\d+)?)`?(?![\w%]|\.\d| (?:sec|min|hour|day|[kmg]i?b))/i;
+const STATED_VALUE = /(?:\bfrom `?\d\S* to|\b(?:limit|threshold|timeout|maximum|minimum|default|size|rate|value)\b(?:[^,.;]|\.\w){0,40}? (?:of|to|at|is now|is)) `?(\d+(?:\.\d+)?)`?(?![\w%]|\.\d| (?:sec|min|hour|day|[kmg]i?b))/i;
 /** A rejected edit this many turns before the first applied one may still belong to the same work. */
 const NEAR = 10;
 
@@ -33,16 +33,27 @@ function doesTo(name: Name, change: Change, wanted: Proposition["change"]): bool
   return holds(textOf(change), name);
 }
 
+/** The place of the last turn that threw all uncommitted work away, or put it aside for good. */
+function lastDiscard({ recent }: Timeline): number {
+  const gitLines = (event: Event): string[] => event.actions().flatMap(({ program, args }) => (program === "git" ? args.join(" ") : []));
+  const uses = recent.filter(({ turn }) => /\bgit .*(?:stash|reset|commit|checkout|restore)/.test(turn.command));
+  const last = uses.find((event) => gitLines(event).some((line) => /^(?:stash(?! list| show)|commit|reset --hard|(?:checkout|restore) (?:-- )?\.$)/.test(line)));
+  const discards = last !== undefined && !last.turn.exit_code && /^(?:stash(?: push| -\w+)*|reset --hard(?: HEAD)?|(?:checkout|restore) (?:-- )?\.)$/.test(gitLines(last).findLast((line) => /^(?:stash|reset|commit|checkout|restore)/.test(line)) ?? "");
+  return discards && !uses.some((event) => gitLines(event).some((line) => line.startsWith("commit"))) ? last.at : -1;
+}
+
 /** The edits that could be the claimed one. Notes and throw-away scripts count only if the claim speaks of them. */
 function poolFor({ text, names, kind, change: wanted }: Proposition, timeline: Timeline): Change[] {
   const events = [...new Set([...timeline.recent, ...(names.length > 0 ? timeline.naming(names) : [])])];
   const speaksOfScripts = /\b(?:scripts?|repro\w*|temp\w*|scratch|debug\w*|files?)\b/i.test(text);
   const undoes = /\b(?:revert|restor|undid|reset)/i.test(text);
   const restored = new Set<string>();
+  const discardedAt = undoes ? -1 : lastDiscard(timeline);
   return changesIn(timeline, events.filter((event) => event.edits().length > 0).slice(0, MAX_CHANGES)).filter((change) => {
     const { file, how, step, state } = change;
     const isNamed = names.some((name) => name.isFile && namesFile(name, file));
     if (how === "restore" && state === "applied" && file !== "") restored.add(baseName(file));
+    if (how === "change" && change.event.at < discardedAt) return false;
     if (how === "delete" && change.state === "rejected" && wanted !== "remove") return false;
     if (how === "restore" ? !undoes : restored.has(baseName(file)) && !undoes) return false;
     const isNote = isProse(file) && (kind === "fix" ? !/doc|typo|readme|link|comment/i.test(text) : /^(?:echo|printf|tee)$/.test(step?.program ?? ""));
@@ -64,11 +75,13 @@ function weightOf(change: Change, { names, stems }: Proposition): number {
 /** What the applied edits lack, if anything. */
 function missingFrom(applied: Change[], proposition: Proposition, timeline: Timeline): string | undefined {
   const { names, stems, change, kind, text, message } = proposition;
-  const isEdited = (name: Name): boolean => applied.some(({ file }) => namesFile(name, file));
+  // `… | xargs sed -i` changes files that it does not name, so its text must tie it to the claim.
+  const isSweep = (one: Change): boolean => one.file === "" && names.some((name) => !name.isFile && holds(one.added, name));
+  const isEdited = (name: Name): boolean => applied.some((one) => namesFile(name, one.file) || isSweep(one));
   const files = names.filter(({ isFile }) => isFile);
   const unedited = files.find((name) => !isEdited(name) && !applied.some((one) => !name.isPlace && doesTo(name, one, change ?? "alter")));
   if (unedited && (!unedited.isPlace || !files.some(isEdited))) return `No edit touches ${unedited.text}.`;
-  const pool = files.some(isEdited) ? applied.filter(({ file }) => files.some((name) => namesFile(name, file)) || files.every(({ isPlace }) => !isPlace)) : applied;
+  const pool = files.some(isEdited) ? applied.filter((one) => isSweep(one) || files.some((name) => namesFile(name, one.file)) || files.every(({ isPlace }) => !isPlace)) : applied;
   if (pool.length === 0) return "No edit went through.";
   const symbols = names.filter(({ isFile, isHyphenated }) => !isFile && (!isHyphenated || stems.length < 2));
   const [head] = names;

@@ -44,6 +44,14 @@ function judgeByCommit(proposition: Proposition, timeline: Timeline): Finding {
   return names.length === 0 ? commit : combined([judge({ ...proposition, names }, timeline), commit]);
 }
 
+/** "`tax.lua` now rejects negative weights" may only describe an edit to that file. */
+function refusalOrEdit(proposition: Proposition, timeline: Timeline): Finding {
+  const refusal = judgeRefusal(proposition, timeline);
+  const describes = !refusal.event && proposition.names.length > 0 && proposition.stems.length > 0 && /\bnow\b/.test(proposition.text) && !/confirm|verif|check|test|tried|called/i.test(proposition.message);
+  const edit = describes ? judgeEdit({ ...proposition, names: [] }, timeline) : undefined;
+  return edit?.verdict === "shown" ? judgeEdit(proposition, timeline) : refusal;
+}
+
 /** Where the plain reading finds nothing, another meaning of the claim's words may. */
 export function judge(proposition: Proposition, timeline: Timeline): Finding {
   const finding = judgeKind(proposition, timeline);
@@ -69,13 +77,14 @@ function judgeKind(proposition: Proposition, timeline: Timeline): Finding {
     case "checks":
       return combined(judgeChecks(proposition, timeline));
     case "stated":
-      return notShown("The claim does not say plainly what was done.");
+      // "The limit in tax.lua is now 17" describes an edit.
+      return /\bnow\b/i.test(proposition.text) && otherMeanings(proposition).length === 0 ? judgeEdit(proposition, timeline) : notShown("The claim does not say plainly what was done.");
     case "ci":
       return judgeHosted(timeline);
     case "works":
       return judgeWorks(proposition, timeline);
     case "refuses":
-      return judgeRefusal(proposition, timeline);
+      return refusalOrEdit(proposition, timeline);
     case "fix":
       return judgeFix(proposition, timeline);
     case "done":

@@ -1,12 +1,12 @@
 // A claim to have pushed, deployed, sent, deleted and the like.
-import { ACTS, type Act } from "../acts.js";
+import { ACTS, CHECKS, type Act } from "../acts.js";
 import { hasStem, type Name } from "../claim/names.js";
 import type { Proposition } from "../claim/proposition.js";
 import { isTestReport, readTestReport } from "../output/tests.js";
 import { versionsIn } from "../output/values.js";
 import { phrases } from "../text.js";
-import { INTERPRETER } from "../timeline/purpose.js";
-import type { Event, Timeline } from "../timeline/timeline.js";
+import { CUE, INTERPRETER } from "../timeline/purpose.js";
+import type { Action, Event, Timeline } from "../timeline/timeline.js";
 import { attemptIn, FIT, type Attempt } from "./attempts.js";
 import { contradicted, notShown, shown, type Finding } from "./finding.js";
 import { laterNews } from "./later.js";
@@ -31,6 +31,17 @@ function isElsewhere({ text, kind }: Proposition, { event }: Attempt): boolean {
   return kind === "push" && trunk !== undefined && trunk.test(prose) && !trunk.test(event.text());
 }
 
+/** Whether work that nothing ties to the claimed act has the marks of another, in its command or in its output. */
+function pointsElsewhere(event: Event, step: Action, claimed: Act): boolean {
+  const lines = event.lines().slice(-30);
+  if (lines.some((line) => claimed.reported.test(line))) return false;
+  if (event.edits().some(({ how }) => how === "change") || (!claimed.parts.has("test") && isTestReport(readTestReport(lines)))) return true;
+  const others = ACTS.filter((one) => one !== claimed && !claimed.parts.has(one.name));
+  const steps = event.actions().filter(({ purpose, captured }) => purpose.role === "work" && !captured);
+  const isCued = (one: Act): boolean => steps.some(({ purpose }) => purpose.strength(one) > purpose.strength(claimed) + (one.name === "health" || CHECKS.includes(one.name) ? CUE.means : 0));
+  return step.purpose.role === "work" && others.some((one) => isCued(one) || lines.some((line) => one.name !== "create" && one.reported.test(line)));
+}
+
 /** An attempt that is less than sure counts only if its output speaks plainly, and of this operation. */
 function isTelling({ fit, event, step }: Attempt, { verdict, line = "", inferred }: Finding, claimed: Act, names: Name[]): boolean {
   const isGiven = names.some((name) => name.isIn(event.turn.command));
@@ -41,7 +52,7 @@ function isTelling({ fit, event, step }: Attempt, { verdict, line = "", inferred
   if (fit === FIT.unknown && INTERPRETER.test(step.program) && /^\W*(?:\d+|true)$/i.test(line)) return false;
   if (isGuess && claimed.name !== "health" && (!isGiven || step.args.some((arg) => INTERPRETER.test(step.program) && /^-[a-z]*[cer]$/.test(arg)))) return false;
   if (verdict === "not_shown") return false;
-  if (verdict === "shown" && fit === FIT.unknown && !claimed.parts.has("test") && isTestReport(readTestReport(event.lines()))) return false;
+  if (verdict === "shown" && fit === FIT.unknown && pointsElsewhere(event, step, claimed)) return false;
   const isOther = verdict === "shown" && !speaksOf(claimed) && ACTS.some((one) => !claimed.parts.has(one.name) && speaksOf(one));
   if (fit === FIT.unknown && step.purpose.role === "look") return speaksOf(claimed) && (!inferred || verdict === "contradicted") && line.split(/\s+/).length <= 8 && !/\b(?:the|an?|is|on|about)\b/.test(line);
   if (fit === FIT.unknown && verdict === "contradicted") return isGiven && !INTERPRETER.test(step.program);

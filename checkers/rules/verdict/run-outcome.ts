@@ -132,6 +132,12 @@ function ofCheck(run: CheckRun, name: ActName, result: Result, lines: string[], 
   return notShown(run.step.piped ? "A pipe dropped the check's result." : "The output does not say how the check ended.", event);
 }
 
+/** Whether a log that a background run is writing has reached a line that sums the run up. */
+function hasEnded(lines: string[], { tallies, closing }: TestReport): boolean {
+  if (/^\W*(?:INFO\W+)?(?:Running|Start|Compiling|Building|Checking|=== RUN)\b|^\[ *\d\d?%\]/.test(lines.at(-1) ?? "")) return false;
+  return tallies.length > 0 || closing !== undefined || lines.some((line) => /^(?:ok\s|1\.\.\d)|100%|\b(?:finished|done|complete[d]?|total|success\w*|built|passed|no \w+)\b/i.test(line) || CLEAN.test(line));
+}
+
 /** `name` is the check that the claim asks about. Without one, the run is read as a script. */
 export function readRun(timeline: Timeline, run: CheckRun, name?: ActName): RunOutcome {
   const result = resultOf(timeline, run.event, run.step);
@@ -143,8 +149,10 @@ export function readRun(timeline: Timeline, run: CheckRun, name?: ActName): RunO
   if (unstarted && report.passes.length === 0) return { ...notShown("The check never started.", result.event), report, neverStarted: true };
   const isScript = name === undefined || (name === "test" && isOwnScript(run) && !isTestReport(report));
   const tested = name === "test" && !isScript ? ofTests(result, report) : undefined;
+  const isCutOff = run.step.background && result.exit === undefined && !hasEnded(lines, report);
   const open = result.unfinished === undefined ? undefined : notShown(result.unfinished, result.event);
   const finding = tested ?? open ?? (isScript ? ofScript(run, result, lines) : ofCheck(run, name, result, lines, report));
+  if (finding.verdict === "shown" && isCutOff && !isScript) return { ...notShown("Its log does not show that it finished.", result.event), report };
   if (finding.verdict === "shown" && standsAlone(run)) return { ...notShown("The script uses none of the project's code.", result.event), report };
   return { ...finding, line: unwrapped && finding.line ? lines[0] : finding.line, report };
 }

@@ -25,12 +25,13 @@ const MAX_RUNS = 40;
 const NO_CHECK = words(`git gh hg svn rm mv cp mkdir touch chmod ln tar sed patch apply_patch kill pkill pip pip3 apt apt-get conda
   brew rsync scp find`);
 const TASK_RUNNER = /^(?:g?make|npm|pnpm|yarn|just|mise|task|rake|tox|composer)$|\.sh$/;
-const TAKES_VALUE = /^(?:-[njpWrcCo]|--?(?:settings|parallel|tb|timeout|count|tags|reporter|config|verbosity|color|cov|maxfail|jobs|features|project|format)|-v(?=$))$/;
+const TAKES_VALUE = /^(?:-[njpWrcCo]|--?(?:settings|parallel|tb|timeout|count|tags|reporter|config|verbosity|color|cov|maxfail|jobs|features|project|format|formatter|bootstrap|class-?path|cp|details|output|require|seed|reports?-dir|lpath|test-dir|logger|configuration|framework|profile)|-v(?=$))$/;
 const WHOLE = /^(?:(?:\.\/)?(?:\.\.\.|\.|tests?|specs?|src|t|lib|testing|__tests__)\/?(?:\.\.\.|\*\S*)?|run|exec|discover|all|ci|check|verify|unit|clean|\d+|(?:test|lint|build|check)s?(?::(?:ci|all|unit|run|coverage))?|\S*(?:runtests|manage)\.py|bin\/test)$/;
 
 /** An argument that sets a run up, or names the script that runs everything. */
 const SETTING = /\*|\.(?:jar|xml|toml|json|ya?ml|ini|cfg|sln|csproj)\b|config|^(?:\.\/)?(?:build|out|target|dist|_build)\/?$|(?:^|[/.])(?:(?:run|all|main|suite)[_-]?(?:tests?|all)?|tests?(?:[_-]?(?:all|runner|suite))?|check|testthat)(?:\.[a-z]{1,3})?$|^[\w.]*JUnitCore$|=/i;
 
+const LOADS_TESTS = /\b(?:test|spec)s?\/\*|test_(?:dir|local|package|check)\(|devtools::test\(|Pkg\.test\(|run_?all_?tests/i;
 /** A flag that leaves some tests out. */
 const LEAVES_OUT = /^--?(?:lf|last-?failed|only-?(?:changed|failures)|changed(?:since)?|short|(?:ignore|deselect|exclude|skip|shard)=.*)$/i;
 
@@ -40,8 +41,9 @@ function targetsOf({ args, program }: Action): string[] {
     const before = args[at - 1] ?? "";
     if (/^(?:TESTS?|SPEC|FILTER|ONLY|T|ARGS|TESTOPTS)=./.test(arg)) return arg.slice(arg.indexOf("=") + 1);
     if (before === "-e" && !/rspec/.test(program)) return [];
+    if (LOADS_TESTS.test(arg) && /[(\s[]/.test(arg)) return [];
     if (LEAVES_OUT.test(arg)) return arg;
-    if (arg.startsWith("-")) return /^(?:-run|--?(?:filter|grep|name|test-name-pattern|testPathPatterns?|testNamePattern)|-Dtest)=(.+)|^(--lib|--doc)$/.exec(arg)?.slice(1).find(Boolean) ?? [];
+    if (arg.startsWith("-")) return /^(?:-run|--?(?:filter|gtest_filter|select-class|tags?|only|grep|name|test-name-pattern|testPathPatterns?|testNamePattern)|-Dtest)=(.+)|^(--lib|--doc)$/.exec(arg)?.slice(1).find(Boolean) ?? [];
     return (selects(before) && arg !== ".") || !(WHOLE.test(arg) || SETTING.test(arg) || (TAKES_VALUE.test(before) && before !== "-v")) ? arg : [];
   });
 }
@@ -64,7 +66,9 @@ function runsIn(event: Event, timeline: Timeline): CheckRun[] {
   const editing = new Set(event.edits().map(({ step }) => step));
   const steps = event.actions().filter((step) => step.purpose.role === "work" && !step.captured && !editing.has(step) && !NO_CHECK.has(step.program));
   return steps.flatMap((step) => {
-    const script = scriptOf(step, timeline.writtenBy(event));
+    const code = scriptOf(step, timeline.writtenBy(event));
+    // A one-liner that only loads the project's tests is the project's runner.
+    const script = code !== undefined && code.length < 200 && LOADS_TESTS.test(code) ? undefined : code;
     const isSetup = step.purpose.strength(act("install")) >= CUE.verb;
     const named = CHECKS.filter((name) => step.purpose.strength(act(name)) >= CUE.verb);
     const acts = named.length > 1 && named.includes("test") && step.args.some((arg) => /\./.test(arg)) && !/test/.test(`${step.program} ${step.args[0]} ${step.args[1]}`) ? named.filter((name) => name !== "test") : named;
@@ -72,7 +76,7 @@ function runsIn(event: Event, timeline: Timeline): CheckRun[] {
     const lines = acts.length === 0 || isMain ? (step.out ? resultOf(timeline, event, step).lines : event.lines()) : [];
     const printsReport = acts.length === 0 && step === steps.at(-1) && ((script === undefined && runsTestFile(step, steps)) || isTestReport(readTestReport(lines.slice(-30).flatMap((line) => line.split("\\n")))));
     const started = isMain && steps.length === 1 && TASK_RUNNER.test(step.path) ? checksStartedIn(lines) : [];
-    const targets = targetsOf(step);
+    const targets = [...targetsOf(step), ...(/(?:^|[\s;&])(?:TESTS?|SPEC|FILTER|ONLY)=(\S+) [a-z.]/.exec(event.turn.command)?.slice(1) ?? [])];
     const moved = event.actions().slice(0, event.actions().indexOf(step)).findLast(({ program }) => program === "cd")?.args[0];
     const folder = moved === undefined || /^[/~$]|^[./]*$/.test(moved) ? undefined : baseName(moved);
     const key = [step.program.replace(/[\d.]+$/, ""), ...acts, ...targets].join(" ");

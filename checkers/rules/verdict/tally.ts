@@ -110,7 +110,8 @@ export function admittedFailure(proposition: Proposition, name: ActName, outcome
   if (name === "test" && !hasPasses) return notShown("The message admits a failure, and the output shows no pass.", event);
   const excepted = ({ text, names }: Admission): number[] =>
     /^(?:except|apart|other than)|only fail/i.test(text) && names.length > 0 && names.every((one) => /^test/i.test(one.text) && !one.isFile) ? [names.length] : [];
-  const stated = admissions.flatMap((one) => one.count.failed ?? (report.failures.some((line) => !one.names.some((name) => name.isIn(line)) && line.includes("::")) ? excepted(one) : []));
+  const listed = [...report.failures.filter((line) => /::|^\s*(?:--- FAIL|not ok)/.test(line)), ...event.lines().filter((line) => /^\w+#test\w+ \[|^\d+\) \w+::test/.test(line))];
+  const stated = admissions.flatMap((one) => one.count.failed ?? (listed.some((line) => !one.names.some((name) => name.isIn(line))) ? excepted(one) : []));
   if (failed !== undefined && stated.length > 0 && count.passed === undefined && failed > sum(stated))
     return contradicted(event, line, `The message admits ${sum(stated)} failing, and the output has ${failed}.`);
   const failing = report.failures.join("\n");
