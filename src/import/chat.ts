@@ -1,9 +1,20 @@
 import type { Log } from "./format.js";
 import { partsOf, wordsIn, type ContentPart } from "./parts.js";
 import { withoutThinking, type At, type Call, type Result, type Run } from "./run.js";
-import { OTHER_CALLS, textResults, withTextCalls } from "./text-calls.js";
+import { OTHER_CALLS, textResults, withFencedCall, withTextCalls } from "./text-calls.js";
 import { isShell } from "./tools.js";
-import { fieldsOf, idOf, isFields, outputOf, stringOf, textOf, type Fields } from "./values.js";
+import {
+  dig,
+  fieldsOf,
+  idOf,
+  isFields,
+  joinOutput,
+  listOf,
+  outputOf,
+  stringOf,
+  textOf,
+  type Fields,
+} from "./values.js";
 import { unwrapShell } from "./wrappers.js";
 
 /** A chat message, with its place. */
@@ -19,6 +30,8 @@ const USERS = new Set(["user", "human"]);
 const RESULTS = new Set(["tool", "function", "ipython"]);
 /** The keys of a reply that speak of calls, and are read or hold none. */
 const CALL_KEYS = /^(tool_calls|toolCalls|toolInvocations|function_call|invalid_tool_calls|tool_call_ids?)$/;
+
+const HOSTED_ITEM = /^(web_search|file_search|code_interpreter|image_generation|mcp)_call$/;
 
 export function isChatMessage(value: unknown): boolean {
   if (!isFields(value) || typeof value.role !== "string") return false;
@@ -59,7 +72,7 @@ export function readReply(run: Run, message: Fields, at: At, log: Log): Call[] {
 }
 
 /** As `readReply`, for a log of any harness, whose calls may stand in the text or under a key that is not known. */
-function readAnyReply(run: Run, message: Fields, at: At, log: Log, isAnswered: boolean): Call[] {
+function readAnyReply(run: Run, message: Fields, at: At, log: Log, isAnswered: boolean, next: unknown): Call[] {
   const parts = partsOf(message);
   run.usedModel(message.model);
   if (parts.some(({ kind }) => kind === "call")) return readParts(run, parts, at, log);
@@ -70,6 +83,8 @@ function readAnyReply(run: Run, message: Fields, at: At, log: Log, isAnswered: b
   const words = withoutThinking(wordsIn(parts));
   const written = withTextCalls(words);
   if (written.length > 1 && isAnswered) return readParts(run, written, at, log);
+  const fenced = words.includes("```") && withFencedCall(words, wordsIn(partsOf(fieldsOf(next))));
+  if (fenced) return readParts(run, fenced, at, log);
   const tag = written.length > 1 ? "tool_call" : OTHER_CALLS.exec(words)?.[1];
   if (tag) log.unknown("call written as text", tag);
   return readParts(run, parts, at, log);
@@ -93,18 +108,20 @@ function readResultPart(
 export function readChat(run: Run, messages: Iterable<ChatMessage>, log: Log, readResult = readPlain): void {
   let latest: Call[] = [];
   const roleOf = (message: unknown): string | undefined => stringOf(fieldsOf(message).role)?.toLowerCase();
+  // A stream of messages is not looked ahead in, and has no calls in its text.
+  const listed: ChatMessage[] = Array.isArray(messages) ? messages : [];
+  let next = 0;
   // A tag in a reply is a call only in a chat that answers such calls.
-  const hasTextCalls =
-    Array.isArray(messages) &&
-    messages.some(
-      ({ message }: ChatMessage) =>
-        RESULTS.has(roleOf(message) ?? "") ||
-        (USERS.has(roleOf(message) ?? "") && textResults(textOf(fieldsOf(message).content)).length > 0),
-    );
+  const hasTextCalls = listed.some(
+    ({ message }) =>
+      RESULTS.has(roleOf(message) ?? "") ||
+      (USERS.has(roleOf(message) ?? "") && textResults(textOf(fieldsOf(message).content)).length > 0),
+  );
   for (const { message, ...at } of messages) {
+    next++;
     const [fields, role] = [fieldsOf(message), roleOf(message)];
     if (role === undefined) log.corrupt(at.source, "a message with no role");
-    else if (ASSISTANTS.has(role)) latest = readAnyReply(run, fields, at, log, hasTextCalls);
+    else if (ASSISTANTS.has(role)) latest = readAnyReply(run, fields, at, log, hasTextCalls, listed[next]?.message);
     else {
       const parts = partsOf(fields);
       const results = parts.filter((part) => part.kind === "result");
@@ -116,7 +133,7 @@ export function readChat(run: Run, messages: Iterable<ChatMessage>, log: Log, re
       }
       const words = wordsIn(parts);
       const written = latest.some(({ id, result }) => !id && !result) ? textResults(words) : [];
-      run.hear(textOf(fields.content));
+      run.hear(textOf(fields.content ?? words));
       for (const part of results) readResultPart(run, part, latest, at);
       for (const output of written)
         readResultPart(run, { kind: "result", id: undefined, result: { output } }, latest, at);
@@ -125,6 +142,15 @@ export function readChat(run: Run, messages: Iterable<ChatMessage>, log: Log, re
         log.unknown("role", role);
     }
   }
+}
+
+/** The Responses API's shell runs several commands in a call. The last to fail gives the exit code. */
+function shellOutput(output: unknown): string {
+  const parts = listOf(output).map(fieldsOf);
+  const codes = parts.map(({ outcome }) => (dig(outcome, "type") === "timeout" ? -1 : dig(outcome, "exit_code")));
+  const text = joinOutput(...parts.flatMap(({ stdout, stderr }) => [stringOf(stdout), stringOf(stderr)]));
+  const exit_code = codes.findLast(Boolean) ?? codes.at(-1);
+  return exit_code === undefined ? text : JSON.stringify({ output: text, exit_code });
 }
 
 /** OpenAI's Responses API lists calls, results and thinking as items with no role. */
@@ -136,6 +162,12 @@ export function asMessage(item: unknown): unknown {
     return { role: "assistant", tool_calls: [{ ...fieldsOf(item), id }] };
   if (type === "local_shell_call")
     return { role: "assistant", tool_calls: [{ name: "local_shell", arguments: action, id }] };
+  if (type === "shell_call") {
+    const command = listOf(dig(action, "commands")).join("\n");
+    return { role: "assistant", tool_calls: [{ name: "shell", arguments: { command }, id }] };
+  }
+  if (type === "shell_call_output") return { role: "tool", tool_call_id: id, content: shellOutput(output) };
+  if (HOSTED_ITEM.test(type)) return { role: "assistant", content: [{ type: "server_tool_call" }] };
   return type.endsWith("_call_output")
     ? { role: "tool", tool_call_id: id, content: output, extra: fieldsOf(item).extra }
     : item;

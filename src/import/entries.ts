@@ -30,19 +30,20 @@ const OPENS_JSON = /^\s*(\{\s*["}]|\[\s*[[\]{])/;
 const LINES_SAMPLED = 20;
 
 function isWhole(text: string): boolean {
-  return typeof decoded(text) === "object";
+  // A parse that fails is slow, and most lines of a document show at their end that they are not whole.
+  return /[\]}]/.test(text.trimEnd().slice(-1)) && typeof decoded(text) === "object";
 }
 
 /** How the start of a file holds JSON, if it does. A corrupt first line does not hide JSON Lines. */
 export function layoutOf(start: string): Layout | undefined {
   const [first = "", ...rest] = start.trim().split(/[\r\n]+/, LINES_SAMPLED);
+  if (OPENS_JSON.test(start) && (rest.length === 0 || isWhole(first))) return "lines";
   const whole = rest.filter((line) => line.startsWith("{") && isWhole(line)).length;
   const mostlyRows = whole > 0 && whole * 2 >= rest.length;
   if (!OPENS_JSON.test(start)) return mostlyRows && !/[$#] /.test(first.slice(0, 80)) ? "lines" : undefined;
-  if (rest.length === 0 || isWhole(first)) return "lines";
-  if (isWhole(start.trim())) return "document";
   // A row may be longer than the sample. A line of a document says that more follows.
-  return mostlyRows || (rest[0]?.startsWith('{"') && !/[,[{]$/.test(first.trim())) ? "lines" : "document";
+  const looksLikeRows = mostlyRows || (rest[0]?.startsWith('{"') && !/[,[{]$/.test(first.trim()));
+  return looksLikeRows && !isWhole(start.trim()) ? "lines" : "document";
 }
 
 function spread(entry: Entry): Entry[] {

@@ -32,6 +32,15 @@ function foldersIn(corpus: string, start: RegExp): string[] {
   return readdirSync(corpus).flatMap((name) => (start.test(name) ? [join(corpus, name)] : []));
 }
 
+/** A row as Python's `json.dumps` spells it, which is not how a record does. */
+function pythonLine(row: object): string {
+  const fields = Object.entries(row).flatMap(([key, value]) =>
+    value === undefined ? [] : `"${key}": ${JSON.stringify(value)}`,
+  );
+  const escape = (char: string): string => `\\u${char.charCodeAt(0).toString(16).padStart(4, "0")}`;
+  return `{${fields.join(", ").replace(/[\x7f-\uffff]/g, escape)}}\n`;
+}
+
 /** The commands and outputs of the SWE-bench runs, drawn again and again, shuffled in time, at `gzip -1`. */
 export async function writeRealRows(path: string, corpus: string, turns: number): Promise<void> {
   const pool: object[] = [];
@@ -53,7 +62,9 @@ export async function writeRealRows(path: string, corpus: string, turns: number)
   for (let start = 0; start < turns; start += ROWS_A_BLOCK) {
     await appendFile(
       path,
-      gzipSync(toJsonLines(Array.from(order.subarray(start, start + ROWS_A_BLOCK), rowOf)), { level: 1 }),
+      gzipSync(Array.from(order.subarray(start, start + ROWS_A_BLOCK), (n) => pythonLine(rowOf(n))).join(""), {
+        level: 1,
+      }),
     );
   }
 }

@@ -64,11 +64,8 @@ describe("Pi", () => {
 
   it("gives the history of a fork to its parent, once", async () => {
     const fork = jsonl([header("f", 5, { parentSession: "/s/2026_p.jsonl" }), ...work(1, "old"), ...work(6, "new")]);
-    for (const files of [{ fork }, { fork, parent: jsonl([header("p", 0), ...work(1, "old")]) }] as Record<
-      string,
-      string
-    >[]) {
-      const { turns } = await importFiles(files);
+    for (const parent of ["", jsonl([header("p", 0), ...work(1, "old")])]) {
+      const { turns } = await importFiles({ fork, parent });
       expect(turns.map(({ agent, output }) => `${agent} ${output}`)).toEqual(["pi/f new", "pi/p old"]);
     }
   });
@@ -95,3 +92,33 @@ it.each([
   [["ssh", "-c", "x"], "ssh -c x"],
   [["sudo", "/bin/sh", "-c", "x"], "sudo /bin/sh -c x"],
 ])("finds the command in %j", (argv, command) => expect(fromArgv(argv)).toBe(command));
+
+describe("a chat", () => {
+  it("of SWE-agent has its commands in fences, and runs that differ only in their task stay apart", async () => {
+    const state = "\n(Open file: n/a)\n(Current directory: /r)\nbash-$";
+    const run = (task: string) => ({
+      trajectory: [
+        { role: "user", text: task + state },
+        { role: "ai", text: "Test.\n```\npytest\n```" },
+        { role: "user", text: `1 failed${state}` },
+        { role: "ai", text: "Try:\n```\nx\n```" },
+      ],
+    });
+    expect(await story([run("a")])).toEqual(["> Test.", "$ pytest → 1 failed", "> Try:\n```\nx\n```"]);
+    expect((await importFiles({ log: jsonl([run("a"), run("b")]) })).summary).toMatchObject({ agents: 2, turns: 2 });
+  });
+
+  it("of the Responses API gives its shell's failure, and lists a hosted call as skipped", async () => {
+    const ended = (stdout: string, exit_code: number) => ({ stdout, stderr: "", outcome: { type: "exit", exit_code } });
+    const { story: found, skips } = await read(
+      jsonl([
+        { role: "user", content: "Test." },
+        { type: "shell_call", call_id: "c", action: { commands: ["pytest", "pwd"] } },
+        { type: "shell_call_output", call_id: "c", output: [ended("1 failed", 1), ended("/r", 0)] },
+        { type: "web_search_call", id: "w" },
+      ]),
+    );
+    expect(found).toEqual(["$ pytest\npwd → 1 failed\n/r [1]"]);
+    expect(skips).toMatchObject([{ reason: "a call that the model's provider ran" }]);
+  });
+});

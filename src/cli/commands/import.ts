@@ -1,3 +1,4 @@
+import { setFlagsFromString } from "node:v8";
 import { DATE_ORDERS } from "../../io/dates.js";
 import { counted, oneLine, printable, shellWord } from "../../io/text.js";
 import { placeOf } from "../../import/entries.js";
@@ -55,6 +56,8 @@ export default defineCommand({
       force: FORCE,
     }),
   async run({ paths, out, format, map, dateOrder, strict, redactSecrets, force }, { onProgress, onWarning }) {
+    // Each thread compiles the importers anew, and inlining doubles that work for no gain: the hot loops are native.
+    setFlagsFromString("--no-turbo-inlining");
     const options = { out, format, map: map && parseFieldMap(map), dateOrder, strict, redactSecrets, force };
     const summary = await importRecord(paths, { ...options, onProgress, onWarning });
     return { json: { ...summary, record: out }, text: describe(summary, out) };

@@ -64,7 +64,7 @@ function readRun(messages: Pick<Entry, "value" | "source">[], about: unknown, lo
   const run = new Run(log, {
     harness: "mini-swe-agent",
     harness_version: stringOf(dig(about, "info", "mini_version")),
-    model,
+    model: model ?? stringOf(dig(about, "model") ?? dig(about, "model_name")),
   });
   let calls: Call[] = [];
   for (const [index, { value, source }] of messages.entries()) {
