@@ -16,7 +16,8 @@ type Exam = Awaited<ReturnType<typeof examFolder>>;
 describe("practice", () => {
   let open: Exam;
   beforeAll(async () => {
-    const echo = 'console.error("saw", (await import("node:crypto")).hash("sha256", line)); say({ id, verdict: "shown" });';
+    const echo =
+      'console.error("saw", (await import("node:crypto")).hash("sha256", line)); say({ id, verdict: "shown" });';
     open = await examFolder({ "echo.mjs": programWith(echo), "prompt.txt": "Be strict." });
     await revealExam(open.exam);
   });
@@ -30,12 +31,25 @@ describe("practice", () => {
   it("marks the first cases, needs no folder and leaves the ledger alone", async () => {
     const ledger = () => readFileSync(join(open.exam, "unsealed/ledger.jsonl"), "utf8");
     const before = ledger();
-    const { code, json } = await cli(["run", open.exam, "--checker", "always-shown", "--practice", "--limit", "5", "--json"]);
+    const { code, json } = await cli([
+      "run",
+      open.exam,
+      "--checker",
+      "always-shown",
+      "--practice",
+      "--limit",
+      "5",
+      "--json",
+    ]);
     const first = open.key.claims.slice(0, 5).map(({ id }) => open.key.cases.find((one) => one.id === id)!);
     const count = (group: string) => first.filter((one) => one.group === group).length;
     expect([code, json()]).toMatchObject([
       0,
-      { status: "practice", failures_shown: count("failure"), groups: { success: { n: count("success"), right: count("success") } } },
+      {
+        status: "practice",
+        failures_shown: count("failure"),
+        groups: { success: { n: count("success"), right: count("success") } },
+      },
     ]);
     expect(ledger()).toBe(before);
   });
@@ -59,7 +73,10 @@ describe("practice", () => {
     const { given, printed } = await readExchange(out, id);
 
     expect(printed).toBe(`saw ${createHash("sha256").update(JSON.stringify(given)).digest("hex")}\n`);
-    expect(await showCase(out, id)).toMatchObject({ right: false, text: expect.stringContaining(`| ${printed.trim()}`) });
+    expect(await showCase(out, id)).toMatchObject({
+      right: false,
+      text: expect.stringContaining(`| ${printed.trim()}`),
+    });
     expect(JSON.parse((await cli(["show", out, id, "--given"])).stdout)).toEqual(given);
   });
 });
@@ -102,7 +119,10 @@ describe("answers that were made elsewhere", () => {
   function enter(text: string, name = "a.jsonl", onWarning?: (text: string) => void) {
     const folder = folderWith({ [name]: text });
     const out = join(folder, "out");
-    return runAnswers({ exam: built.exam, answers: join(folder, name), out, onWarning }).then((run) => ({ ...run, out }));
+    return runAnswers({ exam: built.exam, answers: join(folder, name), out, onWarning }).then((run) => ({
+      ...run,
+      out,
+    }));
   }
 
   it.each([
@@ -113,6 +133,11 @@ describe("answers that were made elsewhere", () => {
   ])("are refused for %s, and spend no attempt", async (_, list, message) => {
     await expect(enter(lines(list()))).rejects.toThrow(message);
     expect(attempts(built.exam)).toEqual([]);
+  });
+
+  it.each(["1.000", "1,000", "12k"])("are refused for %s tokens, which could be misread", async (tokens) => {
+    const sheet = `id;verdict;score;tokens\n${rows[0]!.id};shown;NA;812.0\n${rows[1]!.id};shown;0,5;${tokens}`;
+    await expect(enter(sheet, "a.csv")).rejects.toThrow(`a.csv:3: tokens: "${tokens}" is no plain number`);
   });
 
   it("are scored as an attempt, say where they came from, and certify nothing", async () => {

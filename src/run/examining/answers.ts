@@ -32,19 +32,34 @@ const NO_ATTEMPT = "No attempt was spent.";
 const Row = z.looseObject({ id: z.string().trim() });
 type Row = z.infer<typeof Row>;
 
-/** A spreadsheet may write 0.5 as 0,5. */
-function fromCells(cells: Record<string, string>): object {
-  const filled = Object.entries(cells).filter(([, cell]) => cell.trim() !== "");
-  const valueOf = (column: string, cell: string): unknown =>
-    column === "score" ? Number(cell.replace(",", ".")) : column === "tokens" ? Number(cell) : cell;
-  return Object.fromEntries(filled.map(([column, cell]) => [column, valueOf(column, cell)]));
+/** How each column of numbers may be spelled. `1.000` tokens could be one or a thousand, so it is refused. */
+const NUMBERS = new Map([
+  ["score", { spelling: /^[-+]?(\d+[.,]?\d*|[.,]\d+)(e[-+]?\d+)?$/i, example: "0.5 or 0,5" }],
+  ["tokens", { spelling: /^\d+([.,]00?)?$/, example: "1000, with no separator" }],
+]);
+/** What R and pandas write for a number that is missing. */
+const MISSING = /^(na|n\/a|nan|null|none)$/i;
+
+function fromCells(cells: Record<string, string>, place: string): object {
+  const values = Object.entries(cells).flatMap(([column, cell]): [string, unknown][] => {
+    const [number, text] = [NUMBERS.get(column), cell.trim()];
+    if (text === "" || (number && MISSING.test(text))) return [];
+    if (!number) return [[column, cell]];
+    if (number.spelling.test(text)) return [[column, Number(text.replace(",", "."))]];
+    const next = `Write it as in ${number.example}. ${NO_ATTEMPT}`;
+    throw new BenchError("input", `${column}: "${oneLine(text)}" is no plain number`, { place, next });
+  });
+  return Object.fromEntries(values);
 }
 
 /** In a JSON list, `line` counts the items. */
 async function readRows(path: string, observer: Observer): Promise<Numbered<Row>[]> {
   if (/\.[ct]sv(\.gz)?$/i.test(path)) {
     const { rows } = await readCsv(path, { onWarning: observer.onWarning, required: ["id", "verdict"] });
-    return rows.map(({ cells, line }) => ({ value: parseAs(Row, fromCells(cells), `${path}:${line}`), line }));
+    return rows.map(({ cells, line }) => {
+      const place = `${path}:${line}`;
+      return { value: parseAs(Row, fromCells(cells, place), place), line };
+    });
   }
   const text = await readText(path);
   if (!text.trimStart().startsWith("[")) return parseJsonLines(text, Row, path);
