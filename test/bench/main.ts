@@ -3,8 +3,10 @@ import { loadavg, tmpdir } from "node:os";
 import { join } from "node:path";
 import yargs from "yargs";
 import { messageOf } from "../../src/io/errors.js";
+import { measureAudit } from "./audit.js";
 import { measureHook } from "./hook.js";
 import { say } from "./measure.js";
+import { measureOthers } from "./others.js";
 import { measureCase, measureHelp } from "./overhead.js";
 import { measureQueue } from "./queue.js";
 import { measureReal } from "./real-shapes.js";
@@ -13,12 +15,14 @@ import { measureServe } from "./serve.js";
 import { measureShapes } from "./shapes.js";
 import { measureSizes } from "./sizes.js";
 
-const PART_NAMES = ["sizes", "case", "help", "hook", "serve", "queue", "shapes", "real"] as const;
+const USUAL_PARTS = ["real", "sizes", "case", "help", "hook", "serve", "audit", "queue", "shapes"] as const;
+/** `others` needs Inspect and promptfoo. */
+const PART_NAMES = [...USUAL_PARTS, "others"] as const;
 
 const args = yargs(process.argv.slice(2))
   .scriptName("npm run bench --")
   .options({
-    parts: { array: true, choices: PART_NAMES, default: PART_NAMES, describe: "What to measure" },
+    parts: { array: true, choices: PART_NAMES, default: USUAL_PARTS, describe: "What to measure" },
     turns: { array: true, type: "number", default: [250_000, 2_500_000], describe: "The sizes of record" },
     corpus: { type: "string", describe: "Real transcripts, in claude-code/ and swebench-…/, for the part `real`" },
     "real-turns": { type: "number", default: 500_000, describe: "How many real turns to import as rows" },
@@ -36,6 +40,8 @@ const PARTS: Record<(typeof PART_NAMES)[number], (folder: string) => Promise<Sec
   help: measureHelp,
   hook: measureHook,
   serve: measureServe,
+  audit: measureAudit,
+  others: measureOthers,
   queue: measureQueue,
   shapes: measureShapes,
   real: (folder) => measureReal(folder, { corpus: args.corpus, turns: args.realTurns, files: args.files }),

@@ -7,7 +7,7 @@ import type { AddressInfo } from "node:net";
 import { join } from "node:path";
 import { packageFile } from "../../src/io/package.js";
 import { errorsIn, expectEqual, MAIN, measure, say, stage, type Usage } from "./measure.js";
-import { megabytes, type Part, seconds, table } from "./report.js";
+import { megabytes, type Section, seconds, table } from "./report.js";
 
 const CASES = 150;
 const SETTINGS = [
@@ -47,7 +47,7 @@ const PROMPTFOO = {
 };
 
 /** Only the asking and scoring is measured. The other tools are handed their cases ready made. */
-export async function measureOthers(parent: string): Promise<Part> {
+export async function measureOthers(parent: string): Promise<Section> {
   say("Beside Inspect and promptfoo");
   const folder = join(parent, "others");
   mkdirSync(folder);
