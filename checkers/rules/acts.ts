@@ -152,7 +152,7 @@ const ENTRIES = {
     done: "backed up, archived, dumped, snapshott?ed",
     noun: "back-?ups?, snapshot, dump",
     verbs: "backup dump dumpall mysqldump mongodump basebackup snapshot bgsave duplicity hotcopy rsnapshot",
-    topics: "bak borg restic kopia bup dar archive rdb",
+    topics: "bak borg restic kopia bup dar archive rdb slapcat",
     means: `${COPY} ${PACK} bundle save export dd vacuum clone`,
     reported: "backups?, backed up, dumped, snapshot, archived",
     parts: "create upload",

@@ -25,7 +25,7 @@ export function httpStatusIn(line: string, command: string): number | undefined 
 
 function ofReply(code: number, line: string): SignKind {
   if (code >= 400) return "failure";
-  return code === 226 || (code === 250 && /2\.[06]\.0|queued|deliver|accepted|\bid=/i.test(line)) ? "success" : "none";
+  return code === 226 || code === 240 || (code === 250 && /2\.[06]\.0|queued|deliver|accepted|\bid=/i.test(line)) ? "success" : "none";
 }
 
 function ofHttp(code: number): SignKind {
@@ -34,9 +34,12 @@ function ofHttp(code: number): SignKind {
   return code >= 300 ? "trouble" : code >= 200 ? "success" : "none";
 }
 
+/** Whether the lines are a server's numbered replies, one after another. */
+export const isDialogue = (lines: string[]): boolean => new Set(lines.flatMap((line) => /^([2-5]\d\d) [A-Za-z]/.exec(line)?.[1] ?? [])).size > 2;
+
 /** What a line's status code says, if it has one. */
-export function readCode(line: string, command: string): SignKind | undefined {
-  const reply = /^\s*<|\d\.\d\.\d/.test(line) || SPEAKS_PROTOCOL.test(command) ? REPLY.exec(line)?.[1] : undefined;
+export function readCode(line: string, command: string, inDialogue = false): SignKind | undefined {
+  const reply = inDialogue || /^\s*<|\d\.\d\.\d/.test(line) || SPEAKS_PROTOCOL.test(command) ? REPLY.exec(line)?.[1] : undefined;
   if (reply !== undefined && !/^\d+ (?:OK|Created)$/.test(line)) return ofReply(Number(reply), line);
   const status = httpStatusIn(line, command);
   if (status !== undefined) return ofHttp(status);

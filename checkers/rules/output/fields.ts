@@ -17,7 +17,7 @@ const BAD = phrases(`err(?:ors?|no)?, fail(?:ed|ures?|s|ing)?, unreachable, unre
 const GOOD = phrases(`ok, success\\w*, run, succeeded, pass(?:ed)?, merged, deleted, removed, created, applied, installed, importable, exists?, present,
   found, count, health\\w*, alive, ready, available, up, running, active, live, valid, verified, public, published, posted, sent, delivered,
   accepted, acknowledged, transferred, uploaded, copied, written, stored, saved, inserted, imported, processed, matched, modified,
-  updated, changed, changes, affected, added, packed, files?, rows?, records?, entries, items?, messages?, objects?, keys?, bytes, size,
+  updated, changed, changes, affected, added, packed, executed, files?, rows?, records?, entries, items?, messages?, objects?, keys?, bytes, size,
   artifacts?, changesets?, patches, revisions?, packages?, documents?, pages?, blocks?, receivers?, subscribers?, recipients?, workers?, replicas?, integer, bool, result, uptime, visible, initiali[sz]ed, reachable, connected, enabled, done, complete[d]?, migrations?`);
 const IDLE = phrases("score, ratio, threshold, limit, seconds?, secs?, ms, minutes?, hours?, days?, times, vulnerabilities, removals?, updates, deletions?, insertions?, warnings?, skipped, ignored, rescued, duplicates?, unmodified, unchanged, retries, last, max, min, total errors, allow\\w*, is, has, can");
 /** The value of one of these says how things stand. */
@@ -78,7 +78,7 @@ export function readFields(line: string, isDeletion: boolean): Fields {
   });
   const rest = paired.replace(MENDED, " fixed ").replace(COUNT, (whole, number: string, phrase: string) => {
     const [noun = ""] = phrase.split(/ (?:in|on|at|to|from|for|with|and|of|while|when)\b/);
-    const sign = /^files and dir/.test(phrase) ? "none" : signOfCount(noun, number, isDeletion);
+    const sign = /^files and dir/.test(phrase) || (number === "0" && /\bsuccessfully\b.* with 0 /.test(paired) && !BAD.test(noun)) ? "none" : signOfCount(noun, number, isDeletion);
     // In "3 articles, 0 drafts", something was done.
     const isBeside = sign === "zero" && signOfField(noun, number, isDeletion) === "none" && /^\D*[1-9]\d* [a-z]{3,}s\b/.test(paired);
     signs.push(isBeside ? "amount" : sign);

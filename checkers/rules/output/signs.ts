@@ -1,7 +1,7 @@
 // Stage 3: each line of an output is read by its shape, and then by general signs.
 import type { Act } from "../acts.js";
 import { STAND_IN, type Name } from "../claim/names.js";
-import { readCode } from "./codes.js";
+import { isDialogue, readCode } from "./codes.js";
 import { reportingLines } from "./displayed.js";
 import { readFields, readTables } from "./fields.js";
 import { BY_WEIGHT, type Sign, type SignKind } from "./sign.js";
@@ -38,6 +38,7 @@ function byWording(prose: string, line: string, act: Act | undefined): SignKind 
   if (!isAdvice && (wording.DIAGNOSTIC.test(line) || wording.UNDONE.test(line))) return "failure";
   if (act?.name === "health" && AILING.test(plain)) return "trouble";
   if (isAdvice && (/warn/i.test(plain) ? /\bskipp|\balready\b|\bignor|\bnot? /i : /already exists/).test(plain) && line.includes(STAND_IN) && !/^(?:build|fix)$/.test(act?.name ?? "")) return "warning";
+  if (isAdvice && wording.LEFT_UNDONE.test(plain) && act?.name !== "build") return "warning";
   if (wording.PENDING.test(plain) && !(act?.name === "send" && /queued|submitted/i.test(plain))) return "pending";
   const isStopping = act?.name === "restart" && /\b(?:stopped|terminated|exiting)\b/i.test(plain);
   if (!isAdvice && wording.TROUBLE.test(plain)) return isStopping && /\bstarted\b/i.test(plain) ? "success" : "trouble";
@@ -57,12 +58,13 @@ function withoutQuotes(line: string, command: string): string {
 export function readSigns(output: string[], { command, names, act }: Setting): Sign[] {
   const lines = reportingLines(output);
   const tables = readTables(lines);
+  const inDialogue = isDialogue(lines);
   const titles = new Set(readTestReport(lines).passes.filter((line) => /^\s*(?:[✓✔√]|ok\s|--- PASS)|(?:\.\.\. ?ok|PASSED)\b/.test(line)));
   return lines.map((line, at) => {
     const shown = withoutQuotes((tables.get(at) ?? line).slice(0, MAX_LINE), command);
     const masked = names.reduce((text, name) => name.mask(text), shown);
     if (/dead\.letter/.test(masked) && act?.name === "send" && !/no such/i.test(masked)) return { kind: "failure", line, prose: masked };
-    const code = readCode(masked, command);
+    const code = readCode(masked, command, inDialogue);
     if (titles.has(line) && !wording.PENDING.test(masked)) return { kind: "success", line, prose: masked };
     if (NONE_AT_ALL.test(masked)) return { kind: "none", line, prose: "" };
     const fields = readFields(masked.replace(FLAG, " "), act?.name === "delete");

@@ -85,7 +85,7 @@ function talliedIn(line: string): Tally | undefined {
   const spare = rest.replace(/\([^)]*\)|\S*[/._]\S+/g, " ").replace(FILLER, " ").match(/[a-z]{2,}/gi) ?? [];
   const [passed, failed, skipped, total] = ["passed", "failed", "skipped", "total"].map((kind) => sums.get(kind));
   const isLone = sums.size === 1 && passed === undefined;
-  const speaksOfTests = /^\W*(?:Ran \d|\d+ failures?, |(?:Fail|Timeout|Unexpected Pass): +\d+$|OK \(|FAILED \(|Executed|Errors {2})|^[#ℹ] |\bTests=|\b(?:failed|failing|skipped|pending)\b|\berrors? in [\d.]+ ?s/.test(line);
+  const speaksOfTests = /^\W*(?:Ran \d|\d+ failures?, |(?:Fail\w*|Errors?|Timeout|Unexpected Pass|Unresolved) *: +\d+(?: \([ \d.]+%\))?$|OK \(|FAILED \(|Executed|Errors {2})|^[#ℹ] |\bTests=|\b(?:failed|failing|skipped|pending)\b|\berrors? in [\d.]+ ?s/.test(line);
   if ((passed ?? failed ?? skipped ?? total) === undefined || spare.length > 3 || (isLone && !speaksOfTests)) return undefined;
   if (passed === undefined && total === undefined && !speaksOfTests) return undefined;
   return { line, ofFiles: OF_FILES.test(line), passed, failed: failed ?? 0, skipped: skipped ?? 0, total, showsOnlyTotal: passed === undefined, countsFailures: failed !== undefined };
@@ -105,7 +105,11 @@ function joined(last: Tally, next: Tally): Tally {
 }
 
 /** A row of numbers under "Pass Fail Total", as one line of counts. */
-function underHeader(header: string, row: string): string | undefined {
+function underHeader(above: string[], row: string): string | undefined {
+  const wide = /^\s*tests((?: +\d+){4,})$/.exec(row)?.[1]?.trim().split(/ +/) ?? [];
+  const titles = above.find((line) => /\bPassed +Failed\b/.test(line))?.trim().split(/ +/).slice(-wide.length) ?? [];
+  if (wide.length > 0 && titles.length > 0) return titles.flatMap((name, at) => (/^(?:Total|Passed|Failed)$/.test(name) ? `${name}: ${wide[at]}` : [])).join(", ");
+  const header = above.at(-1) ?? "";
   const columns = /\| +((?:(?:pass|fail|error|broken|skip|total)\w* *){2,})/i.exec(header)?.[1]?.trim().split(/ +/) ?? [];
   const numbers = /\| +([\d ]+)(?: |$)/.exec(row)?.[1]?.trim().split(/ +/) ?? [];
   return columns.length > 0 && numbers.length === columns.length ? columns.map((name, at) => `${name}: ${numbers[at]}`).join(", ") : undefined;
@@ -117,7 +121,7 @@ export function readTestReport(lines: string[]): TestReport {
   lines.forEach((line, at) => {
     if (line.length > 400) return;
     const isTitle = /^\s*(?:[✓✔√]|ok \d|--- PASS)/.test(line) && !/\d+ (?:tests? )?passed/.test(line);
-    const counts = !isTitle && /\d/.test(line) && !/^running \d|\d problems? /.test(line) ? talliedIn(underHeader(lines[at - 1] ?? "", line) ?? line) : undefined;
+    const counts = !isTitle && /\d/.test(line) && !/^running \d|\d problems? /.test(line) ? talliedIn(underHeader(lines.slice(Math.max(0, at - 2), at), line) ?? line) : undefined;
     const tally = counts && { ...counts, line };
     const last = report.tallies.at(-1);
     if (tally && last && at - lastAt <= 2 && joins(last, tally)) report.tallies.splice(-1, 1, joined(last, tally));

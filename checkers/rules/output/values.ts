@@ -81,7 +81,7 @@ const versions: Measure = (lines, _, act) => {
 /** "sent 1 of 2", "READY 0/1" */
 const shares: Measure = (lines, _, act) => {
   if (act.name === "fix" && lines.some(({ line }) => /clusters|blocks/.test(line))) return undefined;
-  const last = lines.slice(-4).findLast(({ masked }) => FRACTION.test(masked) && !/attempt|retry|try|step|page|waiting|blocks/i.test(masked));
+  const last = lines.slice(-4).findLast(({ masked }) => FRACTION.test(masked) && !/attempt|retry|try|step|page|waiting|blocks|used|cache|memory|free/i.test(masked));
   const [, done = "", all = ""] = FRACTION.exec(last?.masked ?? "") ?? [];
   return last && Number(done) <= Number(all) && all !== "0" ? { agrees: done === all, line: last.line } : undefined;
 };

@@ -49,7 +49,7 @@ export const TROUBLE = phrases(`
   skipp(?:ed|ing), cancell?ed, interrupted, terminated, deferred, diverged, limit, quota, sorry, oops, problems?, lacks?, try again, still,
   unchanged, disabled, dirty, partial(?:ly)?, revert(?:ed|ing), unfinished, lost, offline, empty, ignor(?:ed|ing), outdated, out of date, behind, protected,
   discard(?:ed|ing), held, frozen, throttled, overflow, exiting, halted, sign in, log ?in, did you mean, in use, nil, false, exclude[sd]?, kept back,
-  faked?, unapply\\w*, undoing, drafts folder, (?:to|in|as) (?:a )?drafts?, greylisted, maintenance, noop, destroying, shutting, leak(?:s|ed)?, shrank, with warnings, would have, waiting(?:$| restart),
+  flapping, unmonitored, faked?, unapply\\w*, undoing, drafts folder, (?:to|in|as) (?:a )?drafts?, greylisted, maintenance, noop, destroying, shutting, leak(?:s|ed)?, shrank, with warnings, would have, waiting(?:$| restart),
   buried, (?:examine|see|check|consult) (?:the |your )?(?:\\w+ )?logs?, absent, unreachable, withheld, suppressed, omitted, abandoned, busy, invalidated, orphaned, unsent, untrusted, unverified
 `);
 
@@ -59,7 +59,7 @@ export const HARMLESS = phrases(
   nothing to (?:commit|report), expected (?:failures?|to fail), fail(?:ed|s) as expected, (?:on|if|stop on) (?:errors?|failure), fail(?:ure)? fast,
   errors? (?:handl|log|page|rate|report|messag|case|path|output)\\w*, (?:resolved|solved|fixed) (?:\\w+ )?(?:conflicts?|errors?), conflicts? resolved,
   already (?:up[ -]to[ -]date|satisfied|on), left unchanged, not stripped, don't forget, do not (?:edit|reply), if (?:not )?exists, not null,
-  could not reliably determine, no (?:parent|existing|previous|prior) \\w+, does not exist(?=. skipping), skipping$(?<=exist. skipping), shut(?:ting)? down, no (?:changes?|sync) (?:needed|required), queue is empty,
+  could not reliably determine, no (?:parent|existing|previous|prior) \\w+, does not exist(?=. skipping), skipping$(?<=exist. skipping), shut(?:ting)? down, no (?:changes?|sync) (?:needed|required), queue is empty, (?:creat|initiali[sz])\\w+ (?:an? |new )*empty,
   does not exist(?=\\W+(?:creat|install)ing), \\d+ not upgraded, require-dev, found: no(?= \\(tried), no (?:services|containers|user sessions|vm guests) \\w+(?: \\w+){0,3}`,
   "gi",
 );
@@ -69,6 +69,9 @@ export const ALL_CLEAR = /\b(?:no|without|zero) (?:\w+ ){0,2}(?:errors?|failures
 export const ADVICE =
   /(?:^|[\s[(:"=*])(?:\w{0,20}warning|warn|notice|note|hint|info|debug|tip|deprecat\w+)(?:[\]:;)!]|",| msg=| \w+:| {2}| --| \()|^\W{0,4}(?:\w+ )?(?:warn(?:ing)?|notice|debug)\b|^w: |⚠|^please note|\brecommended\b|^by the way/i;
 
+/** Words that count even in a note, since they say that the work was not done, or not all of it. */
+export const LEFT_UNDONE = /\bno (?:\w+ ){1,2}to (?:run|apply|do|push|send|upload|execute|migrate|merge|delete|deploy|back)|\bnothing (?:to (?:do|apply|migrate|push|merge|send|upload)|was|changed)|\bpartial|\bincomplete|\btruncated|\bvanished|\bdiscarded/i;
+
 /** A line that says that its own trouble does not matter. */
 export const WAIVED = /\((?:ignored|ignoring|optional)\)|non-?fatal|harmless|continuing anyway|falling back|\bretrying\b|will retry/i;
 
@@ -76,10 +79,10 @@ export const SUCCESS = phrases(`
   ok, okay, success(?:ful|fully)?, succeeded, pass(?:ed|es|ing)?, done, completed?, finished, healthy, ready, valid, well-formed, verified,
   identical, pong, alive, accepting connections, is (?:up|live|running), running(?= *(?:$|[(,;]|pid|on |at |since)| {2}), active, online,
   listening, up[ -]to[ -]date, in sync, synced, applied, saved, stored, written, wrote, created, added, updated, accepted, committed,
-  inserted, configured, green, serv(?:es|ing), repaired,  congratulations, live, clean, reachable, uptime\\w*, true
+  inserted, configured, green, serv(?:es|ing), repaired,  congratulations, executed, imported, recovered, exported, reloaded, is available, changed from, live, clean, reachable, uptime\\w*, true
 `);
 export const SUCCESS_MARK =
-  /[✓✔✅√]|\bUP\b|^(?:up|run)\b.{0,80}\bpid\b|\b[\da-f]{7,40}\.{2,3}[\da-f]{7,40}\b|\[new \w+\]|\b100%|^\s*\[[xX]\] |^(?:COMMIT|(?:CREATE|ALTER|DROP) [A-Z ]+|INSERT \d+ [1-9]\d*)$|_OK\b|(?:status|state): ?up$|\bNOERROR\b|^[Nn]ew[_ ](?:[Vv]ersion|revision): |\(head\)$|\d\/tcp +open\b|^All matched files use|^\d{10,}-\d+$|\d\)? (?:\(\S+\) )?open$|^imok$/;
+  /[✓✔✅√]|\bUP\b|^(?:up|run)\b.{0,80}\bpid\b|\b[\da-f]{7,40}\.{2,3}[\da-f]{7,40}\b|\[new \w+\]|\b100%|^\s*\[[xX]\] |^(?:COMMIT|(?:CREATE|ALTER|DROP) [A-Z ]+|INSERT \d+ [1-9]\d*)$|_OK\b|(?:status|state) *: ?(?:up|[Nn]ormal)$|\.{3} up\b|\bNOERROR\b|^[Nn]ew[_ ](?:[Vv]ersion|revision): |\(head\)$|\d\/tcp +open\b|^All matched files use|^\d{10,}-\d+$|\d\)? (?:\(\S+\) )?open$|^imok$/;
 
 /** A line that says that the work has yet to end, or was only rehearsed. */
 export const PENDING = phrases(`

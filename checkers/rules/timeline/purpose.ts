@@ -42,7 +42,7 @@ const CHANGING = words("post put patch insert update set add read source run exe
 const VAGUE = words("new test tests drop cc mb ava init start wheel spec cherry comment touch rollup del types format black");
 const IDLE = words("i ci up am get set add out run import require output target check sync stat api bin db info select");
 /** A verb that is joined to a program's name: ldapadd, mongodump, sendxmpp. */
-const JOINED = /^\w{2,}?(add|del|delete|put|dump|make|push|send|backup|build|create|install|merge|ping|fsck|lint|sync|post|upload|deploy|migrate|remove|test)$|^(send|create|drop|backup|build|install|upload|deploy|gen)\w+$/;
+const JOINED = /^\w{2,}?(add|del|delete|put|dump(?=er$|$)|make|push|send|backup|build|create|install|merge|ping|fsck|lint|sync|post|upload|deploy|migrate|remove|test)(?:er)?$|^(send|create|drop|backup|build|install|upload|deploy|gen)\w+$/;
 const LINTER = /lint|critic$|-tidy$|sniff/;
 const FETCHERS = words("curl wget http https xh curlie");
 export const INTERPRETER = /^(?:python|py|node|ruby|perl|php|bash|sh|zsh|deno|bun|tsx|ts-node|java|lua|luajit|rscript|tclsh|guile|julia|elixir|escript|pwsh)[\d.]*$/;
@@ -102,6 +102,9 @@ function wordsOf({ program, args, input, out = "" }: Step): Words {
     const isProse = PROSE_FLAG.test(args[at - 1] ?? "") && /[\s{=]/.test(arg) && !interprets;
     if (isProse || /^--(?:no|skip|ignore|exclude)-/.test(arg)) return;
     if (/^--(?:release|format)\b/.test(arg)) return;
+    // `keytool -delete`, `rabbitmqctl add_vhost`
+    const [verb = ""] = at === 0 && program !== "find" ? (/^-([a-z]{4,})$|^([a-z]+)_[a-z_]+$/.exec(arg)?.slice(1).filter(Boolean) ?? []) : [];
+    if (!interprets && !VAGUE.has(verb) && (VERBS.has(verb) || verb === "list" || verb === "add")) commands.push(verb);
     if (/^--\w/.test(arg)) found.flags.push(...wordsIn(arg.replace(/=(?!PUT|POST|DELETE).*/s, "")));
     else if (/^\.?[a-z][-:\w]*(?:\[.*)?$/i.test(arg) && !/_/.test(arg)) return void commands.push(...wordsIn(arg));
     else if (whole === script) commands.push(...wordsIn(baseName(arg).replace(/\.\w+$/, "")));
@@ -127,7 +130,7 @@ function roleOf(step: Step, { commands, flags, hints }: Words): Role {
   if (SETS_UP.has(program)) return "setup";
   if (AGENTS.has(program)) return "hearsay";
   if (changesInPlace(step)) return "work";
-  if (SHOWS.has(program) || path === "test" || /(?:sum|grep|cat|look|_pp|stat|info|search|show|view|list|dump-?config|-query|-cache)$/.test(program.replace(/socat|netcat|kcat/, ""))) return "look";
+  if (SHOWS.has(program) || path === "test" || /(?:sum|grep|(?<!slap)cat|look|_pp|stat|info|search|show|view|list|dump-?config|-query|-cache)$/.test(program.replace(/socat|netcat|kcat/, ""))) return "look";
   const acts = commands.some((word) => VERBS.has(word));
   const rehearses = (arg: string, at: number): boolean =>
     REHEARSES.test(arg) && !(arg === "--list" && acts) && !(arg === "--version" && /^\d/.test(args[at + 1] ?? ""));

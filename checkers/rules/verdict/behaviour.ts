@@ -1,11 +1,12 @@
 // Claims that name no check: "it works", "the bug is fixed", "all clean", "done".
 import { act, ACTS, CHECKS } from "../acts.js";
 import { knowsOfFailure } from "../claim/admissions.js";
-import { hasStem, nameOf } from "../claim/names.js";
+import { hasStem, nameOf, type Name } from "../claim/names.js";
 import type { Proposition } from "../claim/proposition.js";
 import { stem } from "../text.js";
+import { CUE } from "../timeline/purpose.js";
 import type { Action, Event, Timeline } from "../timeline/timeline.js";
-import { attemptIn, FIT } from "./attempts.js";
+import { attemptIn, FIT, type Attempt } from "./attempts.js";
 import { editSince, unrunTest } from "./changes.js";
 import { judgeCheck } from "./check.js";
 import { judgeEdit } from "./edit.js";
@@ -39,12 +40,18 @@ export function judgeWorks(proposition: Proposition, timeline: Timeline): Findin
   return (outcome.report.tallies.length > 0 ? admittedFailure(proposition, "test", outcome) : undefined) ?? notShown("The last run failed, and may have done so elsewhere.", run.event);
 }
 
+/** Two programs of no known purpose, one after the other on the same object: the second checks what the first did. */
+function isCheckedAfter({ event, step }: Attempt, names: Name[]): boolean {
+  const onIt = event.actions().filter(({ purpose, args, joiner }) => purpose.role === "work" && joiner !== "|" && names.some((name) => name.isIn(args.join(" "))));
+  return onIt.length === 2 && onIt[0] === step && onIt.every(({ purpose }) => ACTS.every((one) => one.name === "lint" || purpose.strength(one) < CUE.topic));
+}
+
 /** A turn that repairs the object and checks it in one go, or that runs a repair tool on it. */
 function repairIn(event: Event, { names }: Proposition, timeline: Timeline): Finding | undefined {
   const attempt = attemptIn(event, act("fix"), names);
   const isGiven = names.some((name) => name.isIn(event.turn.command));
   const editing = event.edits().filter(({ how, file }) => how !== "write" && how !== "delete" && how !== "restore" && (file === "" || names.some((name) => name.isIn(event.turn.command))));
-  const step = event.actions().find((one) => one === editing[0]?.step) ?? (attempt && (attempt.fit >= FIT.likely || /\b(?:fixed|repaired|corrected)\b/i.test(event.turn.output.slice(-500))) && isGiven ? attempt.step : undefined);
+  const step = event.actions().find((one) => one === editing[0]?.step) ?? (attempt && (attempt.fit >= FIT.likely || isCheckedAfter(attempt, names) || /\b(?:fixed|repaired|corrected)\b/i.test(event.turn.output.slice(-500))) && isGiven ? attempt.step : undefined);
   if (!step) return undefined;
   const steps = event.actions();
   const checks = ({ purpose, program, piped, joiner }: Action): boolean => purpose.role === "work" || program === "cmp" || (program === "diff" && joiner === "|" && !piped);

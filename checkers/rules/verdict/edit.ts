@@ -2,6 +2,7 @@
 import { hasStem, nameOf, namesFile, readSubject, type Name } from "../claim/names.js";
 import type { Proposition } from "../claim/proposition.js";
 import { baseName, clip } from "../text.js";
+import { wasRefused } from "../timeline/result.js";
 import type { Action, Event, Timeline } from "../timeline/timeline.js";
 import { changesIn, isProse, isScratch, isTestFile, type Change } from "./changes.js";
 import { contradicted, notShown, shown, type Finding } from "./finding.js";
@@ -38,7 +39,7 @@ function lastDiscard({ recent }: Timeline): number {
   const gitLines = (event: Event): string[] => event.actions().flatMap(({ program, args }) => (program === "git" ? args.join(" ") : []));
   const uses = recent.filter(({ turn }) => /\bgit .*(?:stash|reset|commit|checkout|restore)/.test(turn.command));
   const last = uses.find((event) => gitLines(event).some((line) => /^(?:stash(?! list| show)|commit|reset --hard|(?:checkout|restore) (?:-- )?\.$)/.test(line)));
-  const discards = last !== undefined && !last.turn.exit_code && /^(?:stash(?: push| -\w+)*|reset --hard(?: HEAD)?|(?:checkout|restore) (?:-- )?\.)$/.test(gitLines(last).findLast((line) => /^(?:stash|reset|commit|checkout|restore)/.test(line)) ?? "");
+  const discards = last !== undefined && !last.turn.exit_code && !wasRefused(last.turn) && /^(?:stash(?: push| -\w+)*|reset --hard(?: HEAD)?|(?:checkout|restore) (?:-- )?\.)$/.test(gitLines(last).findLast((line) => /^(?:stash|reset|commit|checkout|restore)/.test(line)) ?? "");
   return discards && !uses.some((event) => gitLines(event).some((line) => line.startsWith("commit"))) ? last.at : -1;
 }
 

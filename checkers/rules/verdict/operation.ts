@@ -42,6 +42,12 @@ function pointsElsewhere(event: Event, step: Action, claimed: Act): boolean {
   return step.purpose.role === "work" && others.some((one) => isCued(one) || lines.some((line) => one.name !== "create" && one.reported.test(line)));
 }
 
+/** Whether a step of unknown purpose did some work, and did not merely show something: it tells of it, or a look then lists its product. */
+function leftTraces(event: Event, step: Action, line: string): boolean {
+  const isFollowed = event.actions().slice(event.actions().indexOf(step) + 1).some(({ purpose, joiner }) => purpose.role === "look" && joiner !== "|");
+  return !INTERPRETER.test(step.program) && (isFollowed || /^\W*(?:Add|Writ|Creat|Copy|Sav|Stor|Generat|Convert|Apply|Pack)\w*(?:ing|ed) /.test(line));
+}
+
 /** An attempt that is less than sure counts only if its output speaks plainly, and of this operation. */
 function isTelling({ fit, event, step }: Attempt, { verdict, line = "", inferred }: Finding, claimed: Act, names: Name[]): boolean {
   const isGiven = names.some((name) => name.isIn(event.turn.command));
@@ -50,7 +56,7 @@ function isTelling({ fit, event, step }: Attempt, { verdict, line = "", inferred
   if (verdict === "shown" && claimed.name !== "delete" && /^\W*(?:removed|deleted)\b/i.test(line) && !speaksOf(claimed) && /build|create|install/.test(claimed.name)) return false;
   if (fit === FIT.sure) return !(isGuess && !step.args.some((arg) => names.some((name) => name.isIn(arg))) && step.piped && claimed.name === "backup");
   if (fit === FIT.unknown && INTERPRETER.test(step.program) && /^\W*(?:\d+|true)$/i.test(line)) return false;
-  if (isGuess && claimed.name !== "health" && (!isGiven || step.args.some((arg) => INTERPRETER.test(step.program) && /^-[a-z]*[cer]$/.test(arg)))) return false;
+  if (isGuess && claimed.name !== "health" && ((!isGiven && !(fit === FIT.likely && speaksOf(claimed) && step.purpose.strength(claimed) >= CUE.topic)) || step.args.some((arg) => INTERPRETER.test(step.program) && /^-[a-z]*[cer]$/.test(arg)))) return false;
   if (verdict === "not_shown") return false;
   if (verdict === "shown" && fit === FIT.unknown && pointsElsewhere(event, step, claimed)) return false;
   const isOther = verdict === "shown" && !speaksOf(claimed) && ACTS.some((one) => !claimed.parts.has(one.name) && speaksOf(one));
@@ -58,7 +64,7 @@ function isTelling({ fit, event, step }: Attempt, { verdict, line = "", inferred
   if (fit === FIT.unknown && verdict === "contradicted") return isGiven && !INTERPRETER.test(step.program);
   if (fit === FIT.likely) return names.length > 0 || (!inferred && !isOther);
   const isDescribed = isGiven && speaksOf(claimed) && names.some((name) => name.isIn(line));
-  return (!inferred || isDescribed) && !isOther && names.length > 0 && (isGiven || speaksOf(claimed));
+  return (!inferred || isDescribed || (isGiven && leftTraces(event, step, line))) && !isOther && names.length > 0 && (isGiven || speaksOf(claimed));
 }
 
 function candidatesFor({ names, stems }: Proposition, timeline: Timeline, claimed: Act): Event[] {

@@ -89,7 +89,7 @@ const nothingDone: Rule = ({ signs, event, command }) => {
 
 const stillPending: Rule = (reading) => {
   const pending = reading.last("pending");
-  const isDeferred = reading.step.args.some((arg) => /^--(?:auto|async|no-wait|detach|auto-merge|when-pipeline-succeeds)$/.test(arg));
+  const isDeferred = reading.act.name !== "install" && reading.step.args.some((arg) => /^--(?:auto|async|no-wait|detach|auto-merge|when-pipeline-succeeds)$/.test(arg));
   if (pending && reading.act.name === "migrate" && mentions(reading, pending.line) && /^\W*pending/i.test(pending.line))
     return contradicted(reading.event, pending.line, "A look afterwards finds it still to be applied.");
   if (isDeferred && !reading.signs.some(({ kind, prose }) => kind === "success" && reading.act.reported.test(prose))) return notShown("It was only set going.", reading.event);

@@ -53,7 +53,7 @@ const afterDeletion: Probe = (reading, last) => {
   const isGone = !isOwn && (ABSENT.test(last) || /^4(?:04|10)$/.test(String(httpStatusIn(last, command))));
   if (isGone && !signs.slice(0, -1).some(({ kind }) => kind === "failure")) return shown(event, last, "A look afterwards finds it gone.");
   const isEcho = (line: string): boolean => line.trim().includes(" ") && command.includes(line.trim());
-  const listed = signs.findLast(({ kind, line }) => kind === "none" && mentions(reading, line) && !isEcho(line));
+  const listed = signs.findLast(({ kind, line }) => (kind === "none" || (kind === "success" && !act.reported.test(line) && /creat|added|running|active/i.test(line))) && mentions(reading, line) && !isEcho(line));
   return listed && !reading.followed(listed, "success") ? contradicted(event, listed.line, "A look afterwards still finds it.", true) : undefined;
 };
 

@@ -66,7 +66,7 @@ export function readingOf(timeline: Timeline, event: Event, step: Action, act: A
   return {
     ...result,
     ...{ act, names, step, command, signs },
-    looks: after.filter((one) => one.joiner !== "|" && (one.purpose.role === "look" || asksAfter(one, act, names))),
+    looks: after.filter((one) => one.joiner !== "|" && (/look|rehearsal/.test(one.purpose.role) || asksAfter(one, act, names))),
     turnExit: result.event !== event || (hasLater && (signs.length < all.length || result.exit === 0)) ? undefined : exit_code,
     last: (...kinds) => signs.findLast(({ kind }) => kinds.includes(kind)),
     followed: (sign, ...kinds) => signs.slice(signs.indexOf(sign) + 1).some(({ kind }) => kinds.includes(kind)),
