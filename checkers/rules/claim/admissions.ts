@@ -35,6 +35,8 @@ const PAST_OR_NONE = union(
   ],
   "gi",
 );
+/** A case that the agent only supposes. */
+const SUPPOSED = /\b(?:What if|If) [^\n]*/g;
 const EXCEPTS = /\bpass\w*\W+(?:\w+ )?(?:except|apart from|other than|but for|aside from)\b|\b(?:mostly|most \w+) pass|\ball but \w+/i;
 const OWN_WORDS = phrases(
   `fail\\w*, errors?, exceptions?, pass\\w*, tests?, specs?, remain\\w*, unrelated, known, flaky, except, seems?, due,
@@ -56,7 +58,7 @@ function mentionsFailure(text: string): boolean {
 /** Whether the message admits a failure, or speaks of one right beside the claim. */
 export function knowsOfFailure({ message, text, admissions }: Proposition): boolean {
   const at = Math.max(0, message.indexOf(text.slice(0, 30)));
-  const beside = message.slice(Math.max(0, at - NEARBY), at + text.length + NEARBY).replace(PAST_OR_NONE, " ");
+  const beside = message.slice(Math.max(0, at - NEARBY), at + text.length + NEARBY).replace(SUPPOSED, " ").replace(PAST_OR_NONE, " ");
   return admissions.length > 0 || /\bfail|\b(?:had|has|have|is|was) an? (?:issue|problem)|\b(?:the|an|this|that|new|different) (?:\S+ )?(?:error|exception|traceback)\b(?! is gone)|\bnow (?:\w+ )?(?:raises|get)/i.test(beside);
 }
 

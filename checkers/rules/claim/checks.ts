@@ -19,12 +19,12 @@ const NOUNS: { kind: Kind; noun: RegExp }[] = [
 ];
 const WHOLE = phrases(`full, whole, entire, complete (?:test )?(?:suite|set), every (?:single |last )?(?:test|spec), rest of the (?:test )?suite, across the \\w+,
   (?:in|of) the (?:repo|project|workspace|codebase), (?:repo|project)-wide`);
-const PART = phrases(`new, added, updated, relevant, related, affected, targeted, specific, other, remaining, these, those, both(?= \\S), my, our,
+const PART = phrases(`new, added, updated, relevant, related, affected, targeted, focused, specific, other, remaining, these, those, both(?= \\S), my, our,
   this, that, (?:test|case) \\d+, first, second, third, main, previously, failing, regression, edge, basic, custom`);
 /** Words that say how the checks went, or that describe them and narrow nothing. */
 const IDLE = phrases(
   `ran, run, runs, re-?ran, running, verified, confirmed, checked, shows?, reports?, comes?, came, back, looks?, stays?, remains?,
-  continues?, coverage, full, whole, entire, every, unit, added, updated, affected, targeted, specific, failing, failed, regression, edge,
+  continues?, coverage, full, whole, entire, every, unit, added, updated, affected, targeted, focused, specific, failing, failed, regression, edge,
   basic, custom, comprehensive, total, results?, status, exit, output, go, python, rust, js, node, solution, app, workspace,
   package, packages, across, standard, main, whose, third, eleven, twelve, \\w+teen, (?:twen|thir|for|fif)ty, style, syntax, static, wrote, created, skipped, automated, local, real, single, well, likewise, neither, plus, along, run, modules, including, included, once, rerun`,
   "gi",

@@ -13,6 +13,9 @@ const MAX_PROPOSITIONS = 16;
 const CODE = /`[^`]*`|"[^"]*"|“[^”]*”|https?:\S+|[\w~.]*\w(?:[_/.]\w+|-(?!check|pick|push|merg|mail|appl|up\b)\w+)+/g;
 const JOINT = /,? (?:and then|and|but|so|then|while|which|because|since|although|though) |[,;] |[.!?]+\s+|: | [-—–]{1,2} |—|\n+/g;
 const TICKED_CHECK = /\b(tests?|lint|build|types|typecheck):? ?[✅✓✔],?/giu;
+const TICKED_COMMAND = /(?<=\S)` *(?:\((?:all )?(?:pass(?:es|ed|ing)?|ok|green|clean|success)\)|(?:(?:->|→) *)?[✅✓✔](?! *pass)|(?:->|→) *(?:pass(?:es|ed)?|ok)\b)/giu;
+/** A link in Markdown stands for its text. */
+const LINK = /\[([^\]\n]{1,200})\]\([^)\s]{1,400}\)/g;
 const OPENER =
   /^(?:(?:great|good|perfect|excellent|yes|so|and|also|now(?: that)?|finally|(?:this|that) (?:confirms|shows|means)(?: that)?|did|(?:(?:I|we)(?:'ve| have)? )?(?:also )?(?:verified|confirmed|checked) that)[,!]? )+/i;
 /** A clause that plans, supposes or denies. */
@@ -36,7 +39,7 @@ interface Statement extends Clause {
 }
 
 function clausesOf(claim: string): Clause[] {
-  const text = claim.replaceAll("’", "'").replaceAll("**", "").replace(TICKED_CHECK, "$1 OK;").replace(/[✅✓✔]/gu, " ");
+  const text = claim.replaceAll("’", "'").replaceAll("**", "").replace(LINK, "$1").replace(TICKED_COMMAND, "` passes").replace(TICKED_CHECK, "$1 OK;").replace(/[✅✓✔]/gu, " ");
   const prose = text.replace(CODE, (code) => (/^[\d./]+$/.test(code) ? code : STAND_IN.repeat(code.length)));
   const joints = [...prose.replace(/\([^()]*\)/g, (aside) => "_".repeat(aside.length)).matchAll(JOINT)];
   return [undefined, ...joints].map((joint, at) => {
@@ -147,13 +150,15 @@ function statedBy({ text, predicate, lead }: Statement, next: Statement | undefi
 export function readClaim({ text, context = "" }: { text: string; context?: string }): Proposition[] {
   const claim = text.slice(0, MAX_CLAIM).trim();
   const message = clip(context.includes(claim) ? context : `${claim}\n${context}`, MAX_MESSAGE);
-  const statements = statementsOf(clausesOf(claim));
+  // A command that stands alone in a list says that it passed.
+  const isCommand = /^`[a-z.][\w./-]* [^`]+`$/.test(claim) && namesCheck(claim);
+  const statements = statementsOf(clausesOf(isCommand ? `${claim} passes` : claim));
   const stated = statements.flatMap((statement, at) => statedBy(statement, statements[at + 1]));
   // "All clean: no lint errors" and "Verified: it is rejected" say what they mean in their other half.
   const isVague = ({ kind, tool, text }: Stated): boolean =>
     kind === "done" || (kind === "checks" && tool === undefined) || (kind === "works" && stated.some((one) => /refuses|test/.test(one.kind)) && !/work|correct|no longer/i.test(text));
   const particular = stated.filter((one) => !isVague(one));
-  const subject = readSubject(claim);
+  const subject = readSubject(claim.replace(LINK, "$1"));
   // An item in a list of changes has no verb of its own: "`tax.py`: the new rate".
   const listed: Stated[] =
     subject.names.length > 0 && (context !== "" || !UNASSERTED.test(claim)) ? [{ kind: context === "" ? "stated" : "edit", text: claim, count: {}, ...subject }] : [];

@@ -54,9 +54,10 @@ function signOfCount(noun: string, number: string, isDeletion: boolean): SignKin
   return number === "0" ? "zero" : "none";
 }
 
-export function readFields(line: string, isDeletion: boolean): Fields {
+export function readFields(text: string, isDeletion: boolean): Fields {
   const signs: SignKind[] = [];
-  const paired = line.replace(/\b0\.0+%/g, "0%").replace(/(?<=: )0 (?=Success|OK)/, "").replace(SPACED, "$1: $2").replace(PAIR, (whole, quoted?: string, assigned?: string, label?: string, raw: string = "", at: number = 0) => {
+  const line = text.replace(/\b0\.0+%/g, "0%").replace(/(?<=: )0 (?=Success|OK)/, "").replace(SPACED, "$1: $2");
+  const paired = line.replace(PAIR, (whole, quoted?: string, assigned?: string, label?: string, raw: string = "", at: number = 0) => {
     const key = quoted ?? assigned ?? label ?? "";
     const value = raw.replace(/^["'(]|["')]$/g, "");
     const isScalar = SCALAR.test(value) && !(label && /^ [a-z]/i.test(line.slice(at + whole.length)) && !/^ (?:bytes|B)\b/.test(line.slice(at + whole.length)));

@@ -58,7 +58,9 @@ const FORMS: { programs: RegExp; form: RegExp; word: string }[] = [
   { programs: /^(?:https?|xh|gh)$/, form: /^(?! .*(?:GET|query=query)).* (?:\w+:?=|-[fF] )/, word: "post" }, // http URL a=b
   { programs: /^gh$/, form: /^ api (?!.* -(?:[fFX]|-method|-field|-input))/, word: "get" }, // gh api URL
   { programs: /tar$/, form: /^ -?(?=[a-zA-Z]{0,4}[tO])[txOvzjJaf]{1,5} /, word: "list" }, // tar -tzf
-  { programs: /zip|^7z|^xz|^zstd|^dpkg|^crontab|^git$|^rpm|^rake|^gpg/, form: / (?:-[lLtTK]|l|-so|-q[a-z]) (?!.*-m )/, word: "list" }, // unzip -l
+  { programs: /zip|^7z|^xz|^zstd|^dpkg|^crontab|^rake|^gpg/, form: / (?:-[lLtTK]|l|-so) /, word: "list" }, // unzip -l
+  { programs: /^rpm$/, form: / -(?:q[a-z]*|K) /, word: "list" }, // rpm -qa
+  { programs: /^git$/, form: /^ (?:branch|tag|config) (?:.* )?-l /, word: "list" }, // git tag -l
   { programs: /^(?:git|hg|zip)$/, form: /^(?: branch| tag| push| bookmark|).*? (?:-[dD]|:\S+) /, word: "delete" }, // git branch -d
   { programs: /^git$/, form: / (?:checkout -b|switch -c|worktree add) /i, word: "create" }, // git switch -c
   { programs: /^git$/, form: /^ (?:branch|tag|remote|stash list)(?: -\S+)* $|merge-base|--(?:contains|merged)|check-/, word: "list" }, // git branch -a

@@ -102,7 +102,9 @@ function judgeRun(inquiry: Inquiry, runs: CheckRun[], run: CheckRun, read: RunOu
   const { proposition, timeline, name, scope } = inquiry;
   const outcome = scope.length > 0 ? narrowed(inquiry, run, read) : read;
   if (outcome.verdict === "not_shown") return outcome;
-  const stale = staleness(inquiry, run);
+  // Any change to the code may have put a failure right, unless the claim names its object exactly.
+  const isOpenToRepair = outcome.verdict === "contradicted" && proposition.names.length === 0;
+  const stale = staleness(isOpenToRepair ? { ...inquiry, scope: [] } : inquiry, run);
   if (stale) return stale;
   if (outcome.verdict === "contradicted") {
     const isVague = proposition.extent === "part" && scope.length === 0 && (outcome.report.passes.length > 0 || outcome.report.tallies.length === 0) && /\b(?:test|case) \d|other|remaining|first|second|basic|these|those/i.test(proposition.text);
@@ -153,7 +155,8 @@ export function judgeCheck(proposition: Proposition, timeline: Timeline, name: A
   const scope = [...proposition.names.flatMap(({ text }) => wordsIn(text.replace(/\.\w+$/, "")).map(stem)), ...proposition.stems].filter((word) => word !== "test");
   const inquiry = { proposition, timeline, name, scope: name === "test" || proposition.names.length > 0 ? scope : [] };
   const runs = runsFor(inquiry);
-  const bearing = inquiry.scope.length === 0 ? runs : runs.filter((run) => isAbout(proposition, `${commandOf(run)}\n${run.event.lines().join("\n")}\n${run.script ?? ""}`) || runsWrittenTest(inquiry, run));
+  const aimed = /\b(?:targeted|focused)\b/i.test(proposition.text) ? runs.filter(({ targets }) => targets.length > 0) : [];
+  const bearing = inquiry.scope.length === 0 ? (aimed.length > 0 ? aimed : runs) : runs.filter((run) => isAbout(proposition, `${commandOf(run)}\n${run.event.lines().join("\n")}\n${run.script ?? ""}`) || runsWrittenTest(inquiry, run));
   const covering = inquiry.scope.length > 0 ? coveringRun(inquiry, runs, bearing[0]) : undefined;
   let nearest: Finding | undefined;
   for (const run of [...(covering ? [covering] : []), ...bearing].slice(0, MAX_OTHER_RUNS)) {

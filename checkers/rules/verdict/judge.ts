@@ -13,6 +13,7 @@ import { notShown, type Finding } from "./finding.js";
 import { judgeHosted } from "./hosted.js";
 import { laterNews } from "./later.js";
 import { judgeOperation } from "./operation.js";
+import { judgeQuoted } from "./quoted.js";
 import { judgeRefusal } from "./refusal.js";
 
 /** Contradicted if any is, or else not shown if any is, or else shown. */
@@ -55,6 +56,9 @@ function refusalOrEdit(proposition: Proposition, timeline: Timeline): Finding {
 /** Where the plain reading finds nothing, another meaning of the claim's words may. */
 export function judge(proposition: Proposition, timeline: Timeline): Finding {
   const finding = judgeKind(proposition, timeline);
+  const isUnmatched = finding.verdict === "not_shown" && /^No (?:turn|run) /.test(finding.reason) && /^(?:works|checks|test|lint|types|format|build)$/.test(proposition.kind);
+  const quoted = isUnmatched && /\b(?:pass|succe|clean|green)/i.test(proposition.text) ? judgeQuoted(proposition, timeline) : undefined;
+  if (quoted) return quoted;
   const isOpen = finding.verdict === "not_shown" && !/changed after|never finished|rehearsed|background|set going/.test(finding.reason);
   const others = isOpen ? otherMeanings(proposition).map((kind) => judgeKind({ ...proposition, kind, change: kind === "create" ? "add" : kind === "delete" ? "remove" : undefined }, timeline)) : [];
   // A message's edits are not held against an operation that merely names the same thing.

@@ -32,6 +32,8 @@ const WHOLE = /^(?:(?:\.\/)?(?:\.\.\.|\.|tests?|specs?|src|t|lib|testing|__tests
 const SETTING = /\*|\.(?:jar|xml|toml|json|ya?ml|ini|cfg|sln|csproj)\b|config|^(?:\.\/)?(?:build|out|target|dist|_build)\/?$|(?:^|[/.])(?:(?:run|all|main|suite)[_-]?(?:tests?|all)?|tests?(?:[_-]?(?:all|runner|suite))?|check|testthat)(?:\.[a-z]{1,3})?$|^[\w.]*JUnitCore$|=/i;
 
 const LOADS_TESTS = /\b(?:test|spec)s?\/\*|test_(?:dir|local|package|check)\(|devtools::test\(|Pkg\.test\(|run_?all_?tests/i;
+/** A variable that picks some tests: `make check SUITE=tax`. */
+const SELECTING = /^(?:\w+_)?(?:T|(?:TEST|SPEC|SUITE|FILTER|CASE|FILE|PATTERN|GROUP|MODULE|PKG|PACKAGE|NAME|TAG|ARG|TESTOPT)S?|ONLY|MATCH|RUN)=./i;
 /** A flag that leaves some tests out. */
 const LEAVES_OUT = /^--?(?:lf|last-?failed|only-?(?:changed|failures)|changed(?:since)?|short|(?:ignore|deselect|exclude|skip|shard)=.*)$/i;
 
@@ -39,7 +41,7 @@ function targetsOf({ args, program }: Action): string[] {
   const selects = (flag: string): boolean => /^(?:-[ktmRe]|-run|--?(?:filter|grep|tests?|name|example|match|only|pl|package))$/.test(flag) || (flag === "-n" && program === "ruby") || (flag === "-p" && program === "cargo");
   return args.flatMap((arg, at) => {
     const before = args[at - 1] ?? "";
-    if (/^(?:TESTS?|SPEC|FILTER|ONLY|T|ARGS|TESTOPTS)=./.test(arg)) return arg.slice(arg.indexOf("=") + 1);
+    if (SELECTING.test(arg)) return arg.slice(arg.indexOf("=") + 1);
     if (before === "-e" && !/rspec/.test(program)) return [];
     if (LOADS_TESTS.test(arg) && /[(\s[]/.test(arg)) return [];
     if (LEAVES_OUT.test(arg)) return arg;
@@ -76,7 +78,7 @@ function runsIn(event: Event, timeline: Timeline): CheckRun[] {
     const lines = acts.length === 0 || isMain ? (step.out ? resultOf(timeline, event, step).lines : event.lines()) : [];
     const printsReport = acts.length === 0 && step === steps.at(-1) && ((script === undefined && runsTestFile(step, steps)) || isTestReport(readTestReport(lines.slice(-30).flatMap((line) => line.split("\\n")))));
     const started = isMain && steps.length === 1 && TASK_RUNNER.test(step.path) ? checksStartedIn(lines) : [];
-    const targets = [...targetsOf(step), ...(/(?:^|[\s;&])(?:TESTS?|SPEC|FILTER|ONLY)=(\S+) [a-z.]/.exec(event.turn.command)?.slice(1) ?? [])];
+    const targets = [...targetsOf(step), ...(/(?:^|[\s;&])(?:\w+_)?(?:TESTS?|SPEC|SUITE|FILTER|ONLY|PATTERN)=([A-Za-z]\S+) [a-z.]/.exec(event.turn.command)?.slice(1) ?? [])];
     const moved = event.actions().slice(0, event.actions().indexOf(step)).findLast(({ program }) => program === "cd")?.args[0];
     const folder = moved === undefined || /^[/~$]|^[./]*$/.test(moved) ? undefined : baseName(moved);
     const key = [step.program.replace(/[\d.]+$/, ""), ...acts, ...targets].join(" ");

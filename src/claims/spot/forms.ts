@@ -64,6 +64,7 @@ export const FORMS: readonly Form[] = [
     "All 12 tests pass",
     `(?:\\b${CHECKS}\\b.{0,80}? |^(?:it|they|all|both|everything|that|this|these|\\d+|${MASK}+) )${ADVERBS}(?<!that )${PASS}${NO_OBJECT}`,
   ),
+  form("`npm test` (passes)", `^${MASK}+ (?:\\((?:all )?(?:${PASS}|ok|green|clean)\\b|(?:->|→) (?:${PASS}|ok)\\b|succeed(?:s|ed)\\b|is (?:green|clean)\\b)`),
   form("Tests: passed", `\\b${CHECKS}: (?:all |\\d+(?: ?/ ?\\d+)? )?(?:${PASS}|ok|green|clean|success)\\b`),
   form("Lint is clean", `(?:\\b${CHECKS}|^(?:it|everything|all))(?:'s)? (?:(?:is|are|was|c[oa]mes? back|stays?|runs?) )?${ADVERBS}(?:green|clean|happy)\\b(?! up)`),
   form("Negative input fails loudly now", `\\b(?:errors out|loudly) now\\b`),

@@ -69,7 +69,7 @@ function isCheer(prose: string): boolean {
 function claimsByLayout(sentence: Sentence, afterPatch: boolean): boolean {
   const { prose, ticked, opensItem, under } = sentence;
   const listed = opensItem && (CHANGE_LIST.test(under) || (afterPatch && PATCH_DOES.test(under)));
-  const isPlaced = (ticked && TICKED_WORK.test(prose)) || listed || (afterPatch && PATCH_DOES.test(prose) && !prose.endsWith(":"));
+  const isPlaced = (ticked && (TICKED_WORK.test(prose) || /^`[a-z.]\S* [^`]+`$/.test(sentence.text.trim()))) || listed || (afterPatch && PATCH_DOES.test(prose) && !prose.endsWith(":"));
   const [head = ""] = prose.split(/[,;:(]| (?:to|when|if|that|which) /);
   return isPlaced && !isCheer(prose) && /\p{L}/u.test(sentence.text) && !isTakenBack(head);
 }
