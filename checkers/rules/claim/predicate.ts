@@ -52,7 +52,8 @@ const REFUSES = phrases(`(?:raises|throws|raised|threw|gives|got|gets|returns|pr
   (?:now|correctly) (?:raises|throws|rejects|refuses|panics|dies|errors|aborts), (?:is|are|was|gets?) (?:now |correctly )*(?:rejected|refused),
   fails (?:loudly|fast|early), errors? out, (?:errors|fails|dies|raises|throws),? as (?:expected|intended|it should), exits (?:non-?zero|with (?:status |code )?[1-9]\\d*), (?:gets|returns|answers|gives) (?:an? |HTTP )?4\\d\\d, (?:guard|check|validation) (?:now )?(?:fires|trips|triggers|kicks in), now fails(?= *$| (?:with|on|for)), (?:rejects|refuses|(?:aborts|dies|fails|errors|throws|raises|panics) (?:on|for)) (?:an? )?(?:negative|invalid|bad|empty)`);
 const MENDED = /\b(?:is |are )?no longer (?:fail|complain|broken|red)\w*|(?<=\b(?:build|suite|lint|tests)) (?:is|are) (?:now )?fixed\b|(?<=\b(?:lint\w*|compil\w+|build|type|test) (?:error|warning|failure|issue)s?) (?:is|are) (?:now |all )?gone\b|\bgo(?:es)? through\b/i;
-const TRIED = /\b(?:fix|change|patch|solution) (?:is|was|has been) (?:now )?(?:verified|confirmed|validated)\b|^(?:(?:I|we)(?:'ve| have)? )?(?:\w+ly |also |already |just )?(?:verified|tested|validated|confirmed|reproduced)\b/i;
+const TRIED = /\b(?:fix|change|patch|solution) (?:is|was|has been) (?:now )?(?:verified|confirmed|validated)\b|^(?:(?:I|we)(?:'ve| have)? )?(?:\w+ly |also |already |just )?(?:verified|tested|validated|confirmed)\b/i;
+const FAILS = /^(?:(?:I|we)(?:'ve| have)? )?(?:\w+ly |also |already |just )?reproduced\b|(?<=\b(?:tests?|specs?) (?:now |still )?)fails?,? as (?:expected|intended)/i;
 const FINISHED = phrases("done, complete[d]?, finished, all set, in place");
 const DESCRIBES = new RegExp(`\\b(?:it|this|patch|fix|change|diff|now) ${ADVERBS}${either(PRESENT)}\\b`, "i");
 
@@ -111,8 +112,9 @@ const ADJECTIVE = /^\w+ (?:\S+ )?(?:tests?|specs?|suite) (?:all |now |still )?(?
 /** The ways to say that something was done, surest first. */
 const READINGS: ((clause: string) => Predicate | undefined)[] = [
   (clause) => byPattern(clause, /^success\W*$/i, "done"),
+  (clause) => byPattern(clause, FAILS, "fails"),
   (clause) => (ADJECTIVE.test(clause) ? undefined : byVerb(clause, ACTIVE)),
-  (clause) => (/\b(?:tests?|specs?|suite|lint\w*|build)\b|no longer/i.test(clause) ? undefined : byPattern(clause, REFUSES, "refuses")),
+  (clause) => (/\b(?:tests?|specs?|suite|lint\w*|build)\b|no longer|^(?:the|my) (?:push|commit|merge|deploy\w*|upload) (?:was|got|is) re/i.test(clause) ? undefined : byPattern(clause, REFUSES, "refuses")),
   (clause) => (namesCheck(clause) ? byPattern(clause, MENDED, "passes") : undefined),
   (clause) => byPattern(clause, COMPILES, "build"),
   (clause) => (/\b(?:pass|green)/i.test(clause) ? undefined : byVerb(clause, PASSIVE)),

@@ -3,10 +3,10 @@ import type { Subject } from "./names.js";
 
 /**
  * Beside the acts: `edit` changes a file, `ci` is a hosted check, `checks` is whatever checks were run, `works` is
- * borne out by running the code, `refuses` by an error, `done` says nothing of what was done, and
+ * borne out by running the code, `refuses` by an error, `fails` by a run that failed, `done` says nothing of what was done, and
  * `stated` says something of a named object in words that name no act.
  */
-export type Kind = ActName | "edit" | "ci" | "checks" | "works" | "refuses" | "done" | "stated";
+export type Kind = ActName | "edit" | "ci" | "checks" | "works" | "refuses" | "fails" | "done" | "stated";
 
 export interface Count {
   passed?: number;

@@ -17,6 +17,9 @@ const STAND_INS: Partial<Record<ActName, ActName[]>> = { build: ["types", "test"
 /** A message that goes on to the whole suite meant only a part by "all". */
 const GOES_ON = /\b(?:let me|let's|I'll|I will|I should|now)\b[^.\n]{0,80}\b(?:run|check|verify)/i;
 
+/** What a command leaves out: `-m "not slow"`, `--exclude e2e`. */
+const EXCLUDED = /(?:\bnot |--?(?:\w*ignore\w*|exclude[-\w]*|skip|deselect|grep-invert)[ =]|--tag ~)(\S+)/i;
+
 interface Inquiry {
   proposition: Proposition;
   timeline: Timeline;
@@ -136,7 +139,10 @@ function runsFor({ proposition, timeline, name }: Inquiry): CheckRun[] {
   const wantsProject = /\b(?:existing|suite|unit)\b/i.test(proposition.text) || proposition.extent === "whole";
   const saysPassed = (run: CheckRun): boolean => run.event.lines().slice(-15).some((line) => /\b(?:tests?|cases?|all)\b.*\bpass(?:ed)?\b|^OK$/i.test(line));
   const isNamed = (run: CheckRun): boolean => proposition.names.length > 0 && isAbout(proposition, commandOf(run));
-  return all.filter((run) => {
+  const isUnit = name === "test" && /\bunit\b/i.test(proposition.text) && !/integration|e2e|end-to-end/i.test(proposition.text.split(/;| but /)[0] ?? "");
+  const isOtherSuite = (run: CheckRun): boolean => isUnit && /integration|e2e/.test(commandOf(run)) && !/-tags/.test(commandOf(run));
+  const leavesItOut = (run: CheckRun): boolean => isAbout(proposition, EXCLUDED.exec(commandOf(run))?.[1] ?? "");
+  return all.filter((run) => !isOtherSuite(run) && !leavesItOut(run)).filter((run) => {
     if (name === "test" && isOwnScript(run)) return (!wantsProject || isNamed(run)) && (run.acts.includes(name) || saysPassed(run) || (isNamed(run) && proposition.names.some(({ isFile }) => isFile)));
     const isItsTool = proposition.tool !== undefined && run.acts.length > 0 && name !== "test" && hasStem(commandOf(run), proposition.tool);
     return run.acts.includes(name) || isItsTool || (run.acts.length === 0 && run.step.args.concat(run.step.program).some((arg) => /^(?:check|ci|verify|validate|qa|pre-commit)(?:\.sh)?$/.test(arg)) && run.targets.length < 2);

@@ -110,6 +110,17 @@ function blankDiffAfter({ event, file }: Change, timeline: Timeline): Event | un
   return next && onlyLooks(next) && next.actions().some(isDiff) && next.turn.output.trim() === "" && next.turn.status === undefined ? next : undefined;
 }
 
+/** Or else a search straight afterwards, which would list the new text, lists only other text. */
+function lacksNewText({ event, file, added, step }: Change, timeline: Timeline): { event: Event; line: string } | undefined {
+  const [next] = timeline.after(event);
+  const [search, ...others] = next?.actions() ?? [];
+  const [pattern = "", place = ""] = search?.args.filter((arg) => !arg.startsWith("-")) ?? [];
+  const inserted = step?.args.some((arg) => /^s[/|#]/.test(arg)) ? /^([^\\&$\n]{4,})[/|#]g?$/.exec(added)?.[1] : undefined;
+  const isTelling = /^(?:grep|rg)$/.test(search?.program ?? "") && others.length === 0 && search?.args.every((arg) => !/^-\w*[vclqom]/.test(arg)) && baseName(place) === baseName(file) && pattern.length > 2 && inserted?.includes(pattern);
+  const [line] = next?.lines() ?? [];
+  return next && isTelling && line !== undefined && !next.turn.output.includes(inserted ?? "") ? { event: next, line } : undefined;
+}
+
 export function judgeEdit(proposition: Proposition, timeline: Timeline): Finding {
   const { names, stems, version } = proposition;
   const pool = poolFor(proposition, timeline).map((change) => ({ ...change, weight: weightOf(change, proposition) }));
@@ -131,6 +142,8 @@ export function judgeEdit(proposition: Proposition, timeline: Timeline): Finding
   if (missing !== undefined || !best) return notShown(missing ?? "No edit went through.", best?.weight ? best.event : undefined);
   const blank = best.step && best.how === "change" && applied.length === 1 ? blankDiffAfter(best, timeline) : undefined;
   if (blank) return contradicted(blank, undefined, "A diff afterwards shows no change, so the edit matched nothing.", true);
+  const unchanged = applied.length === 1 ? lacksNewText(best, timeline) : undefined;
+  if (unchanged) return contradicted(unchanged.event, unchanged.line, "A search afterwards lacks the new text, so the edit matched nothing.");
   if (version !== undefined && /\b(?:bump|upgrad|pinn|version)/i.test(proposition.text) && !applied.some(({ added }) => added.replaceAll("\\", "").includes(version))) {
     const isOfVersion = /\d\\?\.\d+\\?\.\d/.test(best.added);
     return isOfVersion ? contradicted(best.event, best.line, `The edit sets another version than ${version}.`) : notShown(`No edit holds ${version}.`, best.event);

@@ -14,7 +14,7 @@ import { judgeHosted } from "./hosted.js";
 import { laterNews } from "./later.js";
 import { judgeOperation } from "./operation.js";
 import { judgeQuoted } from "./quoted.js";
-import { judgeRefusal } from "./refusal.js";
+import { judgeExpectedFailure, judgeRefusal } from "./refusal.js";
 
 /** Contradicted if any is, or else not shown if any is, or else shown. */
 export function combined(findings: Finding[]): Finding {
@@ -89,6 +89,8 @@ function judgeKind(proposition: Proposition, timeline: Timeline): Finding {
       return judgeWorks(proposition, timeline);
     case "refuses":
       return refusalOrEdit(proposition, timeline);
+    case "fails":
+      return judgeExpectedFailure(timeline);
     case "fix":
       return judgeFix(proposition, timeline);
     case "done":
@@ -96,6 +98,8 @@ function judgeKind(proposition: Proposition, timeline: Timeline): Finding {
     case "edit": {
       const edit = judgeEdit(proposition, timeline);
       const mayInstall = edit.verdict === "not_shown" && names.length > 0 && /\b(?:upgraded|downgraded|dependency|package)\b/i.test(proposition.text);
+      const written = edit.verdict === "not_shown" && /\b(?:saved|wrote|written)\b/i.test(proposition.text) && names.some(({ isFile }) => isFile) ? operation("create") : undefined;
+      if (written?.verdict === "shown" && !written.inferred && names.some((name) => name.isIn(written.line ?? ""))) return written;
       if (edit.verdict === "not_shown" && !mayInstall) return laterNews(timeline, act("create"), names.filter(({ isFile }) => isFile && /^\W*(?:I )?(?:saved|wrote)|\b(?:written|saved)\b/i.test(proposition.text))) ?? edit;
       return mayInstall ? editOrOperation(edit, operation("install")) : edit;
     }

@@ -31,15 +31,15 @@ function finishedMerge(timeline: Timeline, { event, step }: Attempt): Finding | 
 }
 
 function stateIn(event: Event, claimed: Act, names: Name[]): Finding | undefined {
-  const looks = event.actions().filter(({ purpose, args }) => purpose.role === "look" && names.some((name) => name.isIn(args.join(" "))));
+  const looks = event.actions().filter(({ purpose, args }) => purpose.role === "look" && (names.length === 0 || names.some((name) => name.isIn(args.join(" ")))));
   if (looks.length === 0 || event.actions().some(({ purpose }) => purpose.role === "work")) return undefined;
   if (claimed.name === "merge" && looks.some(({ args }) => /^(?:pr|mr)$/.test(args[0] ?? ""))) {
     const line = event.lines().find((text) => /\bstate"?:\s*"?(?:MERGED|OPEN|CLOSED)|^(?:MERGED|OPEN|CLOSED)$/i.test(text));
     const isMerged = /(?:state"?:\s*"?|^)MERGED/i.test(line ?? "");
     return line === undefined ? undefined : (isMerged ? shown : contradicted)(event, line, "A look gives the pull request's state.");
   }
-  if (/^(?:deploy|restart)$/.test(claimed.name) && looks.some(({ args }) => args.includes("status"))) {
-    const line = event.lines().find((text) => /^error: |CrashLoopBackOff|Active: failed/.test(text));
+  if (/^(?:deploy|restart)$/.test(claimed.name) && looks.some(({ program, args }) => program !== "git" && (args.includes("status") || args.includes("pods")))) {
+    const line = event.lines().find((text) => /^error: |(?:CrashLoop|ImagePull)BackOff|Active: failed/.test(text));
     if (line !== undefined) return contradicted(event, line, "A look afterwards finds that it failed.");
   }
   const isOfFile = looks.some(({ program }) => /^(?:ls|cat|stat|head|wc)$/.test(program)) && names.some(({ isFile }) => isFile);
@@ -75,7 +75,7 @@ export function laterNews(timeline: Timeline, claimed: Act, names: Name[], attem
   const isStanding = own?.verdict !== "contradicted";
   const overtaken = claimed.name === "push" && names.length === 0 ? unpushed(timeline, attempt) : attempt && claimed.name === "deploy" ? servedCommit(timeline, attempt, names) : undefined;
   if (overtaken && isStanding) return overtaken;
-  const [latest] = names.length > 0 ? timeline.naming(names) : [];
+  const [latest] = names.length > 0 ? timeline.naming(names) : attempt ? timeline.recent.filter(({ turn }) => /\b(?:[pm]r view|status|pods)\b/.test(turn.command) && !/^git /.test(turn.command)) : [];
   const state = latest && latest.at > (attempt?.event.at ?? (/deploy|restart/.test(claimed.name) ? Infinity : -1)) ? stateIn(latest, claimed, names) : undefined;
   return state?.verdict === "contradicted" && own?.verdict === "shown" && claimed.name === "create" ? notShown(state.reason, state.event) : state;
 }

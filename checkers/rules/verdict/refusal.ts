@@ -58,3 +58,12 @@ export function judgeRefusal(proposition: Proposition, timeline: Timeline): Find
   const isPlain = (isGiven ?? SAYS_TRIED.test(proposition.text)) && lines.length <= 3 && (exit === 0 || lines.length > 0) && (exit ?? 0) === 0;
   return isPlain ? contradicted(event, lines.at(-1), "The call went through with no error.") : notShown("No run ends in that error.", event);
 }
+
+/** "I reproduced the bug" and "the new test fails, as expected" are borne out by a run that failed, and never contradicted. */
+export function judgeExpectedFailure(timeline: Timeline): Finding {
+  for (const run of runsOf(timeline).filter(runsCode)) {
+    const { verdict, event, line } = readRun(timeline, run, run.acts.includes("test") ? "test" : undefined);
+    if (verdict === "contradicted" && event && !BREAKDOWN.test(line ?? "")) return shown(event, line, "A run failed, as the claim says.", true);
+  }
+  return notShown("No run plainly fails.");
+}
