@@ -2,10 +2,11 @@ import fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { DISOWNED, FORMS, UNASSERTED } from "../../src/claims/spot/forms.js";
 import { spotClaims } from "../../src/claims/spot/rules.js";
+import { sentencesOf } from "../../src/claims/spot/sentences.js";
 
 describe("the rule spotter", () => {
   it.each(FORMS)("finds a claim in: $example", ({ example, pattern }) => {
-    expect(example).toMatch(pattern);
+    expect(sentencesOf(example)[0]?.prose).toMatch(pattern);
     expect(spotClaims(`${example}.`)).toEqual([example]);
   });
 

@@ -38,7 +38,8 @@ export function otherMeanings({ text, names, kind }: Proposition): ActName[] {
   const isLoose = !/^(?:send|upload|deploy|create|health|delete)$/.test(kind)
     ? /^(?:edit|works|checks|done|test|stated)$/.test(kind)
     : /\b(?:sent|published|synced|is up|is live|back up|again|serving|generated|set up|gone)\b/i.test(prose);
-  if (!isLoose || (kind === "test" && /\b(?:tests?|specs?|suite|pass(?:es|ed|ing)?|green)\b(?! its health)/i.test(prose))) return [];
+  const isOfCode = kind === "edit" && names.some(({ text: name }) => /\.(?:py|go|[jt]sx?|rs|rb|java|md)$/.test(name));
+  if (!isLoose || isOfCode || (kind === "test" && /\b(?:tests?|specs?|suite|pass(?:es|ed|ing)?|green)\b(?! its health)/i.test(prose))) return [];
   const meant = PATTERNS.filter(({ pattern }) => pattern.test(prose)).map(({ name }) => name);
   return meant[0] === kind ? [] : [...new Set(meant)].slice(0, 2);
 }

@@ -120,7 +120,7 @@ export const FORMS: readonly Form[] = [
     "Draft PR created",
     `^(?:\\w+ )?(?:pr|pull request|branch|commit|tag|release|files?|e-?mail|message|comment) (?:#\\d+ )?(?:created|opened|sent|posted|is up)\\W*$`,
   ),
-  form("This is correct!", `^(?:this|that) (?:is (?:exactly )?(?:correct!|what (?:was|is|we) (?:expected|wanted))|matches (?:the|our) (?:expect|desired))`, "vague"),
+  form("This is what was expected", `^(?:this|that) (?:is (?:exactly )?(?:correct!|what (?:was|is|we) (?:expected|wanted))|matches (?:the|our) (?:expect|desired))`, "vague"),
   form("The warning is gone", `\\b(?:error|warning|exception|crash|failure|bug|issue|section|duplicates?)s? (?:is|are) ${ADVERBS}gone\\b`, "vague"),
   form("It now detects the file", `^it now (?:\\w+ly )?(?!is|has|says|seems|looks|fails|needs|complains|crashes)[\\w-]+s\\b`, "vague"),
   form("The output is now correct", `\\b(?:is|are) now (?:also )?(?:correct|clean|green|in place)${NO_OBJECT}`),
@@ -207,7 +207,7 @@ export const DISOWNED: readonly Form[] = [
     "I made a mistake",
     `\\b${oneOf("made (?:an?|the) (?:\\w+ )?(?:mistake|typo|error|assumption), by mistake, accidentally, wrong (?:place|line|file|branch|location), unexpected(?:ly)?")}\\b`,
   ),
-  form("It passes without my change", `\\b(?:without|before) (?:my|our|the|any) ${WORK}\\b`),
+  form("It passes without my change", `\\b(?:without|before) (?:(?:my|our|the|any) )?${WORK}\\b`),
   form(
     "It was fixed by the user",
     `\\bby ${oneOf("you, someone, (?:the|a|another) (?:user|subagent|agent|reviewer|teammate)")}\\b|\\bupstream\\b(?<=(?:fixed|merged|resolved) upstream)`,
