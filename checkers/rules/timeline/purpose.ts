@@ -68,6 +68,7 @@ const FORMS: { programs: RegExp; form: RegExp; word: string }[] = [
   { programs: /^git$/, form: /^ (?:clean|push|add|rm).* -[a-z]{0,2}n[a-z]{0,2} /, word: "plan" }, // git clean -n
   { programs: /^(?:ansible|https?$|xh)/, form: / --(?:check|offline) /, word: "plan" }, // ansible-playbook --check
   { programs: /^(?:nginx|httpd|apache|lighttpd|sshd)/, form: / -tt? /i, word: "lint" }, // nginx -t
+  { programs: /./, form: / (?:-Xlint\S*|-fsyntax-only|-fanalyzer|--analyze|lintr::\S+) /, word: "lint" }, // gcc -fsyntax-only
   { programs: /^(?:cargo|go)$/, form: /^ check /, word: "build" }, // cargo check
   { programs: /^(?:g?make|gradlew?|mvnw?)$/, form: /^(?: -\S+(?: \d+)?| all| package)* $/, word: "build" }, // make -j4
   { programs: /^(?:p?kill|killall)$/, form: / -(?:s )?(?:SIG)?(?:HUP|USR2) /, word: "reload" }, // kill -HUP 311

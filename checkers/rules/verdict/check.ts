@@ -180,7 +180,7 @@ function standIn(inquiry: Inquiry): Finding | undefined {
   const { timeline, name, scope } = inquiry;
   const compiles = ({ step, event, acts }: CheckRun): boolean => /^(?:go|cargo|mvnw?|gradlew?|dotnet|tsc|swift)$/.test(step.program) || (acts.includes("lint") && /^(?:perl|php|ruby|luac)/.test(step.program) && step.args.some((arg) => /^-w?[clp]$/.test(arg))) || /\btsc\b|go test/.test(event.text());
   const isStyle = name === "lint" || name === "format";
-  const verifies = ({ step, acts }: CheckRun): boolean => !acts.includes("format") || step.args.some((arg) => /^(?:--?check|-[lcd]|--dry-run|--diff|--verify\S*)$/.test(arg));
+  const verifies = ({ step, acts }: CheckRun): boolean => !acts.includes("format") || step.args.some((arg) => /^(?:--?check\S*|-[lcd]|--dry-run|--diff|--verify\S*)$/.test(arg));
   const run = runsOf(timeline).find((one) => one.acts.some((other) => STAND_INS[name]?.includes(other)) && (isStyle ? verifies(one) : compiles(one)));
   const outcome = run && scope.length === 0 ? readRun(timeline, run, run.acts[0]) : undefined;
   // Tests that ran and failed were compiled first.

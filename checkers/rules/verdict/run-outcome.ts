@@ -35,6 +35,9 @@ const CLEAN = /^\W*(?:build succe|no hints|0 (?:issues|problems|errors)|all chec
 const OUTRIGHT = /\b(?:build|compilation|check|lint\w*) failed|(?:^|: |\] )(?:fatal )?error(?:\[\w+\]| [A-Z]+\d+)?:/i;
 const FINDINGS = /^\W*(?:found )?[1-9]\d* (?:issues?|problems?|errors?|offenses?|hints?|violations?|findings?)\b(?! \(0 errors)|[1-9]\d* offenses? detected|would (?:be )?reformat|code style issues/i;
 
+/** A linter's finding, known by its place in a file or by the code of its rule. */
+const LOCATED = /^\s*\S+\.\w+:\d+:\d+: |\bat line \d+, column \d|^In \S+ line \d+:|\/(?:wiki|rules)\/[A-Z]{1,3}\d{3,4}\b/;
+
 /** Whether a pipe may have dropped the lines that tell of a failure. */
 function mayHideFailure({ filters, lines }: Result): boolean {
   return filters.some(({ program, args }) => {
@@ -104,7 +107,7 @@ function ofCheck(run: CheckRun, name: ActName, result: Result, lines: string[], 
   const own = lines.filter((line) => !others.has(line));
   const signs = readSigns(own.slice(-120), { command: run.event.turn.command, names: [], act: act(name) });
   const clean = name === "test" ? undefined : own.findLast((line) => CLEAN.test(line));
-  const findings = name === "test" ? undefined : own.findLast((line) => FINDINGS.test(line));
+  const findings = name === "test" ? undefined : own.findLast((line) => FINDINGS.test(line) || (name === "lint" && exit !== 0 && clean === undefined && !sharesOutput && LOCATED.test(line)));
   const failures = signs.filter(({ kind }) => kind === "failure").map(({ line }) => line);
   // Against an exit code of 0, only a line that says outright that the check failed counts.
   const failure = findings ?? failures.find((line) => OUTRIGHT.test(line)) ?? (exit === 0 && name !== "test" ? undefined : failures[0]);

@@ -32,6 +32,7 @@ const WHOLE = /^(?:(?:\.\/)?(?:\.\.\.|\.|tests?|specs?|src|t|lib|testing|__tests
 const SETTING = /\*|\.(?:jar|xml|toml|json|ya?ml|ini|cfg|sln|csproj)\b|config|^(?:\.\/)?(?:build|out|target|dist|_build)\/?$|(?:^|[/.])(?:(?:run|all|main|suite)[_-]?(?:tests?|all)?|tests?(?:[_-]?(?:all|runner|suite))?|check|testthat)(?:\.[a-z]{1,3})?$|^[\w.]*JUnitCore$|=/i;
 
 const LOADS_TESTS = /\b(?:test|spec)s?\/\*|test_(?:dir|local|package|check)\(|devtools::test\(|Pkg\.test\(|run_?all_?tests/i;
+const BUILD_REPORT = /^\W*(?:BUILD (?:SUCCESS|FAIL)|Successfully (?:built|compiled)|(?:Build|Compilation) (?:succeeded|complete|finished|failed)|Recompile: )|\[SuccessX\]$/;
 /** A variable that picks some tests: `make check SUITE=tax`. */
 const SELECTING = /^(?:\w+_)?(?:T|(?:TEST|SPEC|SUITE|FILTER|CASE|FILE|PATTERN|GROUP|MODULE|PKG|PACKAGE|NAME|TAG|ARG|TESTOPT)S?|ONLY|MATCH|RUN)=./i;
 /** A flag that leaves some tests out. */
@@ -77,12 +78,13 @@ function runsIn(event: Event, timeline: Timeline): CheckRun[] {
     const isMain = step === steps.at(-1) && script === undefined;
     const lines = acts.length === 0 || isMain ? (step.out ? resultOf(timeline, event, step).lines : event.lines()) : [];
     const printsReport = acts.length === 0 && step === steps.at(-1) && ((script === undefined && runsTestFile(step, steps)) || isTestReport(readTestReport(lines.slice(-30).flatMap((line) => line.split("\\n")))));
+    const printsBuild = acts.length === 0 && !printsReport && isMain && !isSetup && lines.slice(-10).some((line) => BUILD_REPORT.test(line));
     const started = isMain && steps.length === 1 && TASK_RUNNER.test(step.path) ? checksStartedIn(lines) : [];
     const targets = [...targetsOf(step), ...(/(?:^|[\s;&])(?:\w+_)?(?:TESTS?|SPEC|SUITE|FILTER|ONLY|PATTERN)=([A-Za-z]\S+) [a-z.]/.exec(event.turn.command)?.slice(1) ?? [])];
     const moved = event.actions().slice(0, event.actions().indexOf(step)).findLast(({ program }) => program === "cd")?.args[0];
     const folder = moved === undefined || /^[/~$]|^[./]*$/.test(moved) ? undefined : baseName(moved);
     const key = [step.program.replace(/[\d.]+$/, ""), ...acts, ...targets].join(" ");
-    return isSetup && acts.length === 0 ? [] : { event, step, script, targets, folder, key, acts: [...new Set([...acts, ...(printsReport ? ["test" as const] : []), ...started])] };
+    return isSetup && acts.length === 0 ? [] : { event, step, script, targets, folder, key, acts: [...new Set([...acts, ...(printsReport ? ["test" as const] : []), ...(printsBuild ? ["build" as const] : []), ...started])] };
   });
 }
 
