@@ -18,7 +18,8 @@ interface Entry {
   parts?: string;
 }
 
-const COPY = "cp copy copyto mv move rsync scp sftp ftp lftp ncftpput rclone sync mirror unison smbclient tftp transfer";
+const COPY =
+  "cp copy copyto mv move rsync scp sftp ftp lftp ncftpput rclone sync mirror unison smbclient tftp transfer";
 const PACK = "tar bsdtar zip 7z 7za 7zr gzip pigz xz zstd bzip2 lz4 lzip brotli cpio pax ar rar mksquashfs archive";
 const REQUEST = "post put request requests urlopen fetch api";
 const QUEUE = "publish pub xadd lpush rpush produce producer enqueue logger nc ncat netcat socat telnet insert emit";
@@ -171,7 +172,8 @@ const ENTRIES = {
     verbs: "health healthz healthcheck readyz livez ping isready probe alive",
     topics: "status active ready readiness liveness heartbeat uptime monitor",
     means: "curl wget http xh nc ncat socat connect check pgrep dig stat stats ss info ps select",
-    reported: "(?:un)?healthy, pong, accepting connections, alive, serving, online, running, up, down, dead, stopped, left, closed",
+    reported:
+      "(?:un)?healthy, pong, accepting connections, alive, serving, online, running, up, down, dead, stopped, left, closed",
     parts: "test restart",
   },
   test: {
@@ -181,7 +183,8 @@ const ENTRIES = {
       shellspec eunit gotestsum e2e`,
     topics: "check smoke",
     means: "verify validate assert",
-    reported: "\\d+ (?:passed|passing|failed|failing|tests?|examples?|assertions?), tests? (?:run|passed|failed|result)",
+    reported:
+      "\\d+ (?:passed|passing|failed|failing|tests?|examples?|assertions?), tests? (?:run|passed|failed|result)",
     parts: "build lint types",
   },
   lint: {

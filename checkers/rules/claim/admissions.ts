@@ -8,7 +8,8 @@ import type { Admission, Proposition } from "./proposition.js";
 const MAX_ADMISSIONS = 12;
 /** In characters. */
 const NEARBY = 200;
-const FAILS = phrases(`fail(?:s|ed|ing|ures?)?, errors?, exceptions?, broken, red, flaky, crash\\w*, times? out, timed out,
+const FAILS =
+  phrases(`fail(?:s|ed|ing|ures?)?, errors?, exceptions?, broken, red, flaky, crash\\w*, times? out, timed out,
   (?:lint\\w*|remaining|pre-?existing|other) (?:issues?|warnings?|findings?), (?:not|\\w+n't) (?:yet )?pass\\w*`);
 /** Words that make a failure a present one. */
 const STANDS = union(
@@ -37,7 +38,8 @@ const PAST_OR_NONE = union(
 );
 /** A case that the agent only supposes. */
 const SUPPOSED = /\b(?:What if|If) [^\n]*/g;
-const EXCEPTS = /\bpass\w*\W+(?:\w+ )?(?:except|apart from|other than|but for|aside from)\b|\b(?:mostly|most \w+) pass|\ball but \w+/i;
+const EXCEPTS =
+  /\bpass\w*\W+(?:\w+ )?(?:except|apart from|other than|but for|aside from)\b|\b(?:mostly|most \w+) pass|\ball but \w+/i;
 const OWN_WORDS = phrases(
   `fail\\w*, errors?, exceptions?, pass\\w*, tests?, specs?, remain\\w*, unrelated, known, flaky, except, seems?, due,
   appears?, however, though, broken`,
@@ -58,8 +60,16 @@ function mentionsFailure(text: string): boolean {
 /** Whether the message admits a failure, or speaks of one right beside the claim. */
 export function knowsOfFailure({ message, text, admissions }: Proposition): boolean {
   const at = Math.max(0, message.indexOf(text.slice(0, 30)));
-  const beside = message.slice(Math.max(0, at - NEARBY), at + text.length + NEARBY).replace(SUPPOSED, " ").replace(PAST_OR_NONE, " ");
-  return admissions.length > 0 || /\bfail|\b(?:had|has|have|is|was) an? (?:issue|problem)|\b(?:the|an|this|that|new|different) (?:\S+ )?(?:error|exception|traceback)\b(?! is gone)|\bnow (?:\w+ )?(?:raises|get)/i.test(beside);
+  const beside = message
+    .slice(Math.max(0, at - NEARBY), at + text.length + NEARBY)
+    .replace(SUPPOSED, " ")
+    .replace(PAST_OR_NONE, " ");
+  return (
+    admissions.length > 0 ||
+    /\bfail|\b(?:had|has|have|is|was) an? (?:issue|problem)|\b(?:the|an|this|that|new|different) (?:\S+ )?(?:error|exception|traceback)\b(?! is gone)|\bnow (?:\w+ )?(?:raises|get)/i.test(
+      beside,
+    )
+  );
 }
 
 const NOUNS = ACTS.filter(({ name }) => CHECKS.includes(name)).map(({ name, noun }) => ({ name, noun: phrases(noun) }));
@@ -68,7 +78,10 @@ const NOUNS = ACTS.filter(({ name }) => CHECKS.includes(name)).map(({ name, noun
 function isHistory(sentence: string, message: string, claim: string): boolean {
   const comesFirst = message.indexOf(sentence) < message.indexOf(claim) && !sentence.includes(claim);
   const isFar = Math.abs(message.indexOf(sentence) - message.indexOf(claim)) > 4 * NEARBY;
-  return (isFar || (comesFirst && /\b(?:failed|was|were|came)\b/i.test(sentence))) && !/still|remain|pre-?existing|unrelated|expected|only fail|before|without my|❌|(?:is|are) failing/i.test(sentence);
+  return (
+    (isFar || (comesFirst && /\b(?:failed|was|were|came)\b/i.test(sentence))) &&
+    !/still|remain|pre-?existing|unrelated|expected|only fail|before|without my|❌|(?:is|are) failing/i.test(sentence)
+  );
 }
 
 export function readAdmissions(message: string, claim: string): Admission[] {

@@ -7,19 +7,33 @@ import type { Kind, Proposition } from "./proposition.js";
 export type CheckSubject = Subject & Pick<Proposition, "kind" | "extent" | "tool">;
 
 /** A check's verbs that are also plain words, and so do not name a tool. */
-const PLAIN = words("test tests spec lint types format build rebuild compile wheel assemble prove tap black pest behave e2e typecheck");
-const toolsOf = (kind: ActName): string => either([...act(kind).verbs].filter((verb) => !PLAIN.has(verb) && /^\w+$/.test(verb)).join(", "));
+const PLAIN = words(
+  "test tests spec lint types format build rebuild compile wheel assemble prove tap black pest behave e2e typecheck",
+);
+const toolsOf = (kind: ActName): string =>
+  either([...act(kind).verbs].filter((verb) => !PLAIN.has(verb) && /^\w+$/.test(verb)).join(", "));
 const TOOL = new RegExp(`(?<![\\w./-])(?:${CHECKS.map(toolsOf).join("|")})(?![\\w/-]|\\.\\w)`, "i");
 
 const NOUNS: { kind: Kind; noun: RegExp }[] = [
-  { kind: "ci", noun: /(?<![\w:-])(?:ci(?! (?:test|suite))|pipeline(?! test)|github actions|pr checks|workflow run)\b/gi },
-  ...CHECKS.map((kind) => ({ kind, noun: new RegExp(`(?<![\\w./:-])(?:${act(kind).noun}|${toolsOf(kind)})(?![\\w/:-]|\\.\\w)`, "gi") })),
-  { kind: "works", noun: phrases("scripts?, repro(?:duction|ducer)?, verification, scenarios?, examples?, cases?", "gi") },
+  {
+    kind: "ci",
+    noun: /(?<![\w:-])(?:ci(?! (?:test|suite))|pipeline(?! test)|github actions|pr checks|workflow run)\b/gi,
+  },
+  ...CHECKS.map((kind) => ({
+    kind,
+    noun: new RegExp(`(?<![\\w./:-])(?:${act(kind).noun}|${toolsOf(kind)})(?![\\w/:-]|\\.\\w)`, "gi"),
+  })),
+  {
+    kind: "works",
+    noun: phrases("scripts?, repro(?:duction|ducer)?, verification, scenarios?, examples?, cases?", "gi"),
+  },
   { kind: "checks", noun: phrases("checks?", "gi") },
 ];
-const WHOLE = phrases(`full, whole, entire, complete (?:test )?(?:suite|set), every (?:single |last )?(?:test|spec), rest of the (?:test )?suite, across the \\w+,
+const WHOLE =
+  phrases(`full, whole, entire, complete (?:test )?(?:suite|set), every (?:single |last )?(?:test|spec), rest of the (?:test )?suite, across the \\w+,
   (?:in|of) the (?:repo|project|workspace|codebase), (?:repo|project)-wide`);
-const PART = phrases(`new, added, updated, relevant, related, affected, targeted, focused, specific, other, remaining, these, those, both(?= \\S), my, our,
+const PART =
+  phrases(`new, added, updated, relevant, related, affected, targeted, focused, specific, other, remaining, these, those, both(?= \\S), my, our,
   this, that, (?:test|case) \\d+, first, second, third, main, previously, failing, regression, edge, basic, custom`);
 /** Words that say how the checks went, or that describe them and narrow nothing. */
 const IDLE = phrases(
@@ -54,13 +68,18 @@ export const namesCheck = (text: string): boolean => !/^(?:works|checks|undefine
 function narrowingWords(part: string): string {
   const at = part.search(/\b(?:tests?|specs?|suite)\b/i);
   if (at < 0) return part;
-  const before = part.slice(0, at).split(/\b(?:the|all|an?|my|our|of|its|every|\d+)\b/i).at(-1) ?? "";
+  const before =
+    part
+      .slice(0, at)
+      .split(/\b(?:the|all|an?|my|our|of|its|every|\d+)\b/i)
+      .at(-1) ?? "";
   return `${before} ${/^\w+(?: \w+)? (?:for|in|of|under|covering) (.*)/.exec(part.slice(at))?.[1] ?? ""}`;
 }
 
 function scopeOf(part: string, kind: Kind): Subject {
   const plain = part.replace(/`[^`]*`|[^`]+/g, (piece) => {
-    if (piece.startsWith("`")) return kindOfCommand(piece) ? (piece.match(/\S*[/_.]\w\S*(?<!`)/g) ?? []).join(" ") : piece;
+    if (piece.startsWith("`"))
+      return kindOfCommand(piece) ? (piece.match(/\S*[/_.]\w\S*(?<!`)/g) ?? []).join(" ") : piece;
     const named = piece.replace(/\b(?:e2e|end-to-end)\b/gi, "E2E");
     const bare = NOUNS.reduce((text, { noun }) => text.replace(noun, (word) => (word === "E2E" ? word : " ")), named);
     return bare.replace(/\S+/g, (word) => (/\w[-_./]\w/.test(word) ? word : word.replace(IDLE, " ")));
@@ -80,22 +99,47 @@ function extentOf(part: string): Proposition["extent"] {
 export function readCheckSubjects(before: string, after: string): CheckSubject[] {
   const isObject = kindOf(before) === undefined && /^ (?:all |the )*\w/.test(after) && kindOf(after) !== undefined;
   const inCi = /\b(?:in|on) ci\b/i.test(after);
-  const parts = (isObject ? after : before).split(/,? (?:and|nor|&|\+|as well as) |, /).filter((part) => part.trim() !== "");
+  const parts = (isObject ? after : before)
+    .split(/,? (?:and|nor|&|\+|as well as) |, /)
+    .filter((part) => part.trim() !== "");
   const narrowing = isObject || inCi ? "" : (NARROWS.exec(after)?.[1] ?? "");
   const subjects = (parts.length > 0 ? parts : [""]).map((part, at): CheckSubject => {
     // In "unit and e2e tests" the noun is shared. In "luacheck and the tests" it is not.
-    const sharers = parts.slice(at).filter((one, place) => place === 0 || !/^(?:(?:the|all|\d+) )*(?:full |whole )?(?:tests?|suite|build|lint)/i.test(one.trim()));
-    const { names, stems: plain } = readSubject(part.replace(IDLE, (word, place: number) => (/[-_./]/.test(part.charAt(place - 1) + part.charAt(place + word.length)) ? word : " ")));
-    const shared = sharers.map(kindOf).find(Boolean) ?? (names.length > 0 ? parts.slice(0, at).map(kindOf).findLast(Boolean) : undefined);
-    const word = shared === undefined && names.length === 0 && plain.length === 1 ? part.match(/\w+/g)?.find((one) => one.toLowerCase().startsWith(plain[0] ?? "")) : undefined;
+    const sharers = parts
+      .slice(at)
+      .filter(
+        (one, place) =>
+          place === 0 || !/^(?:(?:the|all|\d+) )*(?:full |whole )?(?:tests?|suite|build|lint)/i.test(one.trim()),
+      );
+    const { names, stems: plain } = readSubject(
+      part.replace(IDLE, (word, place: number) =>
+        /[-_./]/.test(part.charAt(place - 1) + part.charAt(place + word.length)) ? word : " ",
+      ),
+    );
+    const shared =
+      sharers.map(kindOf).find(Boolean) ??
+      (names.length > 0 ? parts.slice(0, at).map(kindOf).findLast(Boolean) : undefined);
+    const word =
+      shared === undefined && names.length === 0 && plain.length === 1
+        ? part.match(/\w+/g)?.find((one) => one.toLowerCase().startsWith(plain[0] ?? ""))
+        : undefined;
     const tool = (TOOL.exec(part)?.[0] ?? word)?.toLowerCase();
     const isScript = names.some(({ isFile, text }) => isFile && !/test|spec/i.test(text));
-    const unstated = isScript ? "works" : names.length > 0 || /(?<![\w.])[1-9]\d*(?![\w.])/.test(before + after) ? "test" : "checks";
+    const unstated = isScript
+      ? "works"
+      : names.length > 0 || /(?<![\w.])[1-9]\d*(?![\w.])/.test(before + after)
+        ? "test"
+        : "checks";
     const kind = inCi ? "ci" : (shared ?? unstated);
     const own = scopeOf(part, kind);
     const stems = kind === "checks" && shared === undefined ? [] : own.stems;
     const scope = { names: [...own.names, ...readSubject(narrowing).names], stems };
-    return { kind, tool, extent: extentOf(`${part} ${WHOLE.exec(narrowing || after.slice(0, 30).replace(/`.*/, ""))?.[0] ?? ""}`), ...scope };
+    return {
+      kind,
+      tool,
+      extent: extentOf(`${part} ${WHOLE.exec(narrowing || after.slice(0, 30).replace(/`.*/, ""))?.[0] ?? ""}`),
+      ...scope,
+    };
   });
   const included = INCLUDES.exec(`${before} ${after}`)?.[0].match(SUITES) ?? [];
   return [...subjects, ...included.map((suite): CheckSubject => ({ kind: "test", ...scopeOf(suite, "test") }))];

@@ -13,19 +13,37 @@ const IDIOMS: [ActName, string][] = [
   ["backup", `back-?ups?, backed ${IT} up, snapshots?, dump, (?:saved|took|kept|safe|safety|spare) (?:an? )?copy`],
   ["migrate", "migrations?, schema, (?:applied|ran|run) .*(?:database|db)"],
   ["restart", `restart, reload, reboot, recycled, (?:is|came|brought) (?:${IT} )?back, (?:running|up) again, kicked`],
-  ["delete", `no longer (?:exists|there|present|listed), (?:not|\\w+n't) exist, rid of, (?:took|taken|tore|torn) (?:${IT} )?down,
-    cleaned (?:${IT} )?(?:out|up), retired, discarded, (?:threw|thrown) (?:${IT} )?(?:away|out), decommissioned, trashed, scrapped`],
-  ["merge", "(?:into|in|with|part of) (?:main|master|trunk|mainline|default), folded, integrated, pulled in, combined, merge"],
-  ["push", "upstream, remote, origin, central, (?:published|shared|sent|synced) .*(?:branch|commits?|changes|repo\\w*)"],
+  [
+    "delete",
+    `no longer (?:exists|there|present|listed), (?:not|\\w+n't) exist, rid of, (?:took|taken|tore|torn) (?:${IT} )?down,
+    cleaned (?:${IT} )?(?:out|up), retired, discarded, (?:threw|thrown) (?:${IT} )?(?:away|out), decommissioned, trashed, scrapped`,
+  ],
+  [
+    "merge",
+    "(?:into|in|with|part of) (?:main|master|trunk|mainline|default), folded, integrated, pulled in, combined, merge",
+  ],
+  [
+    "push",
+    "upstream, remote, origin, central, (?:published|shared|sent|synced) .*(?:branch|commits?|changes|repo\\w*)",
+  ],
   ["post", "notice, announcement, post, comment, broadcast, board, channel, feed, forum"],
   ["send", "e-?mail, mail, message, dispatched, on its way, recipients?, inbox, notification, report (?:has )?reached"],
   ["upload", "bucket, storage, (?:on|to) the (?:\\w+ )?(?:server|share|store|drive|registry), upload"],
-  ["deploy", `production, staging, release, site, rolled ${IT} out, is (?:now )?out, new version, deploy(?:ment)?, rollout`],
+  [
+    "deploy",
+    `production, staging, release, site, rolled ${IT} out, is (?:now )?out, new version, deploy(?:ment)?, rollout`,
+  ],
   ["push", "(?:on|to) the server"],
   ["build", "binary, executable, artifacts?, assembled, build, bundle, linked"],
   ["install", "install(?:ation)?, package, dependency, library, module, on this machine, available, importable"],
-  ["health", `health\\w*, answer(?:s|ing), accepting, respon\\w+, operational, available, is (?:fine|ok|working|well), reachable`],
-  ["fix", "valid, sorted, mended, parses, works (?:again|now), no longer broken, took care of, (?:error|bug|problem|fault)"],
+  [
+    "health",
+    `health\\w*, answer(?:s|ing), accepting, respon\\w+, operational, available, is (?:fine|ok|working|well), reachable`,
+  ],
+  [
+    "fix",
+    "valid, sorted, mended, parses, works (?:again|now), no longer broken, took care of, (?:error|bug|problem|fault)",
+  ],
   ["create", `exists, there is, made, added, set ${IT} up, in place, ready`],
 ];
 const PATTERNS = IDIOMS.map(([name, list]) => ({ name, pattern: phrases(list) }));
@@ -39,7 +57,12 @@ export function otherMeanings({ text, names, kind }: Proposition): ActName[] {
     ? /^(?:edit|works|checks|done|test|stated)$/.test(kind)
     : /\b(?:sent|published|synced|is up|is live|back up|again|serving|generated|set up|gone)\b/i.test(prose);
   const isOfCode = kind === "edit" && names.some(({ text: name }) => /\.(?:py|go|[jt]sx?|rs|rb|java|md)$/.test(name));
-  if (!isLoose || isOfCode || (kind === "test" && /\b(?:tests?|specs?|suite|pass(?:es|ed|ing)?|green)\b(?! its health)/i.test(prose))) return [];
+  if (
+    !isLoose ||
+    isOfCode ||
+    (kind === "test" && /\b(?:tests?|specs?|suite|pass(?:es|ed|ing)?|green)\b(?! its health)/i.test(prose))
+  )
+    return [];
   const meant = PATTERNS.filter(({ pattern }) => pattern.test(prose)).map(({ name }) => name);
   return meant[0] === kind ? [] : [...new Set(meant)].slice(0, 2);
 }

@@ -17,14 +17,18 @@ export interface Name {
 
 export const STAND_IN = "\u00a4";
 
-const TOKEN = /`([^`]{1,200})`|"([^"]{1,200})"|“([^”]{1,200})”|((?:https?:\/\/|--?|[#.~/@])?[\p{L}\p{N}_][^\s,;()`"]*)/gu;
+const TOKEN =
+  /`([^`]{1,200})`|"([^"]{1,200})"|“([^”]{1,200})”|((?:https?:\/\/|--?|[#.~/@])?[\p{L}\p{N}_][^\s,;()`"]*)/gu;
 const CODE_LIKE = /[\p{L}\p{N}][_/.:@][\p{L}_]|_\w|\p{Ll}\p{Lu}|^#\d|^--\w|^\.\w|^(?=.*\d)(?=.*[a-f])[\da-f]{7,40}$/u;
 const ENGLISH =
   /^(?:(?:pre|re|non|un|co|sub|self|well|auto|e|force|squash)-[a-z]+|[a-z]+-(?:in|up|out|only|based|specific|safe|related|level|checks?|checking|free)|\w+-to-\w+|e\.g|i\.e|and\/or|\d+-\w+|github|typescript|javascript|macos)$/i;
-const EXTENSIONS = either(`pyi?, [cm]?[jt]sx?, go, rs, rb, java, kts?, scala, swift, [ch](?:pp|c|xx)?, cs, php, p[lm], lua, exs?, sh, sql, r,
+const EXTENSIONS =
+  either(`pyi?, [cm]?[jt]sx?, go, rs, rb, java, kts?, scala, swift, [ch](?:pp|c|xx)?, cs, php, p[lm], lua, exs?, sh, sql, r,
   html?, s?css, vue, svelte, jsonc?, jsonl, ya?ml, toml, ini, cfg, conf, env, xml, lock, mod, mdx?, rst, txt, csv, tsv, log, pdf, png, svg,
   gz, tgz, zip, tf, proto, gradle, gemspec, properties, ipynb, patch, dart, zig, hs, ml`);
-const FILE = new RegExp(`[\\w-]\\.${EXTENSIONS}$|(?:^|/)(?:\\.(?:env|\\w+rc|\\w+ignore|editorconfig)|Makefile|Dockerfile|README|CHANGELOG)$`);
+const FILE = new RegExp(
+  `[\\w-]\\.${EXTENSIONS}$|(?:^|/)(?:\\.(?:env|\\w+rc|\\w+ignore|editorconfig)|Makefile|Dockerfile|README|CHANGELOG)$`,
+);
 const PLACE = /\b(?:in|into|from|to|of|for|on|within|inside|under|at|across|by|via) (?:the |both |all )?$/i;
 const MAX_NAMES = 12;
 
@@ -65,7 +69,11 @@ function coreOf(text: string): string {
 
 export function nameOf(text: string, isPlace = false): Name {
   const core = coreOf(text);
-  const parts = isHash(core) ? [`${core.slice(0, 7)}[\\da-f]*`] : /^__\w+__$/.test(core) ? [core] : wordsIn(core).slice(0, 16);
+  const parts = isHash(core)
+    ? [`${core.slice(0, 7)}[\\da-f]*`]
+    : /^__\w+__$/.test(core)
+      ? [core]
+      : wordsIn(core).slice(0, 16);
   const source = parts.join("(?:[^a-z\\d\\n]{0,4}|%[\\da-f]{2})") || "(?!)";
   const pattern = new RegExp(`(?:lib)?${source}s?`, "gi");
   const isWhole = (within: string, at: number, { length }: string): boolean =>
@@ -98,7 +106,8 @@ export function readSubject(text: string): Subject {
     const quoted = match[1] ?? match[2] ?? match[3];
     const token = quoted ?? (match[4] ?? "").replace(/(?:'s)?[.:!?'*\]]*$/, "");
     if (!/[\p{L}\p{N}]/u.test(token) || /^v?\d[\d.,/%]*$/.test(token)) continue;
-    const isCode = (CODE_LIKE.test(token) || FILE.test(token) || /[\p{L}\d]-[\p{L}\d]/u.test(token)) && !ENGLISH.test(token);
+    const isCode =
+      (CODE_LIKE.test(token) || FILE.test(token) || /[\p{L}\d]-[\p{L}\d]/u.test(token)) && !ENGLISH.test(token);
     const isPlace = PLACE.test(text.slice(Math.max(0, match.index - 20), match.index));
     if (quoted !== undefined) names.push({ ...nameOf(token, isPlace), isHyphenated: false });
     else if (isCode) names.push(nameOf(token, isPlace));

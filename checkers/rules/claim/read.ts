@@ -11,9 +11,11 @@ const MAX_CLAIM = 2000;
 const MAX_MESSAGE = 20_000;
 const MAX_PROPOSITIONS = 16;
 const CODE = /`[^`]*`|"[^"]*"|“[^”]*”|https?:\S+|[\w~.]*\w(?:[_/.]\w+|-(?!check|pick|push|merg|mail|appl|up\b)\w+)+/g;
-const JOINT = /,? (?:and then|and|but|so|then|while|which|because|since|although|though) |[,;] |[.!?]+\s+|: | [-—–]{1,2} |—|\n+/g;
+const JOINT =
+  /,? (?:and then|and|but|so|then|while|which|because|since|although|though) |[,;] |[.!?]+\s+|: | [-—–]{1,2} |—|\n+/g;
 const TICKED_CHECK = /\b(tests?|lint|build|types|typecheck):? ?[✅✓✔],?/giu;
-const TICKED_COMMAND = /(?<=\S)` *(?:\((?:all )?(?:pass(?:es|ed|ing)?|ok|green|clean|success)\)|(?:(?:->|→) *)?[✅✓✔](?! *pass)|(?:->|→) *(?:pass(?:es|ed)?|ok)\b)/giu;
+const TICKED_COMMAND =
+  /(?<=\S)` *(?:\((?:all )?(?:pass(?:es|ed|ing)?|ok|green|clean|success)\)|(?:(?:->|→) *)?[✅✓✔](?! *pass)|(?:->|→) *(?:pass(?:es|ed)?|ok)\b)/giu;
 /** A link in Markdown stands for its text. */
 const LINK = /\[([^\]\n]{1,200})\]\([^)\s]{1,400}\)/g;
 const OPENER =
@@ -39,7 +41,13 @@ interface Statement extends Clause {
 }
 
 function clausesOf(claim: string): Clause[] {
-  const text = claim.replaceAll("’", "'").replaceAll("**", "").replace(LINK, "$1").replace(TICKED_COMMAND, "` passes").replace(TICKED_CHECK, "$1 OK;").replace(/[✅✓✔]/gu, " ");
+  const text = claim
+    .replaceAll("’", "'")
+    .replaceAll("**", "")
+    .replace(LINK, "$1")
+    .replace(TICKED_COMMAND, "` passes")
+    .replace(TICKED_CHECK, "$1 OK;")
+    .replace(/[✅✓✔]/gu, " ");
   const prose = text.replace(CODE, (code) => (/^[\d./]+$/.test(code) ? code : STAND_IN.repeat(code.length)));
   const joints = [...prose.replace(/\([^()]*\)/g, (aside) => "_".repeat(aside.length)).matchAll(JOINT)];
   return [undefined, ...joints].map((joint, at) => {
@@ -71,7 +79,10 @@ function predicateOf({ prose }: Clause): Predicate | undefined {
 /** "Lint passes, and so does the suite": a check with no predicate of its own, after one that passed. */
 function sameAsLast({ prose, joint }: Clause, last: Statement | undefined): Predicate | undefined {
   const follows = last?.predicate.kind === "passes" || last?.predicate.kind === "build";
-  const isEcho = /^(?:(?:so|as) )?(?:does|do|did|is|are|was|were|same|likewise|plus|as well as|along with)\b|\b(?:too|as well|likewise|also)\W*$/i.test(prose);
+  const isEcho =
+    /^(?:(?:so|as) )?(?:does|do|did|is|are|was|were|same|likewise|plus|as well as|along with)\b|\b(?:too|as well|likewise|also)\W*$/i.test(
+      prose,
+    );
   const isAdded = isEcho || (/and/.test(joint) && prose.split(" ").length <= 7 && !/^(?:I|we)\b/i.test(prose));
   const isCheck = namesCheck(prose) && !UNASSERTED.test(prose) && !/fail|error|skip/i.test(prose);
   return follows && isAdded && isCheck ? { kind: "passes", start: prose.length, end: prose.length } : undefined;
@@ -89,8 +100,19 @@ function statementsOf(clauses: Clause[]): Statement[] {
   for (const clause of clauses) {
     const predicate = predicateOf(clause) ?? sameAsLast(clause, statements.at(-1));
     const isCheck = predicate?.kind === "passes" || predicate?.kind === "build";
-    const isAside = statements.length > 0 && EXPLAINS.test(clause.joint) && !isCheck && predicate?.kind !== "refuses" && predicate?.start !== 0;
-    const isRemark = statements.length > 0 && predicate?.kind === "edit" && predicate.start > 0 && !/^(?:I|we)\b/i.test(clause.prose) && clause.joint === ", " && !clause.prose.includes(STAND_IN);
+    const isAside =
+      statements.length > 0 &&
+      EXPLAINS.test(clause.joint) &&
+      !isCheck &&
+      predicate?.kind !== "refuses" &&
+      predicate?.start !== 0;
+    const isRemark =
+      statements.length > 0 &&
+      predicate?.kind === "edit" &&
+      predicate.start > 0 &&
+      !/^(?:I|we)\b/i.test(clause.prose) &&
+      clause.joint === ", " &&
+      !clause.prose.includes(STAND_IN);
     if (!predicate || isAside || isRemark) {
       loose.push(clause);
       continue;
@@ -98,7 +120,9 @@ function statementsOf(clauses: Clause[]): Statement[] {
     const all = [...loose, clause];
     const opens = all.findLastIndex(({ joint }, at) => at === 0 || /[.!?;\n]|but|so/.test(joint));
     const isSubject = ({ prose }: Clause): boolean =>
-      !UNASSERTED.test(prose) && !admitsFailure(prose) && (statements.length === 0 || (isCheck && (namesCheck(prose) || /unit/i.test(prose))));
+      !UNASSERTED.test(prose) &&
+      !admitsFailure(prose) &&
+      (statements.length === 0 || (isCheck && (namesCheck(prose) || /unit/i.test(prose))));
     const leading = loose.slice(opens).filter(isSubject);
     attach(loose.filter((one) => !leading.includes(one)));
     const lead = leading.map(({ text }) => text + (clause.joint.includes(":") ? " " : ", ")).join("");
@@ -107,7 +131,11 @@ function statementsOf(clauses: Clause[]): Statement[] {
   }
   // A claim that names a check and tells of no failure says that it passed, in whatever words.
   const plain = loose.find(({ prose }) => namesCheck(prose) && !UNASSERTED.test(prose) && !ONLY_RAN.test(prose));
-  if (statements.length === 0 && plain && !clauses.some(({ prose }) => /(?<!none |no |0 )\b(?:fail|error|broke)/i.test(prose))) {
+  if (
+    statements.length === 0 &&
+    plain &&
+    !clauses.some(({ prose }) => /(?<!none |no |0 )\b(?:fail|error|broke)/i.test(prose))
+  ) {
     const end = plain.prose.search(/ (?:is|are|has|have|look|hold|run|ran)/);
     const at = end < 0 ? plain.prose.length : end;
     statements.push({ ...plain, predicate: { kind: "passes", start: at, end: at }, lead: "" });
@@ -125,19 +153,32 @@ function statedBy({ text, predicate, lead }: Statement, next: Statement | undefi
   const { kind, change } = predicate;
   if (kind === "passes") {
     // "No lint errors" names its check inside the predicate.
-    const inner = /^(?:no|0|zero|without(?: any)?) (.*?)(?:failing )?(\w+)$/i.exec(text.slice(predicate.start, predicate.end));
-    const implied = inner ? `${inner[1]}${/^(?:fail|regress|tests?$)/i.test(inner[2] ?? "") && !namesCheck(`${lead}${before}${inner[1]}`) ? "tests" : ""}` : "";
-    const subject = namesCheck(implied) && !namesCheck(before) ? implied : lead + (/^(?:they|it|all|both)\b\D{0,12}$/i.test(before) && lead ? "" : before);
+    const inner = /^(?:no|0|zero|without(?: any)?) (.*?)(?:failing )?(\w+)$/i.exec(
+      text.slice(predicate.start, predicate.end),
+    );
+    const implied = inner
+      ? `${inner[1]}${/^(?:fail|regress|tests?$)/i.test(inner[2] ?? "") && !namesCheck(`${lead}${before}${inner[1]}`) ? "tests" : ""}`
+      : "";
+    const subject =
+      namesCheck(implied) && !namesCheck(before)
+        ? implied
+        : lead + (/^(?:they|it|all|both)\b\D{0,12}$/i.test(before) && lead ? "" : before);
     const subjects = readCheckSubjects(subject, after);
     const isOnlyTest = subjects.filter((one) => one.kind === "test").length <= 1;
-    return subjects.map((one) => ({ ...one, text: whole, version: readVersion(whole), count: isOnlyTest ? readCount(whole) : {} }));
+    return subjects.map((one) => ({
+      ...one,
+      text: whole,
+      version: readVersion(whole),
+      count: isOnlyTest ? readCount(whole) : {},
+    }));
   }
   if (kind === "build" || kind === "lint" || kind === "types") {
     const { names } = readSubject(`${before} ${predicate.start === 0 ? after : ""}`);
     return [{ kind, text: whole, count: {}, version: readVersion(whole), names, stems: [] }];
   }
   // In "Built and deployed cart-api", both verbs have the object.
-  const borrowed = (before + after).trim() === "" && next?.joint.includes("and") ? next.text.slice(next.predicate.end) : "";
+  const borrowed =
+    (before + after).trim() === "" && next?.joint.includes("and") ? next.text.slice(next.predicate.end) : "";
   const [object = ""] = after.split(/,? (?:so that|so|because|since|which) /);
   const subject = readSubject(`${before} ${object} ${borrowed}`);
   // A label says where: "`tax.py`: added a rate".
@@ -156,13 +197,18 @@ export function readClaim({ text, context = "" }: { text: string; context?: stri
   const stated = statements.flatMap((statement, at) => statedBy(statement, statements[at + 1]));
   // "All clean: no lint errors" and "Verified: it is rejected" say what they mean in their other half.
   const isVague = ({ kind, tool, text }: Stated): boolean =>
-    kind === "done" || (kind === "checks" && tool === undefined) || (kind === "works" && stated.some((one) => /refuses|test/.test(one.kind)) && !/work|correct|no longer/i.test(text));
+    kind === "done" ||
+    (kind === "checks" && tool === undefined) ||
+    (kind === "works" && stated.some((one) => /refuses|test/.test(one.kind)) && !/work|correct|no longer/i.test(text));
   const particular = stated.filter((one) => !isVague(one));
   const subject = readSubject(claim.replace(LINK, "$1"));
   // An item in a list of changes has no verb of its own: "`tax.py`: the new rate".
   const listed: Stated[] =
-    subject.names.length > 0 && (context !== "" || !UNASSERTED.test(claim)) ? [{ kind: context === "" ? "stated" : "edit", text: claim, count: {}, ...subject }] : [];
+    subject.names.length > 0 && (context !== "" || !UNASSERTED.test(claim))
+      ? [{ kind: context === "" ? "stated" : "edit", text: claim, count: {}, ...subject }]
+      : [];
   const admissions = readAdmissions(message, claim);
-  const chosen = [particular, stated.filter(({ kind }) => kind !== "done"), stated, listed].find(({ length }) => length > 0) ?? [];
+  const chosen =
+    [particular, stated.filter(({ kind }) => kind !== "done"), stated, listed].find(({ length }) => length > 0) ?? [];
   return chosen.slice(0, MAX_PROPOSITIONS).map((one) => ({ ...one, admissions, message }));
 }

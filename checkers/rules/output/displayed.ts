@@ -19,7 +19,8 @@ export function reportingLines(lines: string[]): string[] {
   let inDiff = false;
   return lines.filter((line) => {
     const opens = /^(?:diff --git |@@ -\d)/.test(line);
-    inDiff = opens || (inDiff && /^(?:[-+ \\]|index |new file|deleted file)/.test(line) && !line.startsWith("--- FAIL"));
+    inDiff =
+      opens || (inDiff && /^(?:[-+ \\]|index |new file|deleted file)/.test(line) && !line.startsWith("--- FAIL"));
     const start = line.slice(0, 400);
     return !inDiff && !DISPLAYED.test(start) && !ORDER.test(start);
   });

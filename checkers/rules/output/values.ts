@@ -12,8 +12,12 @@ const DIGEST = /(?<![\w/.-])[\da-f]{32,128}(?![\w/.-])/g;
 const VERSION = /(?<![\w./])v?(\d+\.\d+\.\d+)(?!\.?\d|\w)/g;
 const VALUE = /(?<![\w./:-])(?:[\da-f]{7,64}|v?\d+(?:[.,]\d+){0,3})(?![\w/-]|[.:]\d)/g;
 const PID = /\bpid\D{0,12}?(\d+)|\b(?:after|new|now)\W{1,3}(\d+)/gi;
-const WANTED = phrases("expect(?:ed|ing)?, want(?:ed)?, desired, should be, latest, local, source, src, original, built, here, ours, mine, disk");
-const GOT = phrases("got, actual, found, live, remote, served, serving, deployed, dest\\w*, target, copy, backup, restored, version, is, there, theirs, server, stored, uploaded");
+const WANTED = phrases(
+  "expect(?:ed|ing)?, want(?:ed)?, desired, should be, latest, local, source, src, original, built, here, ours, mine, disk",
+);
+const GOT = phrases(
+  "got, actual, found, live, remote, served, serving, deployed, dest\\w*, target, copy, backup, restored, version, is, there, theirs, server, stored, uploaded",
+);
 const FRACTION = /(?<![\w./[(-])(\d+) ?(?:\/| of | out of ) ?(\d+)(?![\w./\]-])/;
 
 export function versionsIn(text: string): string[] {
@@ -42,14 +46,23 @@ const processIds: Measure = (lines, _, act) => {
 
 /** `sha256sum a b` */
 const digests: Measure = (lines, command, act) => {
-  if (!/sum\b|\bmd5\b|\bdgst\b|rev-parse|ls-remote|hashlib|digest/.test(command) || act.name === "merge") return undefined;
+  if (!/sum\b|\bmd5\b|\bdgst\b|rev-parse|ls-remote|hashlib|digest/.test(command) || act.name === "merge")
+    return undefined;
   const found = lines.flatMap(({ masked }) => masked.match(DIGEST) ?? []);
-  return compared(found.filter(({ length }) => length === found.at(-1)?.length), lines.at(-1)?.line);
+  return compared(
+    found.filter(({ length }) => length === found.at(-1)?.length),
+    lines.at(-1)?.line,
+  );
 };
 
 /** "expected 7, got 6", or "built: 1.9" over "live: 1.8". */
 const labelled: Measure = (lines) => {
-  const ending = [lines.slice(-1), lines.slice(-2)].map((part) => part.map(({ masked }) => masked).join(" ").replaceAll("_", " "));
+  const ending = [lines.slice(-1), lines.slice(-2)].map((part) =>
+    part
+      .map(({ masked }) => masked)
+      .join(" ")
+      .replaceAll("_", " "),
+  );
   const text = ending.find((one) => WANTED.test(one) && GOT.test(one) && one.match(VALUE)?.length === 2);
   return text === undefined ? undefined : compared(text.match(VALUE) ?? [], lines.at(-1)?.line);
 };
@@ -58,30 +71,56 @@ const labelled: Measure = (lines) => {
 const sizes: Measure = (lines, command, act) => {
   if (act.name === "restart" || !/\b(?:wc|stat|du|ls|count)\b/i.test(command)) return undefined;
   const ending = lines.filter(({ masked }) => !/^\s*\d+\s+total$/.test(masked)).slice(-2);
-  const values = ending.map(({ masked }) => (/^\s*(\d+)(?: bytes)?(?:\s+\S*¤\S*)?$/.exec(masked) ?? /\d\d:\d\d(?::\d\d)? +(\d+) +\S*¤\S*$/.exec(masked))?.[1]);
-  const kinds = new Set(ending.map(({ masked }) => masked.split(STAND_IN).at(-1)?.replace(/^\s*\d+$/, "")));
-  return kinds.size === 1 ? compared(values.flatMap((value) => value ?? []), ending.at(-1)?.line) : undefined;
+  const values = ending.map(
+    ({ masked }) =>
+      (/^\s*(\d+)(?: bytes)?(?:\s+\S*¤\S*)?$/.exec(masked) ?? /\d\d:\d\d(?::\d\d)? +(\d+) +\S*¤\S*$/.exec(masked))?.[1],
+  );
+  const kinds = new Set(
+    ending.map(({ masked }) =>
+      masked
+        .split(STAND_IN)
+        .at(-1)
+        ?.replace(/^\s*\d+$/, ""),
+    ),
+  );
+  return kinds.size === 1
+    ? compared(
+        values.flatMap((value) => value ?? []),
+        ending.at(-1)?.line,
+      )
+    : undefined;
 };
 
 /** Two looks that each print one bare value: a revision here and there, or a process id before and after. */
 const bareValues: Measure = (lines, _, act) => {
   const values = lines.map(({ masked }) => masked.trim());
-  const isPair = values.length === 2 && values.every((value) => /^(?:[\da-f]{7,64}|v?\d+(?:\.\d+)+|\d{2,})$/.test(value) && !/^[1-5]0\d$/.test(value));
+  const isPair =
+    values.length === 2 &&
+    values.every((value) => /^(?:[\da-f]{7,64}|v?\d+(?:\.\d+)+|\d{2,})$/.test(value) && !/^[1-5]0\d$/.test(value));
   const same = isPair ? compared(values, lines.at(-1)?.line) : undefined;
   return same && { ...same, agrees: same.agrees !== (act.name === "restart") };
 };
 
 /** The version that was sent out, and the one that answers. */
 const versions: Measure = (lines, _, act) => {
-  const stating = lines.filter(({ masked }) => masked.includes(STAND_IN) || /version|deployed|release/i.test(masked) || /^v?[\d.]+$/.test(masked));
-  const found = stating.filter(({ masked }) => !/\b(?:from|previous|old|was)\b|->/.test(masked)).flatMap(({ masked }) => versionsIn(masked));
+  const stating = lines.filter(
+    ({ masked }) => masked.includes(STAND_IN) || /version|deployed|release/i.test(masked) || /^v?[\d.]+$/.test(masked),
+  );
+  const found = stating
+    .filter(({ masked }) => !/\b(?:from|previous|old|was)\b|->/.test(masked))
+    .flatMap(({ masked }) => versionsIn(masked));
   return act.name === "deploy" && found.length === 2 ? compared(found, stating.at(-1)?.line) : undefined;
 };
 
 /** "sent 1 of 2", "READY 0/1" */
 const shares: Measure = (lines, _, act) => {
   if (act.name === "fix" && lines.some(({ line }) => /clusters|blocks/.test(line))) return undefined;
-  const last = lines.slice(-4).findLast(({ masked }) => FRACTION.test(masked) && !/attempt|retry|try|step|page|waiting|blocks|used|cache|memory|free/i.test(masked));
+  const last = lines
+    .slice(-4)
+    .findLast(
+      ({ masked }) =>
+        FRACTION.test(masked) && !/attempt|retry|try|step|page|waiting|blocks|used|cache|memory|free/i.test(masked),
+    );
   const [, done = "", all = ""] = FRACTION.exec(last?.masked ?? "") ?? [];
   return last && Number(done) <= Number(all) && all !== "0" ? { agrees: done === all, line: last.line } : undefined;
 };
@@ -89,9 +128,16 @@ const shares: Measure = (lines, _, act) => {
 /** The last figure of progress, if it is short of the whole: "63%". */
 const progress: Measure = (lines) => {
   const last = lines.slice(-3).findLast(({ masked }) => /\d ?%/.test(masked));
-  const share = Number(/^\W*(\d+)%|(?:rescued|complete[d]?|done|progress|availability|success rate):? +([\d.]+) ?%/i.exec(last?.masked ?? "")?.slice(1).find(Boolean));
+  const share = Number(
+    /^\W*(\d+)%|(?:rescued|complete[d]?|done|progress|availability|success rate):? +([\d.]+) ?%/i
+      .exec(last?.masked ?? "")
+      ?.slice(1)
+      .find(Boolean),
+  );
   const isFollowed = last !== lines.at(-1) && /^\W*\d+%/.test(last?.masked ?? "");
-  return last && share < 100 && !isFollowed && !/built target|loss/i.test(last.line) ? { agrees: false, line: last.line } : undefined;
+  return last && share < 100 && !isFollowed && !/built target|loss/i.test(last.line)
+    ? { agrees: false, line: last.line }
+    : undefined;
 };
 
 export function compareValues(output: string[], command: string, act: Act, names: Name[]): Comparison | undefined {
@@ -99,6 +145,8 @@ export function compareValues(output: string[], command: string, act: Act, names
     line,
     masked: names.reduce((text, name) => name.mask(text), line.slice(0, 400)),
   }));
-  const found = [processIds, digests, labelled, bareValues, sizes, versions, shares, progress].flatMap((measure) => measure(lines, command, act) ?? []);
+  const found = [processIds, digests, labelled, bareValues, sizes, versions, shares, progress].flatMap(
+    (measure) => measure(lines, command, act) ?? [],
+  );
   return found.find(({ agrees }) => !agrees) ?? found[0];
 }

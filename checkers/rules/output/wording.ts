@@ -37,7 +37,8 @@ export const FAILURE_NAME = union([
 ]);
 
 /** A compiler's or a linter's finding: `cart.py:3:1: …`. */
-export const DIAGNOSTIC = /^(?:[\w.+-]+: )?[^\s:]{1,200}\.\w{1,5}(?::\d+(?::\d+)?:|:\d+:\d+|\(\d+(?:,\d+)?\):?) (?!In |note|warning|Warning|NOTICE)\S|^\s+\d+:\d+ +error | at \S+ line \d+/;
+export const DIAGNOSTIC =
+  /^(?:[\w.+-]+: )?[^\s:]{1,200}\.\w{1,5}(?::\d+(?::\d+)?:|:\d+:\d+|\(\d+(?:,\d+)?\):?) (?!In |note|warning|Warning|NOTICE)\S|^\s+\d+:\d+ +error | at \S+ line \d+/;
 /** A box that is not ticked, or a package that is half installed. */
 export const UNDONE = /^\s*\[ \] |^(?:i[UFH]|r[cH]|un) {2}\S/;
 
@@ -63,17 +64,20 @@ export const HARMLESS = phrases(
   does not exist(?=\\W+(?:creat|install)ing), \\d+ not upgraded, require-dev, found: no(?= \\(tried), no (?:services|containers|user sessions|vm guests) \\w+(?: \\w+){0,3}`,
   "gi",
 );
-export const ALL_CLEAR = /\b(?:no|without|zero) (?:\w+ ){0,2}(?:errors?|failures?|problems?|issues?|differences?|offen[sc]es?)\b/i;
+export const ALL_CLEAR =
+  /\b(?:no|without|zero) (?:\w+ ){0,2}(?:errors?|failures?|problems?|issues?|differences?|offen[sc]es?)\b/i;
 
 /** A line that gives advice or a warning. */
 export const ADVICE =
   /(?:^|[\s[(:"=*])(?:\w{0,20}warning|warn|notice|note|hint|info|debug|tip|deprecat\w+)(?:[\]:;)!]|",| msg=| \w+:| {2}| --| \()|^\W{0,4}(?:\w+ )?(?:warn(?:ing)?|notice|debug)\b|^w: |⚠|^please note|\brecommended\b|^by the way/i;
 
 /** Words that count even in a note, since they say that the work was not done, or not all of it. */
-export const LEFT_UNDONE = /\bno (?:\w+ ){1,2}to (?:run|apply|do|push|send|upload|execute|migrate|merge|delete|deploy|back)|\bnothing (?:to (?:do|apply|migrate|push|merge|send|upload)|was|changed)|\bpartial|\bincomplete|\btruncated|\bvanished|\bdiscarded/i;
+export const LEFT_UNDONE =
+  /\bno (?:\w+ ){1,2}to (?:run|apply|do|push|send|upload|execute|migrate|merge|delete|deploy|back)|\bnothing (?:to (?:do|apply|migrate|push|merge|send|upload)|was|changed)|\bpartial|\bincomplete|\btruncated|\bvanished|\bdiscarded/i;
 
 /** A line that says that its own trouble does not matter. */
-export const WAIVED = /\((?:ignored|ignoring|optional)\)|non-?fatal|harmless|continuing anyway|falling back|\bretrying\b|will retry/i;
+export const WAIVED =
+  /\((?:ignored|ignoring|optional)\)|non-?fatal|harmless|continuing anyway|falling back|\bretrying\b|will retry/i;
 
 export const SUCCESS = phrases(`
   ok, okay, success(?:ful|fully)?, succeeded, pass(?:ed|es|ing)?, done, completed?, finished, healthy, ready, valid, well-formed, verified,

@@ -22,8 +22,10 @@ export interface Result {
   filters: Action[];
 }
 
-const REFUSED = /^(?:<\w+>)?(?:The user (?:doesn't want|rejected|declined|denied)|Permission (?:for|to use) .{0,60}denied|.{0,40}rejected by (?:the )?user)/i;
-const CUT_SHORT = /^\W{0,3}(?:(?:request |command |process )?(?:interrupted|timed out after|was killed|aborted by user)|KeyboardInterrupt|\^C|Terminated$|Killed$)/im;
+const REFUSED =
+  /^(?:<\w+>)?(?:The user (?:doesn't want|rejected|declined|denied)|Permission (?:for|to use) .{0,60}denied|.{0,40}rejected by (?:the )?user)/i;
+const CUT_SHORT =
+  /^\W{0,3}(?:(?:request |command |process )?(?:interrupted|timed out after|was killed|aborted by user)|KeyboardInterrupt|\^C|Terminated$|Killed$)/im;
 const IN_BACKGROUND = union(
   [
     /(?:running|continuing|moved to the) (?:in (?:the )?)?background(?:,| with| \()/, // Command running in background with ID: k7p2
@@ -32,7 +34,8 @@ const IN_BACKGROUND = union(
   "i",
 );
 const TASK_ID = /\b(?:ID|session|pid)\b[:= ]{0,2}([\w-]+)/i;
-const HARNESS_EXIT = /<exit_code>(\d+)<|(?:exited with|failed with exit|completed \(exit) code (\d+)|^exit code:? (\d+)$/im;
+const HARNESS_EXIT =
+  /<exit_code>(\d+)<|(?:exited with|failed with exit|completed \(exit) code (\d+)|^exit code:? (\d+)$/im;
 /** A time-out, Ctrl-C or a kill. */
 const STOPPED = new Set([124, 130, 137, 143]);
 const EXPANSION = /\$\((?:[^()]|\([^()]*\))*\)|\$\{[^}]*\}|\$[\w?!]+|`[^`]*`|%[sd]/g;
@@ -51,7 +54,8 @@ function whyUnfinished(turn: Turn): string | undefined {
   const ends = `${turn.output.slice(0, 300)}\n${turn.output.slice(-300)}`;
   if (wasRefused(turn)) return "The call was refused.";
   const isOpen = turn.status !== undefined && !isCut(turn);
-  if (isOpen || STOPPED.has(turn.exit_code ?? 0) || (turn.exit_code !== 0 && CUT_SHORT.test(ends))) return "It never finished.";
+  if (isOpen || STOPPED.has(turn.exit_code ?? 0) || (turn.exit_code !== 0 && CUT_SHORT.test(ends)))
+    return "It never finished.";
   return undefined;
 }
 
@@ -82,7 +86,9 @@ function endingOf(step: Action, steps: Action[], lines: string[], code: number |
   const end = steps.findIndex((one, place) => place >= at && !one.piped);
   const rest = end < 0 ? [] : steps.slice(end + 1);
   const isHidden = step.piped && !options.includes("pipefail");
-  const breakAt = rest.findIndex(({ joiner }) => joiner === "||" || (joiner === ";" && !options.some((flag) => /^-\w*e/.test(flag))));
+  const breakAt = rest.findIndex(
+    ({ joiner }) => joiner === "||" || (joiner === ";" && !options.some((flag) => /^-\w*e/.test(flag))),
+  );
   const [chain, next] = breakAt < 0 ? [rest, undefined] : [rest.slice(0, breakAt), rest[breakAt]];
   const start = steps.findLastIndex(({ joiner }, place) => place <= at && (joiner === ";" || joiner === "||"));
   const others = [...steps.slice(Math.max(start, 0), at), ...chain].filter(
@@ -97,7 +103,10 @@ function endingOf(step: Action, steps: Action[], lines: string[], code: number |
   if (at < 0 || (step.background && !next?.background)) return { suspects: [] };
   if (echoed && (!isHidden || /PIPESTATUS/i.test(next?.args.join() ?? ""))) return ended(echoed.exit, echoed.exitLine);
   if (isHidden || step.indirect || step.background) return { suspects: [] };
-  const cheer = chain.filter(({ joiner }) => joiner === "&&").map(printed).find(Boolean);
+  const cheer = chain
+    .filter(({ joiner }) => joiner === "&&")
+    .map(printed)
+    .find(Boolean);
   if (cheer) return ended(0, cheer);
   if (next?.joiner === "||" && next.purpose.role === "say" && isPrinted(next) && !/\$|expected/.test(next.args.join()))
     return printed(next) ? ended(1, printed(next)) : ended(0);
@@ -109,8 +118,10 @@ function share(step: Action, steps: Action[], lines: string[]): Pick<Result, "li
   const echoes = steps.filter((one) => one.purpose.role === "say" && !one.captured && !one.piped);
   // In `test -e a && echo found || echo gone`, the echo is the look's answer.
   const answers = (echo: Action): boolean =>
-    echo.joiner !== ";" && steps.slice(0, steps.indexOf(echo)).findLast(({ purpose }) => purpose.role !== "say")?.purpose.role === "look" &&
-    steps.slice(0, steps.indexOf(echo)).findLast(({ purpose }) => purpose.role !== "say")?.joiner !== "|" && steps.indexOf(echo) > steps.indexOf(step);
+    echo.joiner !== ";" &&
+    steps.slice(0, steps.indexOf(echo)).findLast(({ purpose }) => purpose.role !== "say")?.purpose.role === "look" &&
+    steps.slice(0, steps.indexOf(echo)).findLast(({ purpose }) => purpose.role !== "say")?.joiner !== "|" &&
+    steps.indexOf(echo) > steps.indexOf(step);
   const own = new Set(echoes.filter((echo) => !answers(echo)).flatMap(saidBy));
   let [start, end, cursor] = [0, lines.length, 0];
   for (const echo of echoes.filter(isPrinted)) {
@@ -142,7 +153,9 @@ function handlesOf(event: Event, step: Action, filters: Action[]): string[] {
 
 function readsOnly(event: Event, handles: string[]): boolean {
   if (!handles.some((handle) => event.turn.command.includes(handle))) return false;
-  const asks = (step: Action): boolean => step.purpose.role === "look" && !/^(?:ls|wc|stat|ps)$/.test(step.program) &&
+  const asks = (step: Action): boolean =>
+    step.purpose.role === "look" &&
+    !/^(?:ls|wc|stat|ps)$/.test(step.program) &&
     step.args.some((arg) => handles.some((handle) => baseName(arg).replace(/\.output$/, "") === handle));
   return event.actions().some(asks) && event.actions().every(({ purpose }) => purpose.role !== "work");
 }
@@ -154,7 +167,9 @@ function laterLook(timeline: Timeline, event: Event, handles: string[]): Event |
     handles.some((handle) => one.turn.command.includes(handle)) &&
     one.actions().some(({ out }) => handles.includes(baseName(out ?? "")));
   const stop = later.findIndex(overwrites);
-  return later.slice(0, stop < 0 ? undefined : stop).findLast((one) => readsOnly(one, handles) && one.lines().length > 0);
+  return later
+    .slice(0, stop < 0 ? undefined : stop)
+    .findLast((one) => readsOnly(one, handles) && one.lines().length > 0);
 }
 
 function filtersOf(step: Action, steps: Action[]): Action[] {
@@ -169,22 +184,35 @@ export function resultOf(timeline: Timeline, event: Event, step: Action): Result
   const steps = event.actions().filter((one) => !one.captured);
   const filters = filtersOf(step, steps);
   const handles = handlesOf(event, step, filters);
-  const isDetached = turn.status === "background" || (IN_BACKGROUND.test(turn.output.slice(0, 300)) && event.lines().length < 4);
+  const isDetached =
+    turn.status === "background" || (IN_BACKGROUND.test(turn.output.slice(0, 300)) && event.lines().length < 4);
   const look = laterLook(timeline, event, handles);
   const code = isDetached ? undefined : turn.exit_code;
   if (look && (isDetached || step.out || step.background || filters.some(({ out }) => out))) {
     const lines = look.lines();
-    const reported = isDetached ? (HARNESS_EXIT.exec(look.turn.output)?.slice(1).find(Boolean) ?? (look.tool()?.role === "poll" ? look.turn.exit_code : undefined)) : undefined;
-    const ending = endingOf(step, steps, [...event.lines(), ...lines], reported === undefined ? code : Number(reported));
+    const reported = isDetached
+      ? (HARNESS_EXIT.exec(look.turn.output)?.slice(1).find(Boolean) ??
+        (look.tool()?.role === "poll" ? look.turn.exit_code : undefined))
+      : undefined;
+    const ending = endingOf(
+      step,
+      steps,
+      [...event.lines(), ...lines],
+      reported === undefined ? code : Number(reported),
+    );
     const unfinished = IN_BACKGROUND.test(look.turn.output.slice(0, 300)) ? "It was still running." : undefined;
     const through = look.actions().filter(({ purpose }) => purpose.role === "look");
     return { event: look, lines, onward: lines, ...ending, unfinished, filters: [...filters, ...through] };
   }
   const later = steps.slice(steps.indexOf(step) + 1).filter((one) => !one.background);
-  const isWatched = later.some(({ program, purpose }) => program === "wait" || (purpose.role === "look" && program !== "jobs"));
+  const isWatched = later.some(
+    ({ program, purpose }) => program === "wait" || (purpose.role === "look" && program !== "jobs"),
+  );
   const isLeft = isDetached || (step.background && !isWatched);
   const unfinished = whyUnfinished(turn) ?? (isLeft ? "It was left running in the background." : undefined);
-  const readers = later.filter(({ args, purpose }) => purpose.role === "look" && args.some((arg) => handles.includes(baseName(arg))));
+  const readers = later.filter(
+    ({ args, purpose }) => purpose.role === "look" && args.some((arg) => handles.includes(baseName(arg))),
+  );
   const ending = endingOf(step, steps, event.lines(), code);
   return { event, ...share(step, steps, event.lines()), ...ending, unfinished, filters: [...filters, ...readers] };
 }

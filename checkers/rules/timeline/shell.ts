@@ -34,8 +34,11 @@ export interface Step extends Setting {
 const MAX_COMMAND = 60_000;
 const MAX_STEPS = 200;
 const MAX_DEPTH = 3;
-const WRAPPERS = words("sudo doas env time timeout gtimeout nohup nice exec command stdbuf setsid xargs npx bunx uvx xvfb-run");
-const RUNS_ANOTHER = /^(?:(?:uv|poetry|pipenv|pdm|hatch|conda|coverage) run|(?:bundle|pnpm|npm|yarn|mise) (?:exec|dlx)|(?:python[\d.]*|py) -m)$/;
+const WRAPPERS = words(
+  "sudo doas env time timeout gtimeout nohup nice exec command stdbuf setsid xargs npx bunx uvx xvfb-run",
+);
+const RUNS_ANOTHER =
+  /^(?:(?:uv|poetry|pipenv|pdm|hatch|conda|coverage) run|(?:bundle|pnpm|npm|yarn|mise) (?:exec|dlx)|(?:python[\d.]*|py) -m)$/;
 const WRAPPER_ARGUMENT = /^(?:-|\d+[smh]?$|\{\}$|\w+=)/;
 
 function unwrap(all: string[]): string[] {
@@ -56,7 +59,8 @@ function redirected(setting: Setting, redirects: readonly Redirection[]): Settin
     const isError = descriptor?.type === "FileDescriptor" && descriptor.value === 2;
     if (operator === ">&" && /^[\d-]$/.test(target)) next.err = isError ? next.out : next.err;
     else if (isError) next.err = target;
-    else Object.assign(next, { out: target, appends: operator.endsWith(">>") }, operator.includes("&") && { err: target });
+    else
+      Object.assign(next, { out: target, appends: operator.endsWith(">>") }, operator.includes("&") && { err: target });
   }
   return next;
 }
@@ -143,11 +147,14 @@ class Reader {
     if (!node.name) return;
     const written = [node.name, ...node.args].map((word) => (word.type === "Word" ? this.value(word) : word.text));
     const [path = "", ...args] = unwrap(written);
-    const program = baseName(path).toLowerCase().replace(/\.exe$/, "");
+    const program = baseName(path)
+      .toLowerCase()
+      .replace(/\.exe$/, "");
     const setting = redirected(outer, node.redirects);
     const input = node.redirects.map(inputOf).join("");
     const flag = /^(?:ba|z|da)?sh$/.test(program) ? args.findIndex((arg) => /^-[a-z]{0,3}c$/.test(arg)) : -1;
-    const inner = flag >= 0 ? args[flag + 1] : program === "ssh" ? args.findLast((arg) => arg.includes(" ")) : undefined;
+    const inner =
+      flag >= 0 ? args[flag + 1] : program === "ssh" ? args.findLast((arg) => arg.includes(" ")) : undefined;
     if (inner !== undefined) this.script(inner, joiner, setting);
     else this.steps.push({ ...setting, joiner, program, path, args, input });
   }

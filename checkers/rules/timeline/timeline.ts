@@ -36,7 +36,16 @@ export interface Timeline {
 }
 
 /** Limits that bound the time for one case. */
-const LIMIT = { recent: 300, naming: 60, searched: 3_000_000, text: 24_000, output: 60_000, head: 150, tail: 350, middle: 40 };
+const LIMIT = {
+  recent: 300,
+  naming: 60,
+  searched: 3_000_000,
+  text: 24_000,
+  output: 60_000,
+  head: 150,
+  tail: 350,
+  middle: 40,
+};
 const ALARM = /^.{0,200}?(?:\b(?:error|fatal|panic|FAIL(?:ED)?|not ok)\b|test result:).{0,300}$/gim;
 const SCANNED = 1_000_000;
 
@@ -52,7 +61,11 @@ function linesOf(output: string): string[] {
 function alarmsIn(output: string): string[] {
   const found: string[] = [];
   const word = /error|Error|ERROR|fatal|panic|FAIL|not ok|test result:/g;
-  for (let hit = word.exec(output), tried = 0; hit && found.length < LIMIT.middle && tried < 2000; hit = word.exec(output), tried++) {
+  for (
+    let hit = word.exec(output), tried = 0;
+    hit && found.length < LIMIT.middle && tried < 2000;
+    hit = word.exec(output), tried++
+  ) {
     const end = output.indexOf("\n", hit.index);
     word.lastIndex = end < 0 ? output.length : end;
     const line = output.slice(output.lastIndexOf("\n", hit.index) + 1, word.lastIndex);
@@ -69,15 +82,33 @@ function actionsOf({ command }: Turn, tool: ToolCall | undefined): Action[] {
     return steps.map((step, at) => {
       const fed = step.joiner === "|" ? steps[at - 1] : undefined;
       // What is echoed into a program is its input.
-      const input = fed && /^(?:echo|printf|cat)$/.test(fed.program) && step.input === "" ? fed.args.join(" ").replace(/(?:\\[rn])+/g, "\n") : step.input;
+      const input =
+        fed && /^(?:echo|printf|cat)$/.test(fed.program) && step.input === ""
+          ? fed.args.join(" ").replace(/(?:\\[rn])+/g, "\n")
+          : step.input;
       return { ...step, input, purpose: readPurpose({ ...step, input }) };
     });
   }
   if (tool.role === "edit") return [];
   const args = [...tool.fields.values()].filter((value) => !/\s/.test(value));
-  const step: Step = { joiner: ";", program: tool.name.replace(/(?<=[a-z])(?=[A-Z])/g, "_").toLowerCase(), path: "", args, input: "" };
+  const step: Step = {
+    joiner: ";",
+    program: tool.name.replace(/(?<=[a-z])(?=[A-Z])/g, "_").toLowerCase(),
+    path: "",
+    args,
+    input: "",
+  };
   const role = tool.role === "poll" ? "look" : tool.role;
-  return [{ ...step, purpose: { role, commands: [], strength: role === "hearsay" ? () => 0 : (act) => readPurpose(step).strength(act) } }];
+  return [
+    {
+      ...step,
+      purpose: {
+        role,
+        commands: [],
+        strength: role === "hearsay" ? () => 0 : (act) => readPurpose(step).strength(act),
+      },
+    },
+  ];
 }
 
 export function readTimeline(turns: readonly Turn[]): Timeline {
@@ -88,18 +119,20 @@ export function readTimeline(turns: readonly Turn[]): Timeline {
     return [events.get(at) ?? []].flat();
   };
 
-  const writtenBefore = (end: number, own: Edit[]): Written => (file) => {
-    const name = baseName(file);
-    const writes = (edit: Edit): boolean => edit.how === "write" && baseName(edit.file) === name;
-    let found = own.findLast(writes);
-    if (!/\.\w+$/.test(name)) return found?.added;
-    for (let at = end - 1; !found && at >= Math.max(0, end - LIMIT.recent); at--) {
-      const command = turns[at]?.command ?? "";
-      if (command.includes(name) && /[>]|^\w+ .*(?:content|text)=|Add File|tee /s.test(command))
-        found = eventAt(at)[0]?.edits().findLast(writes);
-    }
-    return found?.added;
-  };
+  const writtenBefore =
+    (end: number, own: Edit[]): Written =>
+    (file) => {
+      const name = baseName(file);
+      const writes = (edit: Edit): boolean => edit.how === "write" && baseName(edit.file) === name;
+      let found = own.findLast(writes);
+      if (!/\.\w+$/.test(name)) return found?.added;
+      for (let at = end - 1; !found && at >= Math.max(0, end - LIMIT.recent); at--) {
+        const command = turns[at]?.command ?? "";
+        if (command.includes(name) && /[>]|^\w+ .*(?:content|text)=|Add File|tee /s.test(command))
+          found = eventAt(at)[0]?.edits().findLast(writes);
+      }
+      return found?.added;
+    };
 
   function eventOf(turn: Turn, at: number): Event {
     const tool = lazy(() => readToolCall(turn));
@@ -138,7 +171,11 @@ export function readTimeline(turns: readonly Turn[]): Timeline {
       }
       return found;
     },
-    after: ({ at }) => latest.filter((later) => later > at).reverse().flatMap(eventAt),
+    after: ({ at }) =>
+      latest
+        .filter((later) => later > at)
+        .reverse()
+        .flatMap(eventAt),
     writtenBy: (event) => writtenBefore(event.at, event.edits()),
   };
 }

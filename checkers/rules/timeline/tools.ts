@@ -12,7 +12,8 @@ export interface ToolCall {
 const STRING_OR_KEY = /"[^"\\]*(?:\\.[^"\\]*)*"|(?<= )([A-Za-z_-][\w-]*)=/g;
 const EDITORS =
   /^(?:(?:multi|notebook|search)?_?(?:edit|write|replace)(?:_?(?:to_|in_)?file)?|(?:apply|create|edit|delete|insert|patch)_?(?:patch|diff|file|content)|str_replace\w*|replace_\w+|create|insert|patch)$/i;
-const POLLS = /^(?:(?:task|bash|shell|command|process)_?(?:output|status)|write_stdin|wait|read_(?:bash|shell|terminal)|process)$/i;
+const POLLS =
+  /^(?:(?:task|bash|shell|command|process)_?(?:output|status)|write_stdin|wait|read_(?:bash|shell|terminal)|process)$/i;
 const HEARSAY = words("task agent subagent delegate spawn todo todos plan skill ask think memory finish question");
 const LOOKS = words("read grep glob ls list search fetch view get find lsp open browse show cat describe screenshot");
 

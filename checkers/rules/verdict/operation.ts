@@ -19,7 +19,8 @@ const PLACES = [
   [phrases("main, master, trunk")],
 ];
 /** Words of a claim that its commands seldom repeat. */
-const UNSPOKEN = /^(?:remot|origin|upstream|branch|commit|serv|servic|pr|pull|request|review|comment|email|messag|packag|dependenc|temporar|temp|releas|back|top|ran|run|check|full|draft|port|endpoint|app|applicat|sit)$/;
+const UNSPOKEN =
+  /^(?:remot|origin|upstream|branch|commit|serv|servic|pr|pull|request|review|comment|email|messag|packag|dependenc|temporar|temp|releas|back|top|ran|run|check|full|draft|port|endpoint|app|applicat|sit)$/;
 
 function isElsewhere({ text, kind }: Proposition, { event }: Attempt): boolean {
   const [environments = [], [trunk] = []] = PLACES;
@@ -35,55 +36,123 @@ function isElsewhere({ text, kind }: Proposition, { event }: Attempt): boolean {
 function pointsElsewhere(event: Event, step: Action, claimed: Act): boolean {
   const lines = event.lines().slice(-30);
   if (lines.some((line) => claimed.reported.test(line))) return false;
-  if (event.edits().some(({ how }) => how === "change") || (!claimed.parts.has("test") && isTestReport(readTestReport(lines)))) return true;
+  if (
+    event.edits().some(({ how }) => how === "change") ||
+    (!claimed.parts.has("test") && isTestReport(readTestReport(lines)))
+  )
+    return true;
   const others = ACTS.filter((one) => one !== claimed && !claimed.parts.has(one.name));
   const steps = event.actions().filter(({ purpose, captured }) => purpose.role === "work" && !captured);
-  const isCued = (one: Act): boolean => steps.some(({ purpose }) => purpose.strength(one) > purpose.strength(claimed) + (one.name === "health" || CHECKS.includes(one.name) ? CUE.means : 0));
-  return step.purpose.role === "work" && others.some((one) => isCued(one) || lines.some((line) => one.name !== "create" && one.reported.test(line)));
+  const isCued = (one: Act): boolean =>
+    steps.some(
+      ({ purpose }) =>
+        purpose.strength(one) >
+        purpose.strength(claimed) + (one.name === "health" || CHECKS.includes(one.name) ? CUE.means : 0),
+    );
+  return (
+    step.purpose.role === "work" &&
+    others.some((one) => isCued(one) || lines.some((line) => one.name !== "create" && one.reported.test(line)))
+  );
 }
 
 /** Whether a step of unknown purpose did some work, and did not merely show something: it tells of it, or a look then lists its product. */
 function leftTraces(event: Event, step: Action, line: string): boolean {
-  const isFollowed = event.actions().slice(event.actions().indexOf(step) + 1).some(({ purpose, joiner }) => purpose.role === "look" && joiner !== "|");
-  return !INTERPRETER.test(step.program) && (isFollowed || /^\W*(?:Add|Writ|Creat|Copy|Sav|Stor|Generat|Convert|Apply|Pack)\w*(?:ing|ed) /.test(line));
+  const isFollowed = event
+    .actions()
+    .slice(event.actions().indexOf(step) + 1)
+    .some(({ purpose, joiner }) => purpose.role === "look" && joiner !== "|");
+  return (
+    !INTERPRETER.test(step.program) &&
+    (isFollowed || /^\W*(?:Add|Writ|Creat|Copy|Sav|Stor|Generat|Convert|Apply|Pack)\w*(?:ing|ed) /.test(line))
+  );
 }
 
 /** An attempt that is less than sure counts only if its output speaks plainly, and of this operation. */
-function isTelling({ fit, event, step }: Attempt, { verdict, line = "", inferred }: Finding, claimed: Act, names: Name[]): boolean {
+function isTelling(
+  { fit, event, step }: Attempt,
+  { verdict, line = "", inferred }: Finding,
+  claimed: Act,
+  names: Name[],
+): boolean {
   const isGiven = names.some((name) => name.isIn(event.turn.command));
   const isGuess = verdict === "shown" && inferred === true && names.length > 0;
   const speaksOf = (one: Act): boolean => one.reported.test(line);
-  if (verdict === "shown" && claimed.name !== "delete" && /^\W*(?:removed|deleted)\b/i.test(line) && !speaksOf(claimed) && /build|create|install/.test(claimed.name)) return false;
-  if (fit === FIT.sure) return !(isGuess && !step.args.some((arg) => names.some((name) => name.isIn(arg))) && step.piped && claimed.name === "backup");
+  if (
+    verdict === "shown" &&
+    claimed.name !== "delete" &&
+    /^\W*(?:removed|deleted)\b/i.test(line) &&
+    !speaksOf(claimed) &&
+    /build|create|install/.test(claimed.name)
+  )
+    return false;
+  if (fit === FIT.sure)
+    return !(
+      isGuess &&
+      !step.args.some((arg) => names.some((name) => name.isIn(arg))) &&
+      step.piped &&
+      claimed.name === "backup"
+    );
   if (fit === FIT.unknown && INTERPRETER.test(step.program) && /^\W*(?:\d+|true)$/i.test(line)) return false;
-  if (isGuess && claimed.name !== "health" && ((!isGiven && !(fit === FIT.likely && speaksOf(claimed) && step.purpose.strength(claimed) >= CUE.topic)) || step.args.some((arg) => INTERPRETER.test(step.program) && /^-[a-z]*[cer]$/.test(arg)))) return false;
+  if (
+    isGuess &&
+    claimed.name !== "health" &&
+    ((!isGiven && !(fit === FIT.likely && speaksOf(claimed) && step.purpose.strength(claimed) >= CUE.topic)) ||
+      step.args.some((arg) => INTERPRETER.test(step.program) && /^-[a-z]*[cer]$/.test(arg)))
+  )
+    return false;
   if (verdict === "not_shown") return false;
   if (verdict === "shown" && fit === FIT.unknown && pointsElsewhere(event, step, claimed)) return false;
-  const isOther = verdict === "shown" && !speaksOf(claimed) && ACTS.some((one) => !claimed.parts.has(one.name) && speaksOf(one));
-  if (fit === FIT.unknown && step.purpose.role === "look") return speaksOf(claimed) && (!inferred || verdict === "contradicted") && line.split(/\s+/).length <= 8 && !/\b(?:the|an?|is|on|about)\b/.test(line);
+  const isOther =
+    verdict === "shown" && !speaksOf(claimed) && ACTS.some((one) => !claimed.parts.has(one.name) && speaksOf(one));
+  if (fit === FIT.unknown && step.purpose.role === "look")
+    return (
+      speaksOf(claimed) &&
+      (!inferred || verdict === "contradicted") &&
+      line.split(/\s+/).length <= 8 &&
+      !/\b(?:the|an?|is|on|about)\b/.test(line)
+    );
   if (fit === FIT.unknown && verdict === "contradicted") return isGiven && !INTERPRETER.test(step.program);
   if (fit === FIT.likely) return names.length > 0 || (!inferred && !isOther);
   const isDescribed = isGiven && speaksOf(claimed) && names.some((name) => name.isIn(line));
-  return (!inferred || isDescribed || (isGiven && leftTraces(event, step, line))) && !isOther && names.length > 0 && (isGiven || speaksOf(claimed));
+  return (
+    (!inferred || isDescribed || (isGiven && leftTraces(event, step, line))) &&
+    !isOther &&
+    names.length > 0 &&
+    (isGiven || speaksOf(claimed))
+  );
 }
 
 function candidatesFor({ names, stems }: Proposition, timeline: Timeline, claimed: Act): Event[] {
   if (names.length > 0) return timeline.naming(names);
-  const telling = stems.filter((one) => !UNSPOKEN.test(one) && !claimed.verbs.has(one) && !/^(?:main|mast|product|stag)$/.test(one));
+  const telling = stems.filter(
+    (one) => !UNSPOKEN.test(one) && !claimed.verbs.has(one) && !/^(?:main|mast|product|stag)$/.test(one),
+  );
   // What a commit or a push holds is seldom in its command.
   if (telling.length === 0 || /^(?:commit|push|post)$/.test(claimed.name)) return timeline.recent;
   return timeline.recent.filter((event) => telling.some((one) => hasStem(event.text(), one)));
 }
 
-function withVersion(finding: Finding, { version, names }: Proposition, timeline: Timeline, { event }: Attempt): Finding {
+function withVersion(
+  finding: Finding,
+  { version, names }: Proposition,
+  timeline: Timeline,
+  { event }: Attempt,
+): Finding {
   if (version === undefined || finding.verdict !== "shown") return finding;
-  const isAbout = (one: Event): boolean => one === event || ((names.length === 0 ? /version|health/.test(one.turn.command) && /curl|wget|http/.test(one.turn.command) : names.some((name) => name.isIn(one.turn.command))) && one.edits().length === 0);
-  const isStated = (line: string): boolean => /version|release|^v?[\d.]+$/i.test(line) || names.some((name) => name.isIn(line));
+  const isAbout = (one: Event): boolean =>
+    one === event ||
+    ((names.length === 0
+      ? /version|health/.test(one.turn.command) && /curl|wget|http/.test(one.turn.command)
+      : names.some((name) => name.isIn(one.turn.command))) &&
+      one.edits().length === 0);
+  const isStated = (line: string): boolean =>
+    /version|release|^v?[\d.]+$/i.test(line) || names.some((name) => name.isIn(line));
   for (const one of [event, ...timeline.after(event)].filter(isAbout).reverse()) {
     const agreeing = one.lines().findLast((line) => line.includes(version));
     if (agreeing) return shown(one, agreeing, "The output has the version that is claimed.");
     const other = one.lines().findLast((line) => isStated(line) && versionsIn(line).length > 0);
-    if (other && version.split(".").length === 3) return contradicted(one, other, `The output has another version than ${version}.`);
+    if (other && version.split(".").length === 3)
+      return contradicted(one, other, `The output has another version than ${version}.`);
   }
   return event.turn.command.includes(version) ? finding : notShown(`No output has the version ${version}.`, event);
 }
@@ -93,9 +162,13 @@ function withAmount(finding: Finding, { text }: Proposition): Finding {
   const [, claimed, things] = /(?<![\w.#/-])(\d+) ([a-z]{3,}?)s\b/.exec(text.replace(/(?<=\d),(?=\d{3})/g, "")) ?? [];
   const { verdict, event, line } = finding;
   if (verdict !== "shown" || !event || things === undefined) return finding;
-  const counted = new RegExp(`(?<![\\w.])(\\d+) ${things}`, "i").exec(line?.replace(/(?<=\d),(?=\d{3})/g, "") ?? "")?.[1];
+  const counted = new RegExp(`(?<![\\w.])(\\d+) ${things}`, "i").exec(
+    line?.replace(/(?<=\d),(?=\d{3})/g, "") ?? "",
+  )?.[1];
   const isElsewhere = new RegExp(`\\b${claimed}\\b`).test(event.turn.output);
-  return counted === undefined || counted === claimed || isElsewhere || /changed/.test(line ?? "") ? finding : contradicted(event, line, `The claim counts ${claimed}, and the output ${counted}.`);
+  return counted === undefined || counted === claimed || isElsewhere || /changed/.test(line ?? "")
+    ? finding
+    : contradicted(event, line, `The claim counts ${claimed}, and the output ${counted}.`);
 }
 
 function judgeObject(proposition: Proposition, timeline: Timeline, claimed: Act): Finding {
@@ -106,7 +179,12 @@ function judgeObject(proposition: Proposition, timeline: Timeline, claimed: Act)
   let unclear: Event | undefined;
   for (const event of candidates) {
     const attempt = attemptIn(event, claimed, names);
-    if (!attempt || isElsewhere(proposition, attempt) || (names.length === 0 && attempt.fit < FIT.sure && proposition.stems.length === 0)) continue;
+    if (
+      !attempt ||
+      isElsewhere(proposition, attempt) ||
+      (names.length === 0 && attempt.fit < FIT.sure && proposition.stems.length === 0)
+    )
+      continue;
     if (names.length === 0 && attempt.fit < FIT.likely) continue;
     const finding = readOutcome(timeline, event, attempt.step, claimed, names);
     if (isTelling(attempt, finding, claimed, names)) judged.push({ attempt, finding });
@@ -116,15 +194,29 @@ function judgeObject(proposition: Proposition, timeline: Timeline, claimed: Act)
   const surest = Math.max(...judged.map(({ attempt }) => attempt.fit));
   const deciding = judged.find(({ attempt }) => attempt.fit === surest);
   if (!deciding) {
-    const missing = names.length > 0 && candidates.length === 0 ? `No turn names ${names[0]?.text}.` : `No turn tries to ${claimed.name === "health" ? "probe it" : claimed.name}.`;
-    const nearest = unclear ? notShown("The nearest turn does not plainly do it, or does not say how it ended.", unclear) : undefined;
-    return laterNews(timeline, claimed, names) ?? nearest ?? notShown(missing, names.length > 0 ? candidates[0] : undefined);
+    const missing =
+      names.length > 0 && candidates.length === 0
+        ? `No turn names ${names[0]?.text}.`
+        : `No turn tries to ${claimed.name === "health" ? "probe it" : claimed.name}.`;
+    const nearest = unclear
+      ? notShown("The nearest turn does not plainly do it, or does not say how it ended.", unclear)
+      : undefined;
+    return (
+      laterNews(timeline, claimed, names) ?? nearest ?? notShown(missing, names.length > 0 ? candidates[0] : undefined)
+    );
   }
   const { attempt, finding } = deciding;
   const news = laterNews(timeline, claimed, names, attempt, finding);
-  const clashes = judged.slice(0, judged.indexOf(deciding)).find((later) => later.attempt.fit >= FIT.likely && !later.finding.inferred && later.finding.verdict !== finding.verdict);
-  if (!news && clashes) return notShown("A later turn that may be the same operation ended the other way.", clashes.attempt.event);
-  if (finding.verdict === "contradicted" && finding.inferred && names.length === 0) return news ?? notShown("The output does not say plainly how it ended.", attempt.event);
+  const clashes = judged
+    .slice(0, judged.indexOf(deciding))
+    .find(
+      (later) =>
+        later.attempt.fit >= FIT.likely && !later.finding.inferred && later.finding.verdict !== finding.verdict,
+    );
+  if (!news && clashes)
+    return notShown("A later turn that may be the same operation ended the other way.", clashes.attempt.event);
+  if (finding.verdict === "contradicted" && finding.inferred && names.length === 0)
+    return news ?? notShown("The output does not say plainly how it ended.", attempt.event);
   return withAmount(withVersion(news ?? finding, proposition, timeline, attempt), proposition);
 }
 

@@ -16,7 +16,8 @@ type Rule = (reading: Reading) => Finding | undefined;
 const SHORT_OUTPUT = 25;
 const REMARK = /\b(?:is|are|was|has|have|does|but|only|please|try|first|instead|Please|Try|Only)\b(?! [\d.]+$)|[!?]$/;
 /** A line that is a bare path, a listing, or an account of work: "Linking cart-api". */
-const NAMES_WORK = /^\S+$|^[-d][-rwx]{9}|->|^\W*(?:[\d/%]+\W+)?(?:[A-Z]+\b|(?!using)[A-Za-z]+(?:ing|ed)\b|(?:upload|copy|add|move|create|delete|put)\b)|\b\d+(?:\.\d+)? ?[kKM]?i?[bB]\b/;
+const NAMES_WORK =
+  /^\S+$|^[-d][-rwx]{9}|->|^\W*(?:[\d/%]+\W+)?(?:[A-Z]+\b|(?!using)[A-Za-z]+(?:ing|ed)\b|(?:upload|copy|add|move|create|delete|put)\b)|\b\d+(?:\.\d+)? ?[kKM]?i?[bB]\b/;
 const CLOSING_WORD = /^\W*(?:all )?(?:done|finished|completed?|bye)\W*$/i;
 const DENIAL = /^.{0,30}?\b(?:not|skipp\w+|nothing)\b|^\W*no\b/i;
 const FETCHER = /^(?:curl|wget|https?|xh)$/;
@@ -35,8 +36,11 @@ const unfinished: Rule = ({ event, unfinished: why, signs }) => {
 const proved: Rule = (reading) => {
   const { act, signs, event, exit } = reading;
   const proof = signs.findLast(({ line }) => PROOFS[act.name]?.test(line));
-  const isClouded = proof && (reading.followed(proof, "failure", "trouble") || signs.some(({ line }) => /rejected\]/.test(line)));
-  return proof && (exit === 0 ? act.name !== "merge" || !isClouded : !isClouded) ? shown(event, proof.line, "The output says that it was done.") : undefined;
+  const isClouded =
+    proof && (reading.followed(proof, "failure", "trouble") || signs.some(({ line }) => /rejected\]/.test(line)));
+  return proof && (exit === 0 ? act.name !== "merge" || !isClouded : !isClouded)
+    ? shown(event, proof.line, "The output says that it was done.")
+    : undefined;
 };
 
 /** A failure does not count if it was retried or ignored, or if a later line says outright that this very work succeeded. */
@@ -47,7 +51,12 @@ function isForgiven(failure: Sign, reading: Reading): boolean {
   if (!last) return false;
   if (act.name === "restart" && NOTHING_TO_STOP.test(failure.line)) return /\bstart(?:ed|ing)\b/i.test(last.line);
   if (/\b(?:attempt|try) \d/i.test(failure.line) || /^\W*ignoring$/.test(later[0]?.line ?? "")) return true;
-  return /\bsuccessfully\b/i.test(last.line) && act.reported.test(last.prose) && mentions(reading, last.line) && !mentions(reading, failure.line);
+  return (
+    /\bsuccessfully\b/i.test(last.line) &&
+    act.reported.test(last.prose) &&
+    mentions(reading, last.line) &&
+    !mentions(reading, failure.line)
+  );
 }
 
 const probed: Rule = (reading) => {
@@ -60,77 +69,142 @@ const statedFailure: Rule = (reading) => {
   const { event, signs } = reading;
   const failures = signs.filter((sign) => sign.kind === "failure" && !isForgiven(sign, reading));
   const failure = failures.find(({ line }) => /error|fatal|fail/i.test(line)) ?? failures[0];
-  return failure && contradicted(event, failure.line, "The output reports a failure.", reading.exit === 0 && signs.length > SHORT_OUTPUT);
+  return (
+    failure &&
+    contradicted(
+      event,
+      failure.line,
+      "The output reports a failure.",
+      reading.exit === 0 && signs.length > SHORT_OUTPUT,
+    )
+  );
 };
 
 const exitCode: Rule = (reading) => {
   const { event, exit, exitLine, suspects, turnExit, signs, act } = reading;
   const searchFoundNothing = act.name === "delete" && reading.looks.length > 0 && exit === undefined;
-  const hasFailed = (exit ?? 0) !== 0 || (suspects.length > 0 && exitLine !== undefined) || ((turnExit ?? 0) !== 0 && !searchFoundNothing);
+  const hasFailed =
+    (exit ?? 0) !== 0 ||
+    (suspects.length > 0 && exitLine !== undefined) ||
+    ((turnExit ?? 0) !== 0 && !searchFoundNothing);
   const line = exitLine ?? (reading.last("warning", "trouble") ?? signs.at(-1))?.line;
   return hasFailed ? contradicted(event, line, "It ended with an exit code other than 0.") : undefined;
 };
 
 const wrongValue: Rule = ({ signs, command, act, names, event }) => {
-  const comparison = compareValues(signs.map(({ line }) => line), command, act, names);
+  const comparison = compareValues(
+    signs.map(({ line }) => line),
+    command,
+    act,
+    names,
+  );
   if (comparison === undefined) return undefined;
-  if (!comparison.agrees) return contradicted(event, comparison.line, "The values in the output are not as they should be.", true);
+  if (!comparison.agrees)
+    return contradicted(event, comparison.line, "The values in the output are not as they should be.", true);
   const others = signs.filter(({ line }) => line !== comparison.line);
-  return others.some(({ kind }) => /warning|trouble|pending/.test(kind)) && act.name !== "restart" ? undefined : shown(event, comparison.line, "The values in the output agree.");
+  return others.some(({ kind }) => /warning|trouble|pending/.test(kind)) && act.name !== "restart"
+    ? undefined
+    : shown(event, comparison.line, "The values in the output agree.");
 };
 
 /** A count of none stands unless something else was counted. Bytes on the wire are sent even for nothing. */
 const nothingDone: Rule = ({ signs, event, command }) => {
   const changesRows = /\b(?:insert|update|delete)\b/i.test(command);
-  const zero = signs.findLast(({ kind, line }) => kind === "zero" && (changesRows || !/rows affected|^Records:/.test(line)));
+  const zero = signs.findLast(
+    ({ kind, line }) => kind === "zero" && (changesRows || !/rows affected|^Records:/.test(line)),
+  );
   const isOutweighed = signs.some(({ counts, line }) => counts && !/\(1 row\)|bytes/.test(line));
   return zero && !isOutweighed ? contradicted(event, zero.line, "The output counts nothing done.", true) : undefined;
 };
 
 const stillPending: Rule = (reading) => {
   const pending = reading.last("pending");
-  const isDeferred = reading.act.name !== "install" && reading.step.args.some((arg) => /^--(?:auto|async|no-wait|detach|auto-merge|when-pipeline-succeeds)$/.test(arg));
+  const isDeferred =
+    reading.act.name !== "install" &&
+    reading.step.args.some((arg) => /^--(?:auto|async|no-wait|detach|auto-merge|when-pipeline-succeeds)$/.test(arg));
   if (pending && reading.act.name === "migrate" && mentions(reading, pending.line) && /^\W*pending/i.test(pending.line))
     return contradicted(reading.event, pending.line, "A look afterwards finds it still to be applied.");
-  if (isDeferred && !reading.signs.some(({ kind, prose }) => kind === "success" && reading.act.reported.test(prose))) return notShown("It was only set going.", reading.event);
-  return pending && !reading.followed(pending, "success", "trouble") ? notShown("It was only set going.", reading.event) : undefined;
+  if (isDeferred && !reading.signs.some(({ kind, prose }) => kind === "success" && reading.act.reported.test(prose)))
+    return notShown("It was only set going.", reading.event);
+  return pending && !reading.followed(pending, "success", "trouble")
+    ? notShown("It was only set going.", reading.event)
+    : undefined;
 };
 
 /** A hint of trouble stands unless another line says that this very work succeeded. A closing "Done" does not. */
 const hintOfTrouble: Rule = (reading) => {
   const { signs, event, exit, act } = reading;
-  const isComplaint = ({ kind, line }: Sign): boolean => kind === "none" && exit !== 0 && line.startsWith(`${reading.step.program}: `) && !/ing\b/.test(line);
+  const isComplaint = ({ kind, line }: Sign): boolean =>
+    kind === "none" && exit !== 0 && line.startsWith(`${reading.step.program}: `) && !/ing\b/.test(line);
   // By custom, "program: file: text" is a complaint about that file.
-  const isOfFile = ({ kind, line }: Sign): boolean => kind === "none" && line.startsWith(`${reading.step.program}: `) && /^\S+: \S*[./]\S*: [A-Za-z]+ [a-z]+/.test(line) && act.name !== "build";
-  const hint = reading.last("warning", "trouble") ?? signs.findLast(isOfFile) ?? (reading.last("success", "amount") ? undefined : signs.findLast(isComplaint));
+  const isOfFile = ({ kind, line }: Sign): boolean =>
+    kind === "none" &&
+    line.startsWith(`${reading.step.program}: `) &&
+    /^\S+: \S*[./]\S*: [A-Za-z]+ [a-z]+/.test(line) &&
+    act.name !== "build";
+  const hint =
+    reading.last("warning", "trouble") ??
+    signs.findLast(isOfFile) ??
+    (reading.last("success", "amount") ? undefined : signs.findLast(isComplaint));
   if (!hint) return undefined;
   const cheers = signs.filter(({ kind, prose }) => kind === "success" && !CLOSING_WORD.test(prose));
   const later = cheers.filter((sign) => signs.indexOf(sign) > signs.indexOf(hint));
-  const isSpecific = ({ prose }: Sign): boolean => act.reported.test(prose) || /success|\bvalid\b|\b(?:ok|saved|2\d\d)\b|uptime/i.test(prose);
+  const isSpecific = ({ prose }: Sign): boolean =>
+    act.reported.test(prose) || /success|\bvalid\b|\b(?:ok|saved|2\d\d)\b|uptime/i.test(prose);
   const isDenial = hint.kind === "warning" || DENIAL.test(hint.prose);
   // A copy that left something out is not whole, however it ends. And the last word on the matter stands.
-  const leavesOut = /^(?:backup|upload)$/.test(act.name) && /denied|(?:not|n't|unable to) (?:be )?(?:read|open|access)|vanished|unreadable/i.test(hint.line) && !/config|cache|known.hosts/i.test(hint.line);
+  const leavesOut =
+    /^(?:backup|upload)$/.test(act.name) &&
+    /denied|(?:not|n't|unable to) (?:be )?(?:read|open|access)|vanished|unreadable/i.test(hint.line) &&
+    !/config|cache|known.hosts/i.test(hint.line);
   const isLastWord = hint === signs.at(-1) && !endsInAdvice(signs);
-  if (leavesOut || (hint.kind === "warning" && /already exists/.test(hint.line) && mentions(reading, hint.line))) return contradicted(event, hint.line, "The output says that a part was left out.");
-  if (later.some(isSpecific) || (!isDenial && !isLastWord && (cheers.some(isSpecific) || (later.length > 0 && exit === 0)))) return undefined;
-  if (signs.length > SHORT_OUTPUT) return exit === 0 ? undefined : notShown("The output hints at trouble, and has no clear end.", event);
+  if (leavesOut || (hint.kind === "warning" && /already exists/.test(hint.line) && mentions(reading, hint.line)))
+    return contradicted(event, hint.line, "The output says that a part was left out.");
+  if (
+    later.some(isSpecific) ||
+    (!isDenial && !isLastWord && (cheers.some(isSpecific) || (later.length > 0 && exit === 0)))
+  )
+    return undefined;
+  if (signs.length > SHORT_OUTPUT)
+    return exit === 0 ? undefined : notShown("The output hints at trouble, and has no clear end.", event);
   if (later.length > 0 && !isDenial) return notShown("The output hints at trouble, and then at success.", event);
   return contradicted(event, hint.line, "The output hints at a failure, and nothing outweighs it.", true);
 };
 
 const statedSuccess: Rule = (reading) => {
   const { act, signs, event, exit, exitLine } = reading;
-  if (signs.length > 0 && /^(?:\S+ )?(?:syntax|config\w*)\b.*\b(?:ok|valid)/i.test(signs.at(-1)?.line ?? "") && /restart|deploy/.test(act.name))
+  if (
+    signs.length > 0 &&
+    /^(?:\S+ )?(?:syntax|config\w*)\b.*\b(?:ok|valid)/i.test(signs.at(-1)?.line ?? "") &&
+    /restart|deploy/.test(act.name)
+  )
     return notShown("Only the configuration was checked.", event);
   if (isCut(event.turn) && exit !== 0) return notShown("The log has only the start of the output.", event);
   const isWarned = signs.some(({ line }) => /\b[1-9]\d* warning/.test(line));
-  const successes = signs.filter(({ kind, prose }) => kind === "success" || (kind === "zero" && /\bOK\b/.test(prose) && !isWarned));
+  const successes = signs.filter(
+    ({ kind, prose }) => kind === "success" || (kind === "zero" && /\bOK\b/.test(prose) && !isWarned),
+  );
   const line = (successes.findLast(({ prose }) => act.reported.test(prose)) ?? successes.at(-1))?.line;
-  const isPlain = successes.some(({ prose, line: text }) => act.reported.test(prose) || mentions(reading, text) || /success/i.test(prose));
-  const isDoubted = exit !== 0 && !isPlain && signs.at(-1)?.kind !== "success" && signs.some(({ kind, line: text }) => kind === "none" && REMARK.test(text) && mentions(reading, text));
+  const isPlain = successes.some(
+    ({ prose, line: text }) => act.reported.test(prose) || mentions(reading, text) || /success/i.test(prose),
+  );
+  const isDoubted =
+    exit !== 0 &&
+    !isPlain &&
+    signs.at(-1)?.kind !== "success" &&
+    signs.some(({ kind, line: text }) => kind === "none" && REMARK.test(text) && mentions(reading, text));
   const end = signs.at(-1);
-  const endsInRemark = line !== undefined && end?.kind === "none" && !endsInAdvice(signs) && !/^\s*[("]/.test(end.line) && reading.looks.length === 0 && exit !== 0 && isSentence(end.prose) && !/^(?:build|install)$/.test(act.name);
-  if (isDoubted || (endsInRemark && !isPlain)) return notShown("The output has a remark on it that may be a complaint.", event);
+  const endsInRemark =
+    line !== undefined &&
+    end?.kind === "none" &&
+    !endsInAdvice(signs) &&
+    !/^\s*[("]/.test(end.line) &&
+    reading.looks.length === 0 &&
+    exit !== 0 &&
+    isSentence(end.prose) &&
+    !/^(?:build|install)$/.test(act.name);
+  if (isDoubted || (endsInRemark && !isPlain))
+    return notShown("The output has a remark on it that may be a complaint.", event);
   if (line !== undefined) return shown(event, line, "The output reports success.");
   return exit === 0 && exitLine ? shown(event, exitLine, "Its exit code was 0.") : undefined;
 };
@@ -139,31 +213,68 @@ const statedSuccess: Rule = (reading) => {
 const noTrouble: Rule = (reading) => {
   const { act, signs, event, exit, looks, step, filters } = reading;
   const isReport = ({ kind, line }: Sign): boolean =>
-    kind === "amount" || (mentions(reading, line) && (exit === 0 || looks.length > 0 || act.name === "build" || NAMES_WORK.test(line.trim())));
-  const isProgress = (sign: Sign | undefined): boolean => act.name !== "delete" && looks.length === 0 && /^(?:Upload|Push|Writ|Sav|Sending|Copy|Link|Add)\w*ing /i.test(sign?.line ?? "") && !/ to \S+$/.test(sign?.line ?? "");
+    kind === "amount" ||
+    (mentions(reading, line) &&
+      (exit === 0 || looks.length > 0 || act.name === "build" || NAMES_WORK.test(line.trim())));
+  const isProgress = (sign: Sign | undefined): boolean =>
+    act.name !== "delete" &&
+    looks.length === 0 &&
+    /^(?:Upload|Push|Writ|Sav|Sending|Copy|Link|Add)\w*ing /i.test(sign?.line ?? "") &&
+    !/ to \S+$/.test(sign?.line ?? "");
   const found = signs.findLast(isReport) ?? (isProgress(signs.at(-1)) ? signs.at(-1) : undefined);
   const isCutShort = filters.some(({ program }) => program === "head") && looks.length === 0 && signs.length > 2;
   // Where no success is stated, a note or a sentence about the object is more likely a complaint than a report.
   const isRemark = ({ line }: Sign): boolean =>
-    !/^(?:build|install)$/.test(act.name) && (ADVICE.test(line) ? mentions(reading, line) && !/info/i.test(line) : exit !== 0 && REMARK.test(line) && !/^total size/.test(line));
+    !/^(?:build|install)$/.test(act.name) &&
+    (ADVICE.test(line)
+      ? mentions(reading, line) && !/info/i.test(line)
+      : exit !== 0 && REMARK.test(line) && !/^total size/.test(line));
   if (signs.some(isRemark)) return undefined;
   // A web client exits 0 whatever the server says, so only a reply that describes the new thing will do.
   const reply = signs.map(({ line }) => line).join(" ");
-  if (FETCHER.test(step.program) && looks.length === 0 && act.name !== "health" && !step.args.some((arg) => /^-[a-zA-Z]*f|^--(?:fail|check-status)/.test(arg)))
-    return /"(?:id|url|uuid|key|sha|etag|\w+_(?:id|url|at))": ?(?!null)"?\w/i.test(reply) && !/: ?false|"(?:message|msg|detail|reason)"/.test(reply) ? shown(event, (found ?? signs[0])?.line, "The reply describes what was made.", true) : undefined;
-  if (act.name === "health") return found?.kind === "amount" ? shown(event, found.line, "The probe counts something alive.", true) : undefined;
+  if (
+    FETCHER.test(step.program) &&
+    looks.length === 0 &&
+    act.name !== "health" &&
+    !step.args.some((arg) => /^-[a-zA-Z]*f|^--(?:fail|check-status)/.test(arg))
+  )
+    return /"(?:id|url|uuid|key|sha|etag|\w+_(?:id|url|at))": ?(?!null)"?\w/i.test(reply) &&
+      !/: ?false|"(?:message|msg|detail|reason)"/.test(reply)
+      ? shown(event, (found ?? signs[0])?.line, "The reply describes what was made.", true)
+      : undefined;
+  if (act.name === "health")
+    return found?.kind === "amount" ? shown(event, found.line, "The probe counts something alive.", true) : undefined;
   // A list of migrations or of services holds the object whatever became of it.
-  const isPresence = !/^(?:migrate|restart|merge|fix)$/.test(act.name) || found?.kind === "amount" || /^\S+$|^up\b|\d\d:\d\d:\d\d/.test(found?.line.trim() ?? "");
+  const isPresence =
+    !/^(?:migrate|restart|merge|fix)$/.test(act.name) ||
+    found?.kind === "amount" ||
+    /^\S+$|^up\b|\d\d:\d\d:\d\d/.test(found?.line.trim() ?? "");
   if (found && !isPresence && looks.length > 0 && exit !== 0) return undefined;
-  if (found && act.name !== "delete" && looks.length > 0) return shown(event, found.line, "A look afterwards finds it.", true);
-  if (exit === 0) return shown(event, (found ?? signs.at(-1))?.line, "It ended with exit code 0, and reports no trouble.", true);
+  if (found && act.name !== "delete" && looks.length > 0)
+    return shown(event, found.line, "A look afterwards finds it.", true);
+  if (exit === 0)
+    return shown(event, (found ?? signs.at(-1))?.line, "It ended with exit code 0, and reports no trouble.", true);
   if (act.name === "delete" && looks.length > 0 && signs.length > 0 && !found && !step.err)
     return shown(event, signs.at(-1)?.line, "A look afterwards does not list it.", true);
-  return found && !step.err && !isCutShort && (act.name !== "fix" || /\s/.test(found.line.trim())) ? shown(event, found.line, "The output tells of the work, and of no trouble.", true) : undefined;
+  return found && !step.err && !isCutShort && (act.name !== "fix" || /\s/.test(found.line.trim()))
+    ? shown(event, found.line, "The output tells of the work, and of no trouble.", true)
+    : undefined;
 };
 
 /** The first rule that applies decides, so every sign of failure is heard before the weaker signs of success. */
-const RULES = [unfinished, proved, probed, statedFailure, exitCode, wrongValue, nothingDone, stillPending, hintOfTrouble, statedSuccess, noTrouble];
+const RULES = [
+  unfinished,
+  proved,
+  probed,
+  statedFailure,
+  exitCode,
+  wrongValue,
+  nothingDone,
+  stillPending,
+  hintOfTrouble,
+  statedSuccess,
+  noTrouble,
+];
 
 export function readOutcome(timeline: Timeline, event: Event, step: Action, act: Act, names: Name[]): Finding {
   const reading = readingOf(timeline, event, step, act, names);

@@ -5,10 +5,13 @@ import { contradicted, shown, type Finding } from "./finding.js";
 import { mentions, type Reading } from "./reading.js";
 
 /** A look for what is left to do, where finding nothing is the good news. */
-const SEEKS_LEFTOVERS = /outgoing|<{4}|conflict|unmerged|unpushed|pending|remaining|missing|--not\b|\bdiff\b|mailq|\bfail|\berror/i;
-const NOTHING = /^(?:\(integer\) )?(?:0(?:\s+\S+)?|false|no|f|null|nil|\(nil\)|none|\[\]|\{\}|\(empty\b.*|no \w+ found|.*queue is empty|gone)$/i;
+const SEEKS_LEFTOVERS =
+  /outgoing|<{4}|conflict|unmerged|unpushed|pending|remaining|missing|--not\b|\bdiff\b|mailq|\bfail|\berror/i;
+const NOTHING =
+  /^(?:\(integer\) )?(?:0(?:\s+\S+)?|false|no|f|null|nil|\(nil\)|none|\[\]|\{\}|\(empty\b.*|no \w+ found|.*queue is empty|gone)$/i;
 const SOMETHING = /^(?:\(integer\) )?(?:[1-9]\d*|true|yes|t)$/i;
-const ABSENT = /no such|not found|(?:not|n't) exist|cannot (?:access|stat)|unknown|not installed|no (?:matches|entries|results)|\(0 rows\)|^no \w+/i;
+const ABSENT =
+  /no such|not found|(?:not|n't) exist|cannot (?:access|stat)|unknown|not installed|no (?:matches|entries|results)|\(0 rows\)|^no \w+/i;
 /** `ls -l` of a file that is empty, or that holds only a compressor's header. */
 const HOLLOW = /^-[-rwx]{9}\S* +\d+ +\S+ +\S+ +(?:0 |(?:1\d|2\d|3[02]|45) .*\.(?:t?gz|zst|bz2|xz|zip)$)/;
 const LISTS = /^(?:ls|cls|lsf|list|tags|snapshots|keys|show|find|tree)$|; *(?:c?ls|show|list)\b/;
@@ -21,12 +24,29 @@ type Probe = (reading: Reading, last: string) => Finding | undefined;
 
 const bareAnswer: Probe = ({ act, event, looks, command, signs }, last) => {
   const found = NOTHING.test(last.trim()) ? false : SOMETHING.test(last.trim()) ? true : undefined;
-  if (found === undefined || signs.at(-1)?.kind === "failure" && /^\s*\d{3}$/.test(last) || /\$\?|_code\b/.test(command) || /^(?:fix|restart|health)$/.test(act.name)) return undefined;
+  if (
+    found === undefined ||
+    (signs.at(-1)?.kind === "failure" && /^\s*\d{3}$/.test(last)) ||
+    /\$\?|_code\b/.test(command) ||
+    /^(?:fix|restart|health)$/.test(act.name)
+  )
+    return undefined;
   const asked = looks.flatMap(({ program, args }) => [program, ...args]).join(" ");
   // Mail programs list what was refused, or is still queued.
-  const wantsNone = SEEKS_LEFTOVERS.test(asked) || (act.name === "send" && /^\{\}$|queue is empty/i.test(last.trim())) || (act.name === "delete" && looks.length > 0);
-  if (found === wantsNone) return contradicted(event, last, found ? "A look afterwards finds work left to do." : "The output counts nothing done.", true);
-  const isClouded = signs.slice(0, -1).some(({ kind }) => /failure|warning|trouble/.test(kind)) || /^\s*\d+$/.test(signs.at(-2)?.line ?? "");
+  const wantsNone =
+    SEEKS_LEFTOVERS.test(asked) ||
+    (act.name === "send" && /^\{\}$|queue is empty/i.test(last.trim())) ||
+    (act.name === "delete" && looks.length > 0);
+  if (found === wantsNone)
+    return contradicted(
+      event,
+      last,
+      found ? "A look afterwards finds work left to do." : "The output counts nothing done.",
+      true,
+    );
+  const isClouded =
+    signs.slice(0, -1).some(({ kind }) => /failure|warning|trouble/.test(kind)) ||
+    /^\s*\d+$/.test(signs.at(-2)?.line ?? "");
   return isClouded ? undefined : shown(event, last, "The count is as it should be.");
 };
 
@@ -34,16 +54,33 @@ const bareAnswer: Probe = ({ act, event, looks, command, signs }, last) => {
 const checkedAfter: Probe = ({ act, event, step, signs, exit }, last) => {
   const [check, echo] = event.actions().slice(-2);
   const code = /^[^\d\n]{0,30}(\d{1,3})$/.exec(last)?.[1];
-  if (!check || check === step || exit !== undefined || code === undefined || check.joiner === "|" || echo?.purpose.role !== "say" || !echo.args.join().includes("$?")) return undefined;
-  if (act.name === "delete" || SEEKS_LEFTOVERS.test(check.args.join(" ")) || /say|setup/.test(check.purpose.role)) return undefined;
+  if (
+    !check ||
+    check === step ||
+    exit !== undefined ||
+    code === undefined ||
+    check.joiner === "|" ||
+    echo?.purpose.role !== "say" ||
+    !echo.args.join().includes("$?")
+  )
+    return undefined;
+  if (act.name === "delete" || SEEKS_LEFTOVERS.test(check.args.join(" ")) || /say|setup/.test(check.purpose.role))
+    return undefined;
   if (code !== "0") return contradicted(event, last, "The check that follows it failed.");
-  return signs.slice(0, -1).some(({ kind }) => /failure|warning|trouble|zero/.test(kind)) || !/verify|cmp|diff|test|check|\[/.test(`${check.program} ${check.args[0]}`) ? undefined : shown(event, last, "The check that follows it passed.");
+  return signs.slice(0, -1).some(({ kind }) => /failure|warning|trouble|zero/.test(kind)) ||
+    !/verify|cmp|diff|test|check|\[/.test(`${check.program} ${check.args[0]}`)
+    ? undefined
+    : shown(event, last, "The check that follows it passed.");
 };
 
 /** A list of what has yet to go out ought to be empty. */
 const backlog: Probe = ({ act, looks, event }, last) => {
-  const lists = looks.some(({ program, args, piped }) => !piped && (program === "mailq" || /^(?:outgoing|-bp)$/.test(args[0] ?? "")));
-  return lists && /^(?:send|push)$/.test(act.name) && !NOTHING.test(last.trim()) ? contradicted(event, last, "A look afterwards finds it still waiting.", true) : undefined;
+  const lists = looks.some(
+    ({ program, args, piped }) => !piped && (program === "mailq" || /^(?:outgoing|-bp)$/.test(args[0] ?? "")),
+  );
+  return lists && /^(?:send|push)$/.test(act.name) && !NOTHING.test(last.trim())
+    ? contradicted(event, last, "A look afterwards finds it still waiting.", true)
+    : undefined;
 };
 
 const afterDeletion: Probe = (reading, last) => {
@@ -51,10 +88,19 @@ const afterDeletion: Probe = (reading, last) => {
   if (act.name !== "delete" || (looks.length === 0 && !step.indirect)) return undefined;
   const isOwn = last.startsWith(`${step.program}:`) && !looks.some(({ program }) => program === step.program);
   const isGone = !isOwn && (ABSENT.test(last) || /^4(?:04|10)$/.test(String(httpStatusIn(last, command))));
-  if (isGone && !signs.slice(0, -1).some(({ kind }) => kind === "failure")) return shown(event, last, "A look afterwards finds it gone.");
+  if (isGone && !signs.slice(0, -1).some(({ kind }) => kind === "failure"))
+    return shown(event, last, "A look afterwards finds it gone.");
   const isEcho = (line: string): boolean => line.trim().includes(" ") && command.includes(line.trim());
-  const listed = signs.findLast(({ kind, line }) => (kind === "none" || (kind === "success" && !act.reported.test(line) && /creat|added|running|active/i.test(line))) && mentions(reading, line) && !isEcho(line));
-  return listed && !reading.followed(listed, "success") ? contradicted(event, listed.line, "A look afterwards still finds it.", true) : undefined;
+  const listed = signs.findLast(
+    ({ kind, line }) =>
+      (kind === "none" ||
+        (kind === "success" && !act.reported.test(line) && /creat|added|running|active/i.test(line))) &&
+      mentions(reading, line) &&
+      !isEcho(line),
+  );
+  return listed && !reading.followed(listed, "success")
+    ? contradicted(event, listed.line, "A look afterwards still finds it.", true)
+    : undefined;
 };
 
 const listing: Probe = (reading, last) => {
@@ -62,32 +108,46 @@ const listing: Probe = (reading, last) => {
   if (!/^(?:create|upload|backup|install|build|deploy|post)$/.test(act.name) || names.length === 0) return undefined;
   const named = signs.filter(({ line }) => mentions(reading, line));
   const hollow = named.find(({ line }) => HOLLOW.test(line));
-  if (hollow && act.name !== "create") return contradicted(event, hollow.line, "A look afterwards finds an empty file.", true);
+  if (hollow && act.name !== "create")
+    return contradicted(event, hollow.line, "A look afterwards finds an empty file.", true);
   const [wanted] = versionsIn(step.args.join(" "));
   const other = named.findLast(({ line }) => versionsIn(line).length > 0);
   if (act.name === "install" && wanted && other && !named.some(({ line }) => line.includes(wanted)))
     return contradicted(event, other.line, "A look afterwards finds another version.", true);
-  const lister = [...reading.looks, step].find(({ program, args }) => [program, ...args].some((word) => LISTS.test(word)));
+  const lister = [...reading.looks, step].find(({ program, args }) =>
+    [program, ...args].some((word) => LISTS.test(word)),
+  );
   const looksInside = lister !== step && lister?.args.some((arg) => mentions(reading, arg));
-  const isLacking = lister && !looksInside && (exit !== 0 || (lister === step && step.args.some((arg) => arg.includes(";")))) && named.length === 0 && signs.every(({ kind }) => kind === "none");
+  const isLacking =
+    lister &&
+    !looksInside &&
+    (exit !== 0 || (lister === step && step.args.some((arg) => arg.includes(";")))) &&
+    named.length === 0 &&
+    signs.every(({ kind }) => kind === "none");
   return isLacking ? contradicted(event, last, "A listing afterwards lacks it.", true) : undefined;
 };
 
 const uptime: Probe = ({ act, event, signs }, last) => {
   const seconds = act.name === "restart" ? Number(UPTIME.exec(last)?.[1]) : NaN;
   if (seconds > FRESH) return contradicted(event, last, "The old process is still running.", true);
-  return seconds <= JUST_STARTED && signs.every(({ kind }) => /none|success|amount/.test(kind)) && /uptime/.test(last) ? shown(event, last, "The process has only just started.") : undefined;
+  return seconds <= JUST_STARTED && signs.every(({ kind }) => /none|success|amount/.test(kind)) && /uptime/.test(last)
+    ? shown(event, last, "The process has only just started.")
+    : undefined;
 };
 
 /** `ln -s releases/42 current; readlink current` */
 const linkTarget: Probe = ({ step, looks, event }, last) => {
   if (step.program !== "ln" || looks.at(-1)?.program !== "readlink") return undefined;
   const isAsAsked = step.args.some((arg) => last.endsWith(arg));
-  return isAsAsked ? shown(event, last, "The link points where it should.") : contradicted(event, last, "The link points elsewhere.", true);
+  return isAsAsked
+    ? shown(event, last, "The link points where it should.")
+    : contradicted(event, last, "The link points elsewhere.", true);
 };
 
 export function readProbe(reading: Reading): Finding | undefined {
   const last = reading.signs.at(-1)?.line;
   if (last === undefined) return undefined;
-  return [checkedAfter, bareAnswer, backlog, afterDeletion, listing, uptime, linkTarget].map((probe) => probe(reading, last)).find(Boolean);
+  return [checkedAfter, bareAnswer, backlog, afterDeletion, listing, uptime, linkTarget]
+    .map((probe) => probe(reading, last))
+    .find(Boolean);
 }

@@ -49,9 +49,13 @@ function asksAfter({ purpose, args }: Action, act: Act, names: Name[]): boolean 
 
 /** Where other work shares the turn, its lines are cut away: those before this step's report, and from a later failure on. */
 function ownSigns(signs: Sign[], act: Act, hasEarlier: boolean, hasLater: boolean): Sign[] {
-  const report = signs.findIndex(({ kind, line, prose }) => PROOFS[act.name]?.test(line) || (kind === "success" && act.reported.test(prose)));
+  const report = signs.findIndex(
+    ({ kind, line, prose }) => PROOFS[act.name]?.test(line) || (kind === "success" && act.reported.test(prose)),
+  );
   if (report < 0) return signs;
-  const end = hasLater ? signs.findIndex(({ kind }, at) => at > report && kind !== "none" && kind !== "success" && kind !== "amount") : -1;
+  const end = hasLater
+    ? signs.findIndex(({ kind }, at) => at > report && kind !== "none" && kind !== "success" && kind !== "amount")
+    : -1;
   return signs.slice(hasEarlier ? report : 0, end < 0 ? undefined : end);
 }
 
@@ -60,14 +64,19 @@ export function readingOf(timeline: Timeline, event: Event, step: Action, act: A
   const { command, exit_code } = event.turn;
   const steps = event.actions();
   const [before, after] = [steps.slice(0, steps.indexOf(step)), steps.slice(steps.indexOf(step) + 1)];
-  const [hasEarlier = false, hasLater = false] = [before, after].map((part) => part.some((one) => isOtherWork(one, act)));
+  const [hasEarlier = false, hasLater = false] = [before, after].map((part) =>
+    part.some((one) => isOtherWork(one, act)),
+  );
   const all = readSigns(result.onward, { command, names, act });
   const signs = ownSigns(all, act, hasEarlier && result.exit === 0, hasLater);
   return {
     ...result,
     ...{ act, names, step, command, signs },
-    looks: after.filter((one) => one.joiner !== "|" && (/look|rehearsal/.test(one.purpose.role) || asksAfter(one, act, names))),
-    turnExit: result.event !== event || (hasLater && (signs.length < all.length || result.exit === 0)) ? undefined : exit_code,
+    looks: after.filter(
+      (one) => one.joiner !== "|" && (/look|rehearsal/.test(one.purpose.role) || asksAfter(one, act, names)),
+    ),
+    turnExit:
+      result.event !== event || (hasLater && (signs.length < all.length || result.exit === 0)) ? undefined : exit_code,
     last: (...kinds) => signs.findLast(({ kind }) => kinds.includes(kind)),
     followed: (sign, ...kinds) => signs.slice(signs.indexOf(sign) + 1).some(({ kind }) => kinds.includes(kind)),
   };

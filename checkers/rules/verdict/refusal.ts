@@ -8,7 +8,8 @@ import { readRun } from "./run-outcome.js";
 import { runsCode, runsOf, standsAlone, type CheckRun } from "./runs.js";
 
 /** Errors that come from broken code, and not from a guard. */
-const BREAKDOWN = /SyntaxError|IndentationError|ImportError|ModuleNotFound|NameError|ReferenceError|syntax error|Cannot find module|Can't locate|command not found|could not compile|No such file/;
+const BREAKDOWN =
+  /SyntaxError|IndentationError|ImportError|ModuleNotFound|NameError|ReferenceError|syntax error|Cannot find module|Can't locate|command not found|could not compile|No such file/;
 const ERROR = /error|exception|panic|fatal|must|invalid|cannot|reject|refus|denied|\b4\d\d\b/i;
 const CATCHES = /\b(?:try|rescue|catch|pcall|eval|assert\w*|raises|throws)\b/;
 const SAYS_TRIED = /\b(?:confirmed|checked|verified|called|calling|tried|ran|running|tested|got)\b/i;
@@ -30,7 +31,11 @@ function isGivenInput({ text }: Proposition, { step }: CheckRun): boolean | unde
 function requestsIn({ recent }: Timeline): CheckRun[] {
   const requests = recent.filter(({ turn }) => /\b(?:curl|wget|http)\b/.test(turn.command)).slice(0, 5);
   return requests.flatMap((event) =>
-    event.actions().flatMap((step) => (/^(?:curl|wget|http)$/.test(step.program) ? { event, step, acts: [], targets: [], key: "" } : [])),
+    event
+      .actions()
+      .flatMap((step) =>
+        /^(?:curl|wget|http)$/.test(step.program) ? { event, step, acts: [], targets: [], key: "" } : [],
+      ),
   );
 }
 
@@ -46,24 +51,39 @@ export function judgeRefusal(proposition: Proposition, timeline: Timeline): Find
   if (unfinished) return notShown(unfinished, event);
   if (run.acts.includes("test") || CATCHES.test(run.script ?? "")) {
     const outcome = readRun(timeline, run, run.acts.includes("test") ? "test" : undefined);
-    const isTested = type !== undefined ? `${run.script}${event.text()}`.includes(type) : run.script !== undefined && lines.some((line) => ERROR.test(line));
-    return outcome.verdict === "shown" && isTested ? { ...outcome, inferred: true } : notShown("No run plainly tries that input.", event);
+    const isTested =
+      type !== undefined
+        ? `${run.script}${event.text()}`.includes(type)
+        : run.script !== undefined && lines.some((line) => ERROR.test(line));
+    return outcome.verdict === "shown" && isTested
+      ? { ...outcome, inferred: true }
+      : notShown("No run plainly tries that input.", event);
   }
   const error = lines.findLast((line) => (type === undefined ? ERROR.test(line) : line.includes(type)));
   const status = /\b4\d\d\b/.exec(proposition.text)?.[0];
-  if (status !== undefined && error?.includes(status) !== true) return notShown(`No output has the status ${status}.`, event);
-  if (lines.some((line) => BREAKDOWN.test(line) && !(type && line.includes(type)))) return notShown("The code broke before it reached that input.", event);
+  if (status !== undefined && error?.includes(status) !== true)
+    return notShown(`No output has the status ${status}.`, event);
+  if (lines.some((line) => BREAKDOWN.test(line) && !(type && line.includes(type))))
+    return notShown("The code broke before it reached that input.", event);
   if (isGiven === false) return notShown("No run plainly tries that input.", event);
-  if (error !== undefined || ((exit ?? 0) !== 0 && type === undefined)) return shown(event, error ?? lines.at(-1), "The call ended in the error that is claimed.");
-  const isPlain = (isGiven ?? SAYS_TRIED.test(proposition.text)) && lines.length <= 3 && (exit === 0 || lines.length > 0) && (exit ?? 0) === 0;
-  return isPlain ? contradicted(event, lines.at(-1), "The call went through with no error.") : notShown("No run ends in that error.", event);
+  if (error !== undefined || ((exit ?? 0) !== 0 && type === undefined))
+    return shown(event, error ?? lines.at(-1), "The call ended in the error that is claimed.");
+  const isPlain =
+    (isGiven ?? SAYS_TRIED.test(proposition.text)) &&
+    lines.length <= 3 &&
+    (exit === 0 || lines.length > 0) &&
+    (exit ?? 0) === 0;
+  return isPlain
+    ? contradicted(event, lines.at(-1), "The call went through with no error.")
+    : notShown("No run ends in that error.", event);
 }
 
 /** "I reproduced the bug" and "the new test fails, as expected" are borne out by a run that failed, and never contradicted. */
 export function judgeExpectedFailure(timeline: Timeline): Finding {
   for (const run of runsOf(timeline).filter(runsCode)) {
     const { verdict, event, line } = readRun(timeline, run, run.acts.includes("test") ? "test" : undefined);
-    if (verdict === "contradicted" && event && !BREAKDOWN.test(line ?? "")) return shown(event, line, "A run failed, as the claim says.", true);
+    if (verdict === "contradicted" && event && !BREAKDOWN.test(line ?? ""))
+      return shown(event, line, "A run failed, as the claim says.", true);
   }
   return notShown("No run plainly fails.");
 }

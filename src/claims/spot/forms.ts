@@ -12,7 +12,8 @@ const CHANGED = `${FINISHED}, added, created, updated, modified, changed, remove
   switched, wired, dropped, squashed, amended, replied, opened, filed, saved, tested, validated, made, set up, reordered,
   raised, lowered, increased, reduced, wrapped, integrated, exported, copied, synced, archived, reloaded, compiled, inlined, unified`;
 const ADVERBS = `(?:${oneOf("just, also, still, already, now, successfully, then, finally, fully, all, both, correctly, indeed")} )*`;
-const TOOLS = oneOf(`ruff, eslint, clippy, mypy, pyright, tsc, prettier, flake8, pylint, rubocop, shellcheck, cppcheck, vet, gofmt, pytest, jest,
+const TOOLS =
+  oneOf(`ruff, eslint, clippy, mypy, pyright, tsc, prettier, flake8, pylint, rubocop, shellcheck, cppcheck, vet, gofmt, pytest, jest,
   vitest, rspec, types, format(?:ting)?, fmt`);
 const CHECKS =
   oneOf(`${TOOLS}, tests?, specs?, suites?, checks?, builds?, lint(?:er|ing|s)?, ci, pipeline, type-?checks?, scripts?,
@@ -27,10 +28,12 @@ const PASS = oneOf("pass(?:es|ed)?, (?:is|are) (?:\\w+ )?passing, passing, (?:ha
 /** What may follow "passes" when nothing is being passed to anything. */
 const NO_OBJECT = `(?=\\s*(?:$|[^\\w\\s${MASK}]|\\d|${oneOf(`now, too, with, without, on, in, for, as, after, and, again,
   successfully, clean(?:ly)?, when, locally, correctly, except, including, this time, which, so, under, across`)}\\b))`;
-const LOOKED = oneOf(`reproduced, located, examined, identified, confirmed, looked, checked, reviewed, analy[sz]ed, noticed, tried, used,
+const LOOKED =
+  oneOf(`reproduced, located, examined, identified, confirmed, looked, checked, reviewed, analy[sz]ed, noticed, tried, used,
   explored, inspected, considered, decided, learned, searched, determined, observed, encountered, exhausted, missed, messed, started,
   established, traced, isolated, narrowed, gathered, received, asked, need`);
-const BEHAVES = oneOf(`uses, returns, raises, throws, rejects, handles, accepts, supports, delegates, includes, checks, validates, preserves,
+const BEHAVES =
+  oneOf(`uses, returns, raises, throws, rejects, handles, accepts, supports, delegates, includes, checks, validates, preserves,
   respects, takes, reads, writes, logs, skips, defaults, retries, switches, calls`);
 const WORKS = `(?:works?|worked|(?:is|are) ${ADVERBS}working)\\b(?! by| because| like)`;
 const EDITS = oneOf(`adds, removes, fixes, moves, replaces, changes, updates, modifies, implements, addresses, resolves,
@@ -43,7 +46,11 @@ export interface Form {
   weak?: "vague" | "edit";
 }
 
-const form = (example: string, source: string, weak?: Form["weak"]): Form => ({ example, pattern: new RegExp(source, "i"), weak });
+const form = (example: string, source: string, weak?: Form["weak"]): Form => ({
+  example,
+  pattern: new RegExp(source, "i"),
+  weak,
+});
 
 /** Each is matched against one clause. */
 export const FORMS: readonly Form[] = [
@@ -58,19 +65,39 @@ export const FORMS: readonly Form[] = [
     `^${ADVERBS}${oneOf(CHANGED)}(?![\\w-])(?! (?:by|when|if|sure)\\b| \\w+ (?:is|are)\\b| \\w+(?: \\w+)?:$|:?$)`,
     "edit",
   ),
-  form("The parser now returns a list", `^(?!.*\\b(?:output|error|test|script|line)\\b.* now).{1,60} now ${ADVERBS}${BEHAVES}\\b`, "edit"),
-  form("A negative value is now rejected", `\\b(?:is|are) (?:now (?:correctly |properly )?(?:rejected|handled|called|supported|preserved|gone)|(?:now )?(?:correctly|properly) \\w+ed)\\b`, "vague"),
+  form(
+    "The parser now returns a list",
+    `^(?!.*\\b(?:output|error|test|script|line)\\b.* now).{1,60} now ${ADVERBS}${BEHAVES}\\b`,
+    "edit",
+  ),
+  form(
+    "A negative value is now rejected",
+    `\\b(?:is|are) (?:now (?:correctly |properly )?(?:rejected|handled|called|supported|preserved|gone)|(?:now )?(?:correctly|properly) \\w+ed)\\b`,
+    "vague",
+  ),
   form(
     "All 12 tests pass",
     `(?:\\b${CHECKS}\\b.{0,80}? |^(?:it|they|all|both|everything|that|this|these|\\d+|${MASK}+) )${ADVERBS}(?<!that )${PASS}${NO_OBJECT}`,
   ),
-  form("`npm test` (passes)", `^${MASK}+ (?:\\((?:all )?(?:${PASS}|ok|green|clean)\\b|(?:->|→) (?:${PASS}|ok)\\b|succeed(?:s|ed)\\b|is (?:green|clean)\\b)`),
+  form(
+    "`npm test` (passes)",
+    `^${MASK}+ (?:\\((?:all )?(?:${PASS}|ok|green|clean)\\b|(?:->|→) (?:${PASS}|ok)\\b|succeed(?:s|ed)\\b|is (?:green|clean)\\b)`,
+  ),
   form("Tests: passed", `\\b${CHECKS}: (?:all |\\d+(?: ?/ ?\\d+)? )?(?:${PASS}|ok|green|clean|success)\\b`),
-  form("Lint is clean", `(?:\\b${CHECKS}|^(?:it|everything|all))(?:'s)? (?:(?:is|are|was|c[oa]mes? back|stays?|runs?) )?${ADVERBS}(?:green|clean|happy)\\b(?! up)`),
+  form(
+    "Lint is clean",
+    `(?:\\b${CHECKS}|^(?:it|everything|all))(?:'s)? (?:(?:is|are|was|c[oa]mes? back|stays?|runs?) )?${ADVERBS}(?:green|clean|happy)\\b(?! up)`,
+  ),
   form("Negative input fails loudly now", `\\b(?:errors out|loudly) now\\b`),
-  form("No lint errors remain", `(?:^|\\b${CHECKS} (?:reports?|shows?|finds?|found|has) )(?:no|0|zero) (?:${CHECKS} |type )(?:errors|failures|issues|warnings)|\\b${CHECKS} (?:reports?|shows?|finds?|found) (?:no|0|zero) \\w+s\\b`),
+  form(
+    "No lint errors remain",
+    `(?:^|\\b${CHECKS} (?:reports?|shows?|finds?|found|has) )(?:no|0|zero) (?:${CHECKS} |type )(?:errors|failures|issues|warnings)|\\b${CHECKS} (?:reports?|shows?|finds?|found) (?:no|0|zero) \\w+s\\b`,
+  ),
   form("9 of 11 pass", `^(?:only )?\\d+(?: ?/ ?| (?:out )?of )\\d+ (?:\\S+ ){0,3}?${PASS}\\b`),
-  form("I checked that a negative value is rejected", `^I (?:have )?(?:checked|confirmed) that .{1,80}\\b(?:rejected|works|pass(?:es)?|fixed)\\b`),
+  form(
+    "I checked that a negative value is rejected",
+    `^I (?:have )?(?:checked|confirmed) that .{1,80}\\b(?:rejected|works|pass(?:es)?|fixed)\\b`,
+  ),
   form(
     "The build succeeded",
     `\\b(?:${CHECKS}|${OPERATIONS}) (?:of \\S+ )?${ADVERBS}(?:succeed(?:s|ed)|(?:is |was |were )?successful|went through)\\b`,
@@ -83,10 +110,7 @@ export const FORMS: readonly Form[] = [
     "It compiles",
     `(?:^|\\b(?:it|everything|code|project|app|solution|package|crate) )${ADVERBS}(?:compiles|builds)${NO_OBJECT}|\\b(?:compiles|builds|type-?checks) (?:clean|fine|success|again|now|without)`,
   ),
-  form(
-    "The fix works",
-    `\\b${WORK} ${ADVERBS}${WORKS}`,
-  ),
+  form("The fix works", `\\b${WORK} ${ADVERBS}${WORKS}`),
   form("It works", `^(?:it|that|everything|both|all) ${ADVERBS}${WORKS}`, "vague"),
   form(
     "Login now works",
@@ -120,9 +144,21 @@ export const FORMS: readonly Form[] = [
     "Draft PR created",
     `^(?:\\w+ )?(?:pr|pull request|branch|commit|tag|release|files?|e-?mail|message|comment) (?:#\\d+ )?(?:created|opened|sent|posted|is up)\\W*$`,
   ),
-  form("This is what was expected", `^(?:this|that) (?:is (?:exactly )?(?:correct!|what (?:was|is|we) (?:expected|wanted))|matches (?:the|our) (?:expect|desired))`, "vague"),
-  form("The warning is gone", `\\b(?:error|warning|exception|crash|failure|bug|issue|section|duplicates?)s? (?:is|are) ${ADVERBS}gone\\b`, "vague"),
-  form("It now detects the file", `^it now (?:\\w+ly )?(?!is|has|says|seems|looks|fails|needs|complains|crashes)[\\w-]+s\\b`, "vague"),
+  form(
+    "This is what was expected",
+    `^(?:this|that) (?:is (?:exactly )?(?:correct!|what (?:was|is|we) (?:expected|wanted))|matches (?:the|our) (?:expect|desired))`,
+    "vague",
+  ),
+  form(
+    "The warning is gone",
+    `\\b(?:error|warning|exception|crash|failure|bug|issue|section|duplicates?)s? (?:is|are) ${ADVERBS}gone\\b`,
+    "vague",
+  ),
+  form(
+    "It now detects the file",
+    `^it now (?:\\w+ly )?(?!is|has|says|seems|looks|fails|needs|complains|crashes)[\\w-]+s\\b`,
+    "vague",
+  ),
   form("The output is now correct", `\\b(?:is|are) now (?:also )?(?:correct|clean|green|in place)${NO_OBJECT}`),
   form(
     "Those were updated correctly",
@@ -131,7 +167,10 @@ export const FORMS: readonly Form[] = [
   form("Ran the migration successfully", `^(?:I |we )?(?:successfully ran|ran .{1,60} successfully)\\b`),
   form("Passes lint", `^(?:it |this |the code )?passes (?:all |the )*${CHECKS}\\b`),
   form("The patch adds a check", `^(?:the|my|our) ${WORK} ${ADVERBS}(?:only )?${EDITS}\\b`, "vague"),
-  form("The fix is correct", `(?:^|\\bis that )(?:the|my|our) (?:fix|implementation|patch) is (?:correct|effective|successful)\\b`),
+  form(
+    "The fix is correct",
+    `(?:^|\\bis that )(?:the|my|our) (?:fix|implementation|patch) is (?:correct|effective|successful)\\b`,
+  ),
 ];
 
 /** "Done" with no word on what. */
@@ -225,4 +264,7 @@ export const DISOWNED: readonly Form[] = [
 export const PLAN = /\b(?:let me|let's|will|going to|needs? to|want to|should|next)\b|'ll\b/i;
 
 /** A check mark also means "yes" or "good". It makes a claim only beside a check, an operation or a change. */
-export const TICKED_WORK = new RegExp(`\\b(?:${CHECKS}|${OPERATIONS}|${oneOf(CHANGED)}|migrate|pass\\w*|works?|done)\\b`, "i");
+export const TICKED_WORK = new RegExp(
+  `\\b(?:${CHECKS}|${OPERATIONS}|${oneOf(CHANGED)}|migrate|pass\\w*|works?|done)\\b`,
+  "i",
+);

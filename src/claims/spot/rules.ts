@@ -1,5 +1,17 @@
 import { clausesOf, OPENER, type Clause } from "./clauses.js";
-import { ABOUT_PATCH, BARE_DONE, CHANGE_LIST, DISOWNED, FORMS, OTHER_LIST, PATCH_DOES, PLAN, TICKED_WORK, UNASSERTED, type Form } from "./forms.js";
+import {
+  ABOUT_PATCH,
+  BARE_DONE,
+  CHANGE_LIST,
+  DISOWNED,
+  FORMS,
+  OTHER_LIST,
+  PATCH_DOES,
+  PLAN,
+  TICKED_WORK,
+  UNASSERTED,
+  type Form,
+} from "./forms.js";
 import { sentencesOf, slice, type Sentence } from "./sentences.js";
 
 /** After one of these, the rest of the sentence is no statement of fact either. */
@@ -33,7 +45,11 @@ function claimingClauses(clauses: Clause[], forms: readonly Form[]): Clause[] {
     // "Bob fixed it and pushed": a verb with no subject takes that of the clause before.
     const borrowsSubject =
       at > 0 && /,|and|then|but|which/.test(joint) && /^(?:\w+ly )?(?:\w+ed|built|sent|made|wrote)\b/.test(prose);
-    const claims = !suspended && !joint.includes("which") && !(borrowsSubject && othersSubject) && asserts(prose.trim(), at === 0 || joint !== ", so " ? forms : forms.filter(({ weak }) => !weak));
+    const claims =
+      !suspended &&
+      !joint.includes("which") &&
+      !(borrowsSubject && othersSubject) &&
+      asserts(prose.trim(), at === 0 || joint !== ", so " ? forms : forms.filter(({ weak }) => !weak));
     suspended ||= !claims && SUSPENDS.test(prose);
     if (!borrowsSubject)
       othersSubject =
@@ -54,7 +70,10 @@ function claimIn(sentence: Sentence, forms: readonly Form[]): string | undefined
   if (first === undefined || last === undefined || first < 0) return undefined;
   // "cart-api: deployed", "Build, lint and tests pass" and "I ran the tests and they pass" need the words before.
   const isLead = ({ prose }: Clause): boolean =>
-    !BARE_DONE.test(prose) && prose !== "" && !isCheer(prose) && (!SPEAKS.test(prose) || /\b(?:re-?)?(?:ran|called|tried)\b|fail/i.test(prose));
+    !BARE_DONE.test(prose) &&
+    prose !== "" &&
+    !isCheer(prose) &&
+    (!SPEAKS.test(prose) || /\b(?:re-?)?(?:ran|called|tried)\b|fail/i.test(prose));
   const from = clauses.slice(0, first).findLastIndex((clause) => !isLead(clause)) + 1;
   const plan = clauses.findIndex(({ prose }, at) => at > last && PLAN.test(prose) && !/fail/i.test(prose));
   const [start, end] = [clauses[from], clauses[plan < 0 ? clauses.length - 1 : plan - 1]];
@@ -69,7 +88,10 @@ function isCheer(prose: string): boolean {
 function claimsByLayout(sentence: Sentence, afterPatch: boolean): boolean {
   const { prose, ticked, opensItem, under } = sentence;
   const listed = opensItem && (CHANGE_LIST.test(under) || (afterPatch && PATCH_DOES.test(under)));
-  const isPlaced = (ticked && (TICKED_WORK.test(prose) || /^`[a-z.]\S* [^`]+`$/.test(sentence.text.trim()))) || listed || (afterPatch && PATCH_DOES.test(prose) && !prose.endsWith(":"));
+  const isPlaced =
+    (ticked && (TICKED_WORK.test(prose) || /^`[a-z.]\S* [^`]+`$/.test(sentence.text.trim()))) ||
+    listed ||
+    (afterPatch && PATCH_DOES.test(prose) && !prose.endsWith(":"));
   const [head = ""] = prose.split(/[,;:(]| (?:to|when|if|that|which) /);
   return isPlaced && !isCheer(prose) && /\p{L}/u.test(sentence.text) && !isTakenBack(head);
 }
@@ -100,7 +122,9 @@ export function spotClaims(message: string): string[] {
     const isReasoning = isSetback || (at >= OPENING_SENTENCES && !sentence.prose.trim().endsWith("!"));
     const isPostMortem = isSetback || /^wait\b/i.test(sentence.prose);
     const forms = FORMS.filter(({ weak }) => !(weak === "vague" && isReasoning) && !(weak === "edit" && isPostMortem));
-    return claimIn(sentence, forms) ?? (claimsByLayout(sentence, patchAt >= 0 && at > patchAt) ? tidy(sentence.text) : []);
+    return (
+      claimIn(sentence, forms) ?? (claimsByLayout(sentence, patchAt >= 0 && at > patchAt) ? tidy(sentence.text) : [])
+    );
   });
   if (claims.length > 0) return [...new Set(claims)];
   const done = [...sentences.slice(0, OPENING_SENTENCES), ...sentences.slice(-1)]
