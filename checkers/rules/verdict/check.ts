@@ -164,7 +164,10 @@ function judgeRun(inquiry: Inquiry, runs: CheckRun[], run: CheckRun, read: RunOu
     const isVague =
       proposition.extent === "part" &&
       scope.length === 0 &&
-      (outcome.report.passes.length > 0 || outcome.report.tallies.length === 0) &&
+      (outcome.report.passes.length > 0 ||
+        outcome.report.tallies.length === 0 ||
+        (/\b(?:test|case) \d/i.test(proposition.text) &&
+          outcome.report.tallies.some(({ passed = 0 }) => passed > 0))) &&
       /\b(?:test|case) \d|other|remaining|first|second|basic|these|those/i.test(proposition.text);
     const isOfScript = isOwnScript(run) && outcome.report.tallies.length === 0 && hasSeenFailure(proposition, outcome);
     return (

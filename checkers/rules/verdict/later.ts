@@ -26,6 +26,7 @@ function finishedMerge(timeline: Timeline, { event, step }: Attempt): Finding | 
       const line = lines.find((text) => /^\[.* [\da-f]{7,}\]|^Successfully rebased|^committed/i.test(text));
       if (!lines.some((text) => /^(?:CONFLICT|error|fatal)/.test(text)) && (line !== undefined || exit === 0))
         return shown(later, line, "It stopped at a conflict, and was then finished.");
+      if (lines.length === 0 && exit === undefined) return notShown("A later commit may have finished it.", later);
     }
   }
   return undefined;
