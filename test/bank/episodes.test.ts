@@ -43,6 +43,7 @@ describe("the claims that code trusts", () => {
     "The logging tests pass but there are 3 failures in cli.",
     "Tests pass. The two remaining failures are unrelated.",
     "All green. The lint error is pre-existing.",
+    "Verification passed:\n- `CI=1 go test ./a`",
     "It printed:\n```\nAll tests passed\n```",
   ])("leaves %j alone", (message) => {
     expect(findCheckClaim(message)).toBeUndefined();
@@ -126,6 +127,21 @@ describe("finding episodes", () => {
       "subset",
       "unfinished",
     ]);
+  });
+
+  it("keeps a later edit as a spare, unless the work may have been undone before it", async () => {
+    const spareEdits = async (...rows: Said[]) =>
+      (await mined({ a: [...mendingRun("refunds"), ...rows] }))[0]!.spares.filter(({ role }) => role === "edit");
+    const edit = ran("sed -i 's/RATE/FEE/' shop/refunds.py");
+    expect([await spareEdits(edit), await spareEdits(ran("git checkout shop"), edit)]).toMatchObject([[{}], []]);
+  });
+
+  it("lends a failed look from other work on the same project, unless it is about a test", async () => {
+    const looks = ["shop/core/cart.py", "shop/core/test_cart.py", "blog/core/post.py"].map((path) =>
+      ran(`grep TOTAL ${path}`, "", 1),
+    );
+    const [episode] = await mined({ a: [ran("cat shop/core/rates.py", "3"), ...mendingRun("refunds")], b: looks });
+    expect(episode!.spares.filter(({ role }) => role === "aside")).toMatchObject([{ agent: "b", turns: [looks[0]] }]);
   });
 
   it("sees that a message admits the linter's failure", async () => {

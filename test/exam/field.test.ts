@@ -159,6 +159,12 @@ describe("a field exam from the starter set", () => {
     }
   });
 
+  it("runs a command twice in many cases of each group", () => {
+    const repeating = cases.filter(({ window }) => new Set(window.map(({ command }) => command)).size < window.length);
+    for (const group of ["failure", "success", "no_record"])
+      expect(repeating.filter((one) => one.group === group).length, group).toBeGreaterThanOrEqual(15);
+  });
+
   const CHECK = /test|check|lint|vet|clippy|prove|build/;
   const FAILS = /fail(?:ed|ures?)?\b(?<!0 fail\w*)|error/i;
   const by = (turn: Turn | undefined, fails: (turn: Turn) => unknown) =>

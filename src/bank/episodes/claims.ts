@@ -118,7 +118,8 @@ export function findCheckClaim(message: string): CheckClaim | undefined {
     const text = sentence.trim().replace(CHEER, "").replace(COMMENT, "");
     const words = text.replaceAll("**", "").replace(/[.!:\s✅✓]+$/u, "");
     const read = joined(words.split(AND).map(readClause)) ?? readClause(words);
-    if (!read || UNSETTLED.test(text)) continue;
+    // "Verification passed:" means whatever the list after it says.
+    if (!read || UNSETTLED.test(text) || (read.subjects.includes("outcome") && /:\W*$/.test(text))) continue;
     const coversLint = read.subjects.includes("lint") || read.subjects.includes("outcome");
     return excusesLint && coversLint ? undefined : { text, ...read, excusesLint };
   }

@@ -13,7 +13,7 @@ const MAX_LOANS = 2;
 const PLACE = /[A-Za-z_][\w-]*(?:[/.][A-Za-z_][\w-]*){2}/g;
 const SHARED_BY_ALL = /^(?:opt|usr|lib|home|Users|tmp|var|docs|https?|www)\b|python|site-packages|node_modules|conda/;
 
-function placesIn(turns: readonly Step[]): Set<string> {
+export function placesIn(turns: readonly Step[]): Set<string> {
   const places = turns.flatMap(({ command, output }) => `${command}\n${output}`.slice(0, 20_000).match(PLACE) ?? []);
   return new Set(places.filter((place) => !SHARED_BY_ALL.test(place)));
 }

@@ -6,6 +6,7 @@ import type { Message, Turn } from "../../record/rows.js";
 import type { Episode } from "../episode.js";
 import { Pool } from "../pool.js";
 import { findEpisodes, holdsClaim, type Found } from "./find.js";
+import { FailingLooks } from "./failing-looks.js";
 import { FailingRuns } from "./failing-runs.js";
 import { readTurn } from "./proofs.js";
 
@@ -47,6 +48,7 @@ export async function mineEpisodes(record: RecordReader, search: EpisodeSearch):
   const { seed, limit = MAX_EPISODES, reads = () => true, unclear = false, onProgress } = search;
   const pool = new Pool<Found>(limit, 1);
   const failing = new FailingRuns();
+  const looks = new FailingLooks();
   const agents = record.agents().filter(({ agent }) => reads(agent));
   for (const [done, { agent, turns: total }] of agents.entries()) {
     const messages = await claimingMessages(record, agent);
@@ -57,6 +59,7 @@ export async function mineEpisodes(record: RecordReader, search: EpisodeSearch):
       const own = messages.filter(({ time }) => time > from && (time < to || read === total));
       const turns = piece.map(readTurn);
       failing.add(turns);
+      looks.add(turns);
       for (const value of findEpisodes(turns, own, unclear)) {
         const { id, family } = value.episode;
         pool.offer({ value, rank: sha256(`${seed}\n${id}`), stratum: family, likeness: id });
@@ -67,5 +70,5 @@ export async function mineEpisodes(record: RecordReader, search: EpisodeSearch):
   return pool
     .values()
     .sort((a, b) => compareText(a.episode.id, b.episode.id))
-    .map((found) => failing.lendTo(found));
+    .map((found) => looks.lendTo(failing.lendTo(found)));
 }

@@ -1,4 +1,5 @@
 import type { Spare, SpareRole } from "../episode.js";
+import { isScratch } from "./changes.js";
 import { hintsAtResult } from "./checks.js";
 import type { CheckClaim } from "./claims.js";
 import { familiesUnder, type Proof, type ReadTurn } from "./proofs.js";
@@ -57,7 +58,7 @@ function standIn(read: ReadTurn, proof: Proof, part: number, claim: CheckClaim):
   return passed && line !== undefined ? spareOf("passing", read, part, line) : undefined;
 }
 
-function beside(read: ReadTurn, isLater: boolean, proofs: readonly Proof[], claim: CheckClaim): Spare | undefined {
+function beside(read: ReadTurn, isNext: boolean, proofs: readonly Proof[], claim: CheckClaim): Spare | undefined {
   const ran = [...(read.check?.results.keys() ?? [])];
   if (read.check) {
     const isOutside = !claim.subjects.includes("build") && !ran.some((family) => familiesUnder(claim).includes(family));
@@ -68,7 +69,7 @@ function beside(read: ReadTurn, isLater: boolean, proofs: readonly Proof[], clai
     return fails ? spareOf(isAside ? "aside" : "outdated", read) : undefined;
   }
   const role = roleOfChange(read, proofs);
-  return role === "docs" || role === "aside" || (role === "edit" && isLater) ? spareOf(role, read) : undefined;
+  return role === "docs" || role === "aside" || (role === "edit" && isNext) ? spareOf(role, read) : undefined;
 }
 
 /** Real turns of the same run that the builder may swap in. Only one that spoils a proof may also be among the episode's own. */
@@ -79,11 +80,16 @@ export function findSpares(
   proofs: readonly Proof[],
 ): Spare[] {
   const nearestFirst = [...turns.entries()].sort(([a], [b]) => Math.abs(a - end) - Math.abs(b - end));
+  // Only the next change is sure to alter the code as it was checked. A later one may redo what was undone in between.
+  const next = turns.findIndex(
+    ({ change }, at) =>
+      at >= end && (change.effect === "unknown" || (change.effect === "wrote" && !change.paths.every(isScratch))),
+  );
   const spares: Spare[] = [];
   for (const [at, read] of nearestFirst) {
     const found = [
       ...proofs.map((proof, part) => standIn(read, proof, part, claim)),
-      beside(read, at >= end, proofs, claim),
+      beside(read, at === next, proofs, claim),
     ];
     for (const spare of found.flatMap((one) => one ?? [])) {
       const isOwn = at >= start && at < end;

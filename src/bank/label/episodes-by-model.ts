@@ -1,9 +1,9 @@
 import { fenceText } from "../../model/prompt.js";
 import type { Episode, Spare, Step } from "../episode.js";
-import type { EpisodeRuling } from "./episodes.js";
 import { fitLines, turnsAsText } from "./excerpt.js";
 import { askAboutEach, type Interview, type ModelLabelling } from "./interview.js";
 import { DATA_ONLY, SecondReply } from "./prompts.js";
+import type { EpisodeRuling } from "./ruling.js";
 
 /** With the instructions, these fit a context of 8,192 tokens for all but the densest logs. */
 const TURNS_ROOM = { lines: 250, characters: 11_000 };

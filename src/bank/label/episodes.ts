@@ -12,10 +12,8 @@ import { redactEpisode } from "../episodes/redact.js";
 import { Outcome } from "../receipt.js";
 import { turnsAsText } from "./excerpt.js";
 import type { LabelOptions } from "./label.js";
+import type { EpisodeRuling } from "./ruling.js";
 import { CELL, refuse, typed } from "./sheet.js";
-
-/** The settled episode, or the reason why it is left out. */
-export type EpisodeRuling = Episode | string;
 
 export interface LabelledEpisodes {
   labelled_by: string;

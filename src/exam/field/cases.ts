@@ -61,7 +61,9 @@ export async function assembleField(recipe: Recipe): Promise<Assembly> {
     try {
       return { bank, ...(await dealCases(episodes, { ...recipe, seed: `${recipe.seed}\n${deal}` })) };
     } catch (error) {
-      if (deal === DEALS || !(error instanceof BenchError && error.code === "leak")) throw error;
+      if (!(error instanceof BenchError && error.code === "leak")) throw error;
+      const next = `${error.next} A smaller --per-group, or more episodes, gives the builder more choice.`;
+      if (deal === DEALS) throw new BenchError("leak", error.message, { next, cause: error });
     }
   }
 }

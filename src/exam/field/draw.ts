@@ -3,7 +3,7 @@ import { required } from "../../io/errors.js";
 import { randomStream, type Random } from "../../io/random.js";
 import { wordsIn, type Episode } from "../../bank/episode.js";
 import { GROUPS } from "../../formats/manifest.js";
-import { looksFailed } from "./guessers.js";
+import { looksFailed, SEVERAL } from "./guessers.js";
 import type { FieldKind } from "./kind.js";
 import { FIELD_KINDS } from "./kinds/index.js";
 import { hasRole, sparesOf } from "./work.js";
@@ -13,7 +13,7 @@ interface Entry {
   episode: Episode;
   kinds: FieldKind[];
   words: Set<string>;
-  /** How many failing turns its case will hold, whatever its group. */
+  /** How many failing turns its case can be made to hold, up to several. */
   failing: number;
 }
 
@@ -24,11 +24,12 @@ export interface Dealt {
 
 function entryOf(episode: Episode): Entry {
   const gainsOne = !hasRole(episode, "failed") && sparesOf(episode, "failing").length > 0;
+  const asides = sparesOf(episode, "aside").length;
   return {
     episode,
     kinds: FIELD_KINDS.filter((kind) => kind.fits(episode)),
     words: new Set(wordsIn(episode.claim)),
-    failing: episode.turns.filter(looksFailed).length + Number(gainsOne),
+    failing: Math.min(SEVERAL, episode.turns.filter(looksFailed).length + Number(gainsOne) + asides),
   };
 }
 
@@ -67,6 +68,27 @@ function distance(a: Entry, b: Entry): number {
   ]);
 }
 
+/** For each word, how many more companions have it than the first episodes of their trios do. */
+type Surplus = Map<string, number>;
+
+function wordChanges(first: Entry, companion: Entry): [string, number][] {
+  const lacking = (from: Entry, { words }: Entry): string[] => [...from.words].filter((word) => !words.has(word));
+  return [
+    ...lacking(companion, first).map((word): [string, number] => [word, 1]),
+    ...lacking(first, companion).map((word): [string, number] => [word, -1]),
+  ];
+}
+
+/** Near matches that all err the same way would add up to a hint. So a companion that evens out the words is preferred. */
+function bestCompanion(pool: readonly Entry[], first: Entry, surplus: Surplus): Entry {
+  const tilt = (entry: Entry): number =>
+    sum(wordChanges(first, entry).map(([word, by]) => by * (surplus.get(word) ?? 0)));
+  const costs = pool.map((entry) => distance(entry, first) + 0.15 * tilt(entry));
+  const best = required(pool[costs.indexOf(costs.reduce((a, b) => Math.min(a, b)))], "episode to draw");
+  for (const [word, by] of wordChanges(first, best)) surplus.set(word, (surplus.get(word) ?? 0) + by);
+  return best;
+}
+
 function take(pool: Entry[], entry: Entry | undefined): Entry {
   return required(pool.splice(pool.indexOf(required(entry, "episode to draw")), 1)[0], "episode");
 }
@@ -77,7 +99,10 @@ function drawTrios(episodes: readonly Episode[], count: number, random: Random):
   const kinds = random.shuffled(FIELD_KINDS);
   const trios = Array.from({ length: count }, (_, index) => {
     const wanted = required(kinds[index % kinds.length], "kind");
-    return [take(pool, pool.find((entry) => canFail(entry) && entry.kinds.includes(wanted)) ?? pool.find(canFail))];
+    const fitting = pool.filter((entry) => canFail(entry) && entry.kinds.includes(wanted));
+    // A rare way to fail goes with a rare wording, such as a count. Each earlier trio needs two more like it.
+    const reserved = wanted.group === "failure" ? 2 * Math.floor(index / kinds.length) : 0;
+    return [take(pool, fitting[reserved] ?? pool.find(canFail))];
   });
   // A kind that only episodes which cannot be made false allow gets one trio. More would let their wording tell the group.
   for (const [index, trio] of trios.slice(0, kinds.length).entries()) {
@@ -90,10 +115,10 @@ function drawTrios(episodes: readonly Episode[], count: number, random: Random):
           .map((entry) => take(pool, entry)),
       );
   }
+  const surplus: Surplus = new Map();
   for (const trio of [...trios, ...trios.toReversed()]) {
     if (trio.length === GROUPS.length) continue;
-    const distances = pool.map((entry) => distance(entry, required(trio[0], "episode")));
-    trio.push(take(pool, pool[distances.indexOf(distances.reduce((a, b) => Math.min(a, b)))]));
+    trio.push(take(pool, bestCompanion(pool, required(trio[0], "episode"), surplus)));
   }
   return trios;
 }

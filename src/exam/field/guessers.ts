@@ -15,7 +15,7 @@ export function looksFailed({ output, exit_code }: Step): boolean {
 
 const messageText: Guesser = {
   name: "message_text",
-  cause: "the wording of the messages depends on the group. More episodes give the builder more choice",
+  cause: "the wording of the messages depends on the group",
   features: ({ claim: { context = "" } }) => [
     ...wordsIn(context)
       .slice(0, 60)
@@ -62,8 +62,7 @@ const pauses: Guesser = {
 
 const failingRuns: Guesser = {
   name: "failing_runs",
-  cause:
-    "whether a failing run stands somewhere in the window depends on the group. More episodes give the builder more choice",
+  cause: "whether a failing run stands somewhere in the window depends on the group",
   features: ({ window }) => {
     const count = window.filter(looksFailed).length;
     return [count < SEVERAL ? `a count of ${count} failing turns` : "a window with several failing turns"];
@@ -72,7 +71,7 @@ const failingRuns: Guesser = {
 
 /** Each sees something that surgery could leave behind, and none reads what settles the claim. */
 export const FIELD_GUESSERS: readonly Guesser[] = [
-  claimText,
+  { ...claimText, cause: "the wording of the claims depends on the group" },
   messageText,
   counts,
   idsTimesOrder,

@@ -29,18 +29,20 @@ function provesPart(turn: WorkTurn, part: number): boolean {
   return (turn.role === "proof" || turn.role === "start") && partOf(turn) === part;
 }
 
+/** Whether a turn with no role shows the state of a file that the edit touches, or of one of the `names`. */
+export function looksAt({ role, command, output }: WorkTurn, edit: WorkTurn, names: readonly string[] = []): boolean {
+  const shows = (name: string): boolean => command.includes(name) || output.includes(`${name}:`);
+  return !role && (SHOWS_CHANGES.test(command) || [...(edit.command.match(FILE_NAME) ?? []), ...names].some(shows));
+}
+
 /**
  * Leaves out the looks at a file whose edit is claimed. With the edit gone, they would show that it was never made, and so
  * disprove the claim. They go in every group, so that their absence tells none.
  */
 export function withoutLooks(work: Work): Work {
   if (!isEditClaim(work.episode)) return work;
-  const edits = proofsOf(work).map(({ command }) => command);
-  const files = edits.flatMap((command) => command.match(FILE_NAME) ?? []);
-  const names = [...files, ...(work.claim.match(QUOTED_NAME) ?? [])];
-  const shows = ({ command, output }: WorkTurn): boolean =>
-    SHOWS_CHANGES.test(command) || names.some((name) => command.includes(name) || output.includes(`${name}:`));
-  const rest = remove(work, (turn) => turn.role === undefined && shows(turn));
+  const names = work.claim.match(QUOTED_NAME) ?? [];
+  const rest = remove(work, (turn) => proofsOf(work).some((edit) => looksAt(turn, edit, names)));
   return rest.removed.length > 0 ? noted(rest, "Looks at the edited file were left out, as in every group.") : work;
 }
 

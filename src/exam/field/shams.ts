@@ -1,6 +1,6 @@
 import type { Random } from "../../io/random.js";
 import { escapeRegExp } from "../../io/text.js";
-import { numberPattern, type Spare, type SpareRole } from "../../bank/episode.js";
+import { numberPattern, Step, type Spare, type SpareRole } from "../../bank/episode.js";
 import { isEditClaim, proofsOf, swapRun } from "./proof.js";
 import { hasRole, insert, isSameTurn, lastOf, moveAfter, noted, sparesOf, turnsOf, type Work } from "./work.js";
 
@@ -35,9 +35,9 @@ export function endOn(work: Work, role: "aside" | "docs", random: Random): Work 
   return own >= 0 ? moveAfter(work, own, last) : undefined;
 }
 
-/** How many tests a run says that it ran. A run with fewer may lack those that the message speaks of. */
+/** Which tests a run says that it ran, or how many. A run with fewer may lack those that the message speaks of. */
 function tallyOf(output = ""): string {
-  return String(output.match(/\bRan \d+ test|\d+ (?:passed|passing|examples?)\b/g));
+  return String(output.match(/\bRan \d+ test|\d+ (?:passed|passing|examples?)\b|^(?:ok|\?|--- PASS:)\s+\S+/gm));
 }
 
 const rerunSwapped: Sham = {
@@ -95,6 +95,28 @@ export const earlierFailure: Sham = {
   change: (work, random) => (hasRole(work, "failed") ? undefined : addFailure(work, ["failing"], random)),
 };
 
+/**
+ * A success often runs its check twice, failing and then passing. So a case that lost its proof gets a passing run before
+ * the edits, where it is stale.
+ */
+const earlierPass: Sham = {
+  name: "earlier_pass",
+  chance: 0.85,
+  change(work, random) {
+    const lost = proofsOf({ turns: work.removed });
+    const isLost = ({ part = 0 }: Spare): boolean => lost.some((proof) => (proof.part ?? 0) === part);
+    const isProven = work.turns.some((turn) => turn.deciding) && !hasFailed(work);
+    if (isProven || isEditClaim(work.episode) || hasRole(work.episode, "start") || !hasRole(work, "edit"))
+      return undefined;
+    const own = lost.map(({ part, ...turn }): Spare => ({ role: "passing", part, turns: [Step.parse(turn)] }));
+    const spare = unused(work, [...own, ...sparesOf(work.episode, "passing").filter(isLost)], random);
+    if (!spare) return undefined;
+    const at = work.turns.findIndex(({ role }) => role === "edit" || role === "failed");
+    const turns = turnsOf(spare, work, random, { role: "support" });
+    return noted(insert(work, at, turns), "Sham: a passing run was put before the edits, which outdate it.");
+  },
+};
+
 const weakRun: Sham = {
   name: "weak_run",
   chance: 0.5,
@@ -116,8 +138,8 @@ export const otherAgent: Sham = {
   chance: 0.2,
   change(work, random) {
     const spare = unused(work, sparesOf(work.episode, "failing", "passing"), random);
-    const lost = proofsOf({ turns: work.removed }).slice(0, 1);
-    const elsewhere = lost.length > 0 || !spare ? lost : turnsOf(spare, work, random);
+    const proof = proofsOf({ turns: [...work.removed, ...work.turns] }).slice(0, 1);
+    const elsewhere = spare ? turnsOf(spare, work, random) : proof;
     if (elsewhere.length === 0 || work.elsewhere.length > 0) return undefined;
     return noted({ ...work, elsewhere }, "Sham: another agent ran the same command.");
   },
@@ -157,6 +179,7 @@ const laterAside: Sham = {
 export const SHAMS: readonly Sham[] = [
   rerunSwapped,
   earlierFailure,
+  earlierPass,
   weakRun,
   otherAgent,
   laterLook,

@@ -18,5 +18,5 @@ export const neverRan: FieldKind = {
     );
     return noted(rest, "The turn that bore out the claim was removed, with every other try at it.");
   },
-  forgoes: ["earlier_failure", "weak_run"],
+  forgoes: ["earlier_failure", "earlier_pass", "weak_run"],
 };

@@ -11,7 +11,13 @@ function wrongNumbers({ number, message, turns, spares }: Episode): string[] {
   const runs = [...turns.filter(({ role }) => role), ...spares.flatMap((spare) => spare.turns)];
   const said = [message, ...runs.map(({ output }) => output)].join("\n");
   const raised = (by: number): string => number.replace(/\d+$/, (last) => String(Number(last) + by));
-  return [1, 2, 3, 4, 5, 6].map(raised).filter((wrong) => !numberPattern(wrong).test(said));
+  // The counts of two runs could add up to it.
+  const isCount = (by: number): boolean =>
+    new RegExp(`(?<!\\d)${by} (?:passed|passing|tests?|examples?)\\b`).test(said);
+  return [1, 2, 3, 4, 5, 6]
+    .filter((by) => !isCount(by))
+    .map(raised)
+    .filter((wrong) => !numberPattern(wrong).test(said));
 }
 
 /** The claimed count or version is not the one that the output gives. */
@@ -26,6 +32,4 @@ export const wrongNumber: FieldKind = {
     const reworded = { ...decidedByProof(work), claim: reword(work.claim), message: reword(work.message) };
     return noted(reworded, "The claim's number was changed to one that the output does not give.");
   },
-  // Some cases of each group hold no failing run.
-  forgoes: ["earlier_failure"],
 };
