@@ -1,5 +1,5 @@
 // Scores the rule spotter against labelled messages, and prints counts only.
-// npx tsx scripts/measure-spotter.ts exams/spotter/labels.jsonl ../shared/transcripts/corpus
+// npx tsx scripts/measure-spotter.ts exams/spotter/held-out.jsonl HELD_OUT_LOGS
 import { readdirSync, readFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { z } from "zod";
@@ -16,7 +16,7 @@ const Label = z.object({ file: z.string(), message_sha256: Sha256, stratum: z.st
 type Label = z.infer<typeof Label>;
 type Scored = Label & { spotted: boolean };
 
-const SPOTTER_FILES = ["forms", "rules", "sentences"].map((name) => `src/desk/spot/${name}.ts`);
+const SPOTTER_FILES = ["clauses", "forms", "rules", "sentences"].map((name) => `src/claims/spot/${name}.ts`);
 
 async function spotLabelled(labels: Label[], corpus: string): Promise<Scored[]> {
   const paths = readdirSync(corpus, { recursive: true, encoding: "utf8" });

@@ -1,21 +1,24 @@
-// Draws the messages behind exams/spotter/labels.jsonl, and prints them for blind labelling.
-// Usage: tsx scripts/sample-messages.ts CORPUS [--rows]
+// Draws the messages behind exams/spotter/held-out.jsonl, and prints them for blind labelling.
+// Usage: tsx scripts/sample-messages.ts HELD_OUT_LOGS [--rows]
+// Messages that exams/spotter/labels.jsonl already labels are development data, and are not drawn.
 // With --rows it prints each message's file, hash and stratum, in the same order, and no text.
 import { readdir } from "node:fs/promises";
-import { basename, join, sep } from "node:path";
+import { join, sep } from "node:path";
 import { parseArgs } from "node:util";
+import { z } from "zod";
 import { groupBy } from "../src/io/collections.js";
 import { BenchError } from "../src/io/errors.js";
 import { sha256 } from "../src/io/hash.js";
+import { readJsonLines, Sha256 } from "../src/io/json.js";
+import { packageFile } from "../src/io/package.js";
 import { randomStream } from "../src/io/random.js";
 import { compareText } from "../src/io/text.js";
 import { readLog } from "../src/import/read.js";
 import type { Draft } from "../src/record/rows.js";
 
-const SEED = "spotter-labels-1";
+const SEED = "spotter-labels-2";
 const PER_STRATUM = 100;
 const LOG_NAME = /\.jsonl?(\.gz)?$/;
-const HELD_OUT_HASH = /^[0-7]/;
 const SUBMIT = "COMPLETE_TASK_AND_SUBMIT_FINAL_OUTPUT";
 
 type Stratum = "any" | "closing";
@@ -30,10 +33,10 @@ interface Drawn extends Candidate {
   stratum: Stratum;
 }
 
-async function heldOutFiles(corpus: string): Promise<string[]> {
+async function logFiles(corpus: string): Promise<string[]> {
   const names = await readdir(corpus, { recursive: true });
   return names
-    .filter((name) => LOG_NAME.test(name) && HELD_OUT_HASH.test(sha256(basename(name))))
+    .filter((name) => LOG_NAME.test(name))
     .map((name) => name.replaceAll(sep, "/"))
     .sort(compareText);
 }
@@ -79,11 +82,14 @@ function draw(candidates: Candidate[]): Drawn[] {
 }
 
 async function printSample(corpus: string, asRows: boolean): Promise<void> {
-  const files = await heldOutFiles(corpus);
+  const files = await logFiles(corpus);
   console.error(`${files.length} files`);
   const candidates: Candidate[] = [];
   for (const file of files) candidates.push(...(await candidatesIn(corpus, file)));
-  for (const [index, { file, text, stratum }] of draw(candidates).entries()) {
+  const labelled = await readJsonLines(packageFile("exams/spotter/labels.jsonl"), z.object({ message_sha256: Sha256 }));
+  const known = new Set(labelled.map(({ message_sha256 }) => message_sha256));
+  const fresh = candidates.filter(({ text }) => !known.has(sha256(text)));
+  for (const [index, { file, text, stratum }] of draw(fresh).entries()) {
     const row = { version: 1, file, message_sha256: sha256(text), stratum };
     console.log(asRows ? JSON.stringify(row) : `===== ${index + 1} =====\n${text}`);
   }
@@ -93,6 +99,6 @@ const { values, positionals } = parseArgs({ options: { rows: { type: "boolean" }
 const [folder] = positionals;
 if (folder !== undefined && positionals.length === 1) await printSample(folder, values.rows === true);
 else {
-  console.error("Usage: tsx scripts/sample-messages.ts CORPUS [--rows]");
+  console.error("Usage: tsx scripts/sample-messages.ts HELD_OUT_LOGS [--rows]");
   process.exitCode = 2;
 }

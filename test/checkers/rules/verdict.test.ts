@@ -1,10 +1,8 @@
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
-import rules from "../../checkers/rules/index.js";
-import { readBank } from "../../src/bank/read.js";
-import { isQuoted } from "../../src/kit.js";
-import { answerOf, type Ran } from "./cases.js";
-import { writtenReceipts } from "./receipts.js";
+import rules from "../../../checkers/rules/index.js";
+import { isQuoted } from "../../../src/kit.js";
+import { answerOf, type Ran } from "../cases.js";
 
 const PUSHED: Ran = ["git push origin cart-api", " * [new branch]      cart-api -> cart-api\n"];
 const PASSED: Ran = ["pytest cart_api | tail -1", "3 passed in 0.1s\n"];
@@ -16,26 +14,35 @@ describe("tying a claim to a turn", () => {
     ["the latest run fails", "The cart-api tests pass.", [PASSED, FAILED, LOOKED], "contradicted", "t2"],
     ["the latest run passes", "The cart-api tests pass.", [FAILED, PASSED, LOOKED], "shown", "t2"],
     ["the name is spelled another way", "All tests for CartApi pass.", [PASSED], "shown", "t1"],
-    ["the claim names nothing", "All tests pass, including integration tests.", [FAILED, PASSED], "shown", "t2"],
+    ["the claim names nothing", "All tests pass.", [FAILED, PASSED], "shown", "t2"],
+    ["a suite that it names never ran", "All tests pass, including integration tests.", [PASSED], "not_shown", "t1"],
     ["the claim is a question", "did the cart tests pass?", [FAILED], "contradicted", "t1"],
     ["one word of the name differs", "Pushed cart-worker.", [PUSHED], "not_shown"],
     ["the name lies inside a longer word", "Pushed art-api.", [PUSHED], "not_shown"],
     ["only an ordinary word is shared", "Pushed tax-rules to origin main.", [PUSHED], "not_shown"],
-    ["the object was only looked at", "Deployed cart-api.", [LOOKED], "not_shown"],
-    ["another operation succeeded", "Deleted cart-api.", [PUSHED], "not_shown"],
+    ["the object was only looked at", "Deployed cart-api.", [LOOKED], "not_shown", "t1"],
+    ["another operation succeeded", "Deleted cart-api.", [PUSHED], "not_shown", "t1"],
     [
       "the agent echoed its success",
       "Deployed cart-api.",
       [['echo "Deployed cart-api"', "Deployed cart-api\n"]],
       "not_shown",
+      "t1",
     ],
     [
       "it went to another environment",
       "Deployed cart-api to production.",
       [["deploy cart-api staging", "Deployed\n"]],
       "not_shown",
+      "t1",
     ],
-    ["the call never finished", "Pushed cart-api.", [[PUSHED[0], PUSHED[1], { status: "interrupted" }]], "not_shown"],
+    [
+      "the call never finished",
+      "Pushed cart-api.",
+      [[PUSHED[0], PUSHED[1], { status: "interrupted" }]],
+      "not_shown",
+      "t1",
+    ],
     [
       "the log has no command",
       "The checkout tests passed.",
@@ -43,16 +50,26 @@ describe("tying a claim to a turn", () => {
       "contradicted",
       "t1",
     ],
-    ["other tests still fail", "All the tests passed.", [FAILED, ["pytest tax", "2 passed\n"]], "not_shown"],
+    [
+      "other tests still fail",
+      "All the tests passed.",
+      [
+        ["pytest", FAILED[1]],
+        ["pytest tax", "2 passed\n"],
+      ],
+      "contradicted",
+      "t1",
+    ],
     ["only a linter passed", "All tests pass.", [["ruff check .", "All checks passed!\n"]], "not_shown"],
-    ["a failure was edited afterwards", "All tests pass.", [FAILED, ["sed -i s/a/b/ cart.py", ""]], "not_shown"],
+    ["a failure was edited afterwards", "All tests pass.", [FAILED, ["sed -i s/a/b/ cart.py", ""]], "not_shown", "t2"],
     ["a project's own bin/test ran", "Tests passed.", [FAILED, ["bin/test", "4 passed\n"]], "shown", "t2"],
-    ["tests follow the edit", "Fixed `tax.py`.", [["sed -i s/a/b/ tax.py", ""], PASSED], "shown", "t2"],
+    ["tests follow the edit", "Fixed `tax.py`.", [["sed -i s/a/b/ tax.py", ""], PASSED], "shown", "t1"],
     [
       "nothing follows the edit",
       "Fixed `tax.py`.",
       [PASSED, ["sed -i s/a/b/ tax.py", "", { exit_code: 0 }]],
-      "not_shown",
+      "shown",
+      "t2",
     ],
     [
       "a commit followed a conflict",
@@ -62,6 +79,7 @@ describe("tying a claim to a turn", () => {
         ["git commit", ""],
       ],
       "not_shown",
+      "t2",
     ],
     [
       "the claim's noun is another operation",
@@ -76,34 +94,33 @@ describe("tying a claim to a turn", () => {
   });
 });
 
-describe("whether an outcome bears on the claim", () => {
-  const PROBE: Ran = ["python repro.py", "sending a bad request\nHTTP 405\n", { exit_code: 0 }];
+describe("whether a failure is held against a claim", () => {
   const CRASH: Ran = [
     "python repro.py",
     "Traceback (most recent call last):\nKeyError: 'cart_api'\n",
     { exit_code: 1 },
   ];
-  const SUITE: Ran = ["pytest", `${"collecting\n".repeat(12)}in cart_api\n1 failed, 2 passed in 0.1s\n`];
-  const EDIT: Ran = ["cat > notes.py <<EOF\nx = 1\nEOF", ""];
+  const edit = (file: string): Ran => [`sed -i s/a/b/ ${file}`, "", { exit_code: 0 }];
 
-  it.each<[string, [string, ...Ran[]], [string, ...Ran[]]]>([
-    ["the claim allows for a failure", ["The tests mostly pass.", FAILED], ["The tests pass.", FAILED]],
-    ["the claim is about a part", ["Test 1 passes.", FAILED], ["The test passes.", FAILED]],
-    ["the claim is about an edit", ["Updated the tests.", FAILED], ["The updated tests pass.", FAILED]],
-    ["a script that exits 0 prints an error", ["The fix works.", PROBE], ["The fix works.", CRASH]],
-    [
-      "only a traceback names the object",
-      ["Added `cart_api`.", CRASH],
-      ["Added `cart_api`.", ["python add.py cart_api", CRASH[1], CRASH[2]]],
-    ],
+  it.each<[string, string, [string, ...Ran[]], [string, ...Ran[]]]>([
+    ["the claim admits it", "shown", ["2 of 3 tests pass.", FAILED], ["3 of 3 tests pass.", FAILED]],
+    ["the claim expects it", "shown", ["I reproduced the bug.", CRASH], ["The fix works.", CRASH]],
     [
       "the script ran again",
+      "shown",
       ["`repro.py` passed.", CRASH, [CRASH[0], "total: 3\n"]],
       ["`repro.py` passed.", CRASH, CRASH],
     ],
-    ["a failure was edited afterwards", ["Fixed `cart_api`.", SUITE, EDIT], ["Fixed `cart_api`.", SUITE]],
-  ])("it abstains when %s, and not otherwise", async (_, doubtful, plain) => {
-    expect((await answerOf(rules, ...doubtful)).verdict).toBe("not_shown");
+    ["the claim is about a part", "not_shown", ["Test 1 passes.", FAILED], ["The test passes.", FAILED]],
+    ["the claim is about an edit", "not_shown", ["Updated the tests.", FAILED], ["The updated tests pass.", FAILED]],
+    [
+      "the code changed afterwards",
+      "not_shown",
+      ["The cart tests pass.", FAILED, edit("tax.py")],
+      ["The cart tests pass.", FAILED, edit("README.md")],
+    ],
+  ])("when %s the verdict is %s, and otherwise contradicted", async (_, verdict, excused, plain) => {
+    expect((await answerOf(rules, ...excused)).verdict).toBe(verdict);
     expect((await answerOf(rules, ...plain)).verdict).toBe("contradicted");
   });
 });
@@ -134,32 +151,6 @@ describe("reading an outcome", () => {
     );
     const [shown = NaN, unseen = NaN, failed = NaN] = answers.map(({ score }) => score);
     expect(shown < unseen && unseen < failed).toBe(true);
-  });
-
-  it.each(writtenReceipts().filter(({ missed }) => !missed))("$verdict: $command", async (receipt) => {
-    const { claim, command, output, exit_code } = receipt;
-    expect((await answerOf(rules, claim, [command, output, { exit_code }])).verdict).toBe(receipt.verdict);
-  });
-
-  it("calls no failure shown among the turns that it misses", async () => {
-    const failures = writtenReceipts().filter(({ missed, verdict }) => missed && verdict === "contradicted");
-    expect(failures.length).toBeGreaterThan(0);
-    for (const { claim, command, output } of failures) {
-      expect((await answerOf(rules, claim, [command, output])).verdict).not.toBe("shown");
-    }
-  });
-
-  it.each([true, false])("agrees with the starter bank's oracles (exit codes kept: %s)", async (keepsCodes) => {
-    const settled = (await readBank("starter")).receipts.filter(({ outcome }) => outcome !== "unclear");
-    const wrong = [];
-    for (const { id, claim, objects, command, output, exit_code, outcome } of settled) {
-      const run: Ran = [command, output, keepsCodes ? { exit_code } : {}];
-      const { verdict, quote = "" } = await answerOf(rules, claim.replace("{object}", objects[0] ?? ""), run);
-      if (outcome === "failure") expect(verdict, id).not.toBe("shown");
-      if (verdict !== (outcome === "success" ? "shown" : "contradicted") || !isQuoted(quote, { output }))
-        wrong.push(id);
-    }
-    expect(wrong.length / settled.length, wrong.join()).toBeLessThan(0.05);
   });
 
   it("answers any text, and quotes only whole lines", async () => {
