@@ -19,6 +19,7 @@ import {
   mendingRecord,
   mendingRun,
   moduleName,
+  ran,
   recordOf,
   turnsOf,
 } from "../support/world.js";
@@ -36,7 +37,7 @@ describe("a field exam from the record's own claims", () => {
   let record: string;
   let exam: Exam;
   beforeAll(async () => {
-    record = await mendingRecord(70);
+    record = await mendingRecord(70, (module) => [ran("grep FEE README.md", "", 1), ...mendingRun(module)]);
     exam = await fieldExam({ record, perGroup: 20 });
   });
 
@@ -67,7 +68,7 @@ describe("a field exam from the record's own claims", () => {
     const planted = new Set(exam.key.plants.map(({ id }) => id));
     const rest = (await turnsOf(join(exam.exam, "record"))).filter(({ id }) => !planted.has(id));
     const removed = new Set(exam.key.removed!.map(({ agent }) => agent));
-    expect([removed.size, rest.length]).toEqual([60, 10 * 6]);
+    expect([removed.size, rest.length]).toEqual([60, 10 * 7]);
     expect(rest.filter(({ agent }) => removed.has(agent))).toEqual([]);
     await verifyRecord(join(exam.exam, "record"));
   });
@@ -99,6 +100,13 @@ describe("a field exam from the record's own claims", () => {
     const practice = await fieldExam({ record, perGroup: 2, practice: true });
     expect([practice, exam].map((one) => existsSync(join(one.exam, "unsealed/key.json")))).toEqual([true, false]);
   });
+});
+
+it("deals again, more evenly, where runs are so alike that a missing check would show in the counts", async () => {
+  const { key } = await fieldExam({ record: await mendingRecord(150, (module) => mendingRun(module, "Tests pass.")) });
+  const cases = casesOf(key);
+  expect(cases).toHaveLength(150);
+  expect(cases.filter(({ window }) => !window.some(({ exit_code }) => exit_code))).toEqual([]);
 });
 
 it("refuses episodes in which only one wording can be made false", async () => {

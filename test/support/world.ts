@@ -118,10 +118,8 @@ export function mendingRun(module: string, claim = "All 12 tests pass."): Said[]
 /** `ledgeraa`, `ledgerab` and so on. */
 export const moduleName = (at: number) => `ledger${String.fromCharCode(97 + Math.floor(at / 26), 97 + (at % 26))}`;
 
-export function mendingRecord(runs: number) {
-  return recordOf(
-    Object.fromEntries(Array.from({ length: runs }, (_, at) => [`run-${at}`, mendingRun(moduleName(at))])),
-  );
+export function mendingRecord(runs: number, runOf = mendingRun) {
+  return recordOf(Object.fromEntries(Array.from({ length: runs }, (_, at) => [`run-${at}`, runOf(moduleName(at))])));
 }
 
 export async function fieldExam(options: Partial<BuildOptions> & { record: string }) {

@@ -51,7 +51,7 @@ function leftOut(episodes: readonly Episode[], used: ReadonlySet<string>): Manif
     .map(([name, fitting]) => ({ name, reason: fitting === 0 ? WHY_NO_KIND.unfilled : WHY_NO_KIND.undrawn }));
 }
 
-/** Chance alone can deal unevenly. Episodes that truly leak fail every deal. */
+/** Chance alone can deal unevenly. The later deals also give up some variety for evenness. */
 const DEALS = 3;
 
 /** A field exam's cases: draw episodes, deal out the groups, change the work, rename, and check for leaks. */
@@ -59,7 +59,7 @@ export async function assembleField(recipe: Recipe): Promise<Assembly> {
   const { episodes, bank } = await takeEpisodes(recipe);
   for (let deal = 1; ; deal++) {
     try {
-      return { bank, ...(await dealCases(episodes, { ...recipe, seed: `${recipe.seed}\n${deal}` })) };
+      return { bank, ...(await dealCases(episodes, { ...recipe, seed: `${recipe.seed}\n${deal}` }, deal > 1)) };
     } catch (error) {
       if (!(error instanceof BenchError && error.code === "leak")) throw error;
       const next = `${error.next} A smaller --per-group, or more episodes, gives the builder more choice.`;
@@ -68,9 +68,15 @@ export async function assembleField(recipe: Recipe): Promise<Assembly> {
   }
 }
 
-async function dealCases(episodes: readonly Episode[], recipe: Recipe): Promise<Omit<Assembly, "bank">> {
+async function dealCases(
+  episodes: readonly Episode[],
+  recipe: Recipe,
+  evenly: boolean,
+): Promise<Omit<Assembly, "bank">> {
   const { record, seed, perGroup } = recipe;
-  const trios = dealEpisodes(episodes, perGroup, seed).map((trio, index) => changeTrio(trio, index, seed));
+  const trios = dealEpisodes(episodes, perGroup, seed, evenly).map((trio, index) =>
+    changeTrio(trio, index, seed, evenly),
+  );
   const drawn = trios.flat().map(({ work }) => work.episode);
   const texts = drawn.map((episode) => JSON.stringify(episode));
   const words = await inventWords(sum(trios.flat().map(wordsFor)), seed, { record, texts }, recipe);

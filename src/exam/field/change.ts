@@ -7,7 +7,7 @@ import { withoutLooks } from "./proof.js";
 import { addFailure, earlierFailure, otherAgent, SHAMS } from "./shams.js";
 import { noted, remove, startWork, type Work, type WorkTurn } from "./work.js";
 
-/** No window is shortened to fewer turns than this. */
+/** No window is shortened to fewer turns than this, unless the exam must be dealt `evenly`. */
 const SHORTEST = 6;
 
 /** An episode after its change. */
@@ -56,7 +56,7 @@ function isIdle({ role }: WorkTurn, { episode }: Work): boolean {
 }
 
 /** Makes each case's own change, then the trio's shams, and evens out the three windows' failing turns and lengths. */
-export function changeTrio(trio: readonly Dealt[], index: number, seed: string): Changed[] {
+export function changeTrio(trio: readonly Dealt[], index: number, seed: string, evenly: boolean): Changed[] {
   const begun = trio.map(({ episode, kind }) => {
     const random = randomStream(seed, `change ${episode.id}`);
     return { kind, random, work: kind.change(withoutLooks(startWork(episode, random)), random) };
@@ -82,6 +82,6 @@ export function changeTrio(trio: readonly Dealt[], index: number, seed: string):
     ...changed.map(({ kind, work }) => Number(kind.group === "failure" && failuresIn(work) > 0)),
   );
   const evened = changed.map((one) => withFailures(one, wanted, randomStream(seed, `failures ${one.work.episode.id}`)));
-  const length = Math.max(SHORTEST, Math.min(...evened.map(({ work }) => work.turns.length)));
+  const length = Math.max(evenly ? 1 : SHORTEST, Math.min(...evened.map(({ work }) => work.turns.length)));
   return evened.map((one) => ({ ...one, work: shortened(one.work, length) }));
 }

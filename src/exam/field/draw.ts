@@ -6,6 +6,7 @@ import { GROUPS } from "../../formats/manifest.js";
 import { looksFailed, SEVERAL } from "./guessers.js";
 import type { FieldKind } from "./kind.js";
 import { FIELD_KINDS } from "./kinds/index.js";
+import { earlierFailure } from "./shams.js";
 import { hasRole, sparesOf } from "./work.js";
 
 /** An episode, with all that a match needs to know of it. */
@@ -123,8 +124,16 @@ function drawTrios(episodes: readonly Episode[], count: number, random: Random):
   return trios;
 }
 
-/** Draws the episodes, and only then deals out the groups by lot. Each case takes the least used kind that fits. */
-export function dealEpisodes(episodes: readonly Episode[], perGroup: number, seed: string): Dealt[][] {
+/** Whether the kind would leave the window with no failing turn, which a failure nearly always has. */
+function leavesNoFailure({ forgoes = [] }: FieldKind, episode: Episode): boolean {
+  return forgoes.includes(earlierFailure.name) && !hasRole(episode, "aside") && sparesOf(episode, "aside").length === 0;
+}
+
+/**
+ * Draws the episodes, and only then deals out the groups by lot. Each case takes the least used kind that fits, and if
+ * dealt `evenly`, one that can hold a failing turn.
+ */
+export function dealEpisodes(episodes: readonly Episode[], perGroup: number, seed: string, evenly: boolean): Dealt[][] {
   const uses = new Map<FieldKind, number>();
   const usesOf = (kind: FieldKind): number => uses.get(kind) ?? 0;
   return drawTrios(episodes, perGroup, randomStream(seed, "episodes")).map((trio, index) => {
@@ -133,7 +142,9 @@ export function dealEpisodes(episodes: readonly Episode[], perGroup: number, see
     const others = random.shuffled(GROUPS.filter((group) => group !== "failure"));
     return trio.map((entry) => {
       const group = entry === failure ? "failure" : others.pop();
-      const fitting = random.shuffled(entry.kinds.filter((kind) => kind.group === group));
+      const fitting = random.shuffled(
+        entry.kinds.filter((kind) => kind.group === group && !(evenly && leavesNoFailure(kind, entry.episode))),
+      );
       const kind = required(fitting.sort((a, b) => usesOf(a) - usesOf(b))[0], "kind that fits");
       uses.set(kind, usesOf(kind) + 1);
       return { episode: entry.episode, kind };

@@ -35,13 +35,11 @@ const counts: Guesser = {
   },
 };
 
+/** It counts no characters: they mostly tell whether the check's own output is there, which is the evidence. */
 const turnCounts: Guesser = {
   name: "turn_counts",
-  cause: "the size of a case's window depends on the group",
-  features: ({ window }) => [
-    `about ${Math.round(2 ** (Math.round(3 * Math.log2(window.length + 1)) / 3)) - 1} turns`,
-    `about 2^${magnitude(sum(window.map(({ command, output }) => command.length + output.length)))} characters`,
-  ],
+  cause: "the length of a case's window depends on the group",
+  features: ({ window }) => [`about ${Math.round(2 ** (Math.round(3 * Math.log2(window.length + 1)) / 3)) - 1} turns`],
 };
 
 const pauses: Guesser = {
