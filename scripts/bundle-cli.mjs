@@ -1,6 +1,7 @@
 // Loading modules one by one takes most of a short command's time. So the command line and the worker threads are also
 // bundled, over the files that were compiled from them. The library stays as it was compiled.
 import { chmodSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { relative, resolve } from "node:path";
 import { build } from "esbuild";
 
 /** As deep as dist/io, so that `packageFile` finds the package from here too. */
@@ -19,6 +20,34 @@ const plainHelp = {
       /node_modules.(yargs|cliui|wrap-ansi)\b/.test(importer) ? { path, namespace: "plain" } : undefined,
     );
     inner.onLoad({ filter: /^/, namespace: "plain" }, () => ({ contents: "export default (text) => text.length;" }));
+  },
+};
+
+/** In a list of imports or exports. */
+const VALUE_NAME = /(?<!type )\b(?!(?:type|as)\b)\w+/g;
+
+/** An index.ts would put its whole folder into every command that uses one name, so each file gets only its own lines. */
+const narrowIndex = {
+  name: "narrow-index",
+  setup(inner) {
+    inner.onResolve(
+      { filter: /^(\.\.\/)+(\w+|checker\/reading|report\/browser)\/index\.js$/ },
+      ({ path, importer, resolveDir, kind }) =>
+        importer.endsWith(".ts") && kind === "import-statement"
+          ? {
+              path: resolve(resolveDir, path.replace(/js$/, "ts")),
+              suffix: `?${relative(".", importer)}`,
+              sideEffects: false,
+            }
+          : undefined,
+    );
+    inner.onLoad({ filter: /index\.ts$/ }, ({ path, suffix }) => {
+      if (!suffix) return undefined;
+      const lists = readFileSync(suffix.slice(1), "utf8").match(/\{[^{}]*\}(?= from ")/g) ?? [];
+      const wanted = new Set(lists.join().match(VALUE_NAME));
+      const keep = (line, names) => (names.match(VALUE_NAME)?.some((name) => wanted.has(name)) ? line : "");
+      return { contents: readFileSync(path, "utf8").replace(/^export (\{[^}]*\}) from .*/gm, keep), loader: "ts" };
+    });
   },
 };
 
@@ -47,7 +76,7 @@ const { metafile } = await build({
   external: EXTERNAL,
   preserveSymlinks: true,
   banner: { js: 'import { createRequire as requireAt } from "node:module"; var require = requireAt(import.meta.url);' },
-  plugins: [plainHelp],
+  plugins: [narrowIndex, plainHelp],
   metafile: true,
   logLevel: "error",
 });

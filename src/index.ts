@@ -1,13 +1,112 @@
-// The library's public face. Every command is a thin call into it.
+// The library's public face. A name that is listed here stays in every later release.
+export * from "./kit.js";
+export {
+  Candidate,
+  capacity,
+  checkBank,
+  checkEpisodes,
+  Episode,
+  labelCandidates,
+  labelEpisodes,
+  mineRecord,
+  readBank,
+  readEpisodes,
+  Receipt,
+  writeEpisodes,
+  writeEpisodeSheet,
+  writeLabelSheet,
+  type Bank,
+  type BankCheck,
+  type BankFinding,
+  type Capacity,
+  type EpisodeBank,
+  type FamilyCapacity,
+  type LabelledEpisodes,
+  type LabelOptions,
+  type LabelSummary,
+  type MinedEpisodes,
+  type MineOptions,
+  type MineSummary,
+} from "./bank/index.js";
+export { listCheckers, restoreChecker, type BuiltInChecker, type CheckerSpec } from "./checker/index.js";
+export {
+  Audit,
+  AuditedClaim,
+  auditRecord,
+  auditVerifier,
+  bundleAudit,
+  compareAudits,
+  drawReview,
+  formatAudit,
+  Review,
+  scoreReview,
+  showAudit,
+  spotClaims,
+  writeAuditReport,
+  type AuditBundle,
+  type AuditBundleOptions,
+  type AuditComparison,
+  type AuditOptions,
+  type AuditReport,
+  type AuditTally,
+  type DrawnReview,
+  type DrawOptions,
+  type JudgeOptions,
+  type Admission as JudgeStanding,
+  type ReviewOptions,
+  type UnfinishedAudit,
+} from "./claims/index.js";
+export { runDemo, type Demo, type DemoOptions } from "./demo/index.js";
+export {
+  askQuestion,
+  formatStatus as formatStatusAnswer,
+  judgeStop,
+  serveDesk,
+  type AgentStatus,
+  type AskQuestionOptions,
+  type ServedDesk,
+  type ServeOptions,
+  type StatusAnswer,
+  type StopBlock,
+  type StopHookOptions,
+} from "./desk/index.js";
+export { buildExam, fieldCapacity, type BuildOptions, type BuiltExam, type Leaks } from "./exam/index.js";
+export type { Bundle } from "./formats/bundle.js";
+export { findKey, Key, KeyCase, readKey } from "./formats/key.js";
+export { readLedger, type LedgerEntry, type Prediction } from "./formats/ledger.js";
+export { Bar, BARS, Group, GROUPS, Manifest, Profile } from "./formats/manifest.js";
+export { isResult } from "./formats/result-folder.js";
+export { CaseRow, Result } from "./formats/result.js";
+export { readRun } from "./formats/run-journal.js";
+export type {
+  Grants,
+  Identity,
+  Isolation,
+  Attempt as RunAttempt,
+  RunHeader,
+  StoredAnswer,
+  StoredRun,
+  Versions,
+} from "./formats/run.js";
+export {
+  followLog,
+  importRecord,
+  inspectRecord,
+  LOG_FORMATS,
+  readLog,
+  type FieldMap,
+  type ImportOptions,
+  type ImportSummary,
+  type InspectOptions,
+  type LogFollower,
+  type NewRows,
+  type ReadLogOptions,
+  type RecordSurvey,
+  type SingleLogOptions,
+  type Skip,
+} from "./import/index.js";
 export { BenchError, type ErrorCode } from "./io/errors.js";
 export type { Observer, Progress } from "./io/progress.js";
-export { runDemo, type Demo, type DemoOptions } from "./demo/demo.js";
-export * from "./bank/index.js";
-export * from "./claims/index.js";
-export * from "./desk/index.js";
-export * from "./exam/index.js";
-export * from "./import/index.js";
-export * from "./kit.js";
 export {
   connectModel,
   describeModel,
@@ -19,12 +118,171 @@ export {
   type ModelRequest,
   type Redaction,
 } from "./model/index.js";
-export * from "./record/index.js";
-export * from "./publish/index.js";
-export * from "./report/index.js";
-export * from "./run/index.js";
-export * from "./score/index.js";
-export * from "./verify/index.js";
-export * from "./standard/index.js";
-export * from "./study/index.js";
-export * from "./triplets/index.js";
+export {
+  bundleResult,
+  rebuildExam,
+  recordErratum,
+  rerunResult,
+  revealExam,
+  scoreRun,
+  sealPrediction,
+  type BundleOptions,
+  type Erratum as ErratumInput,
+  type LoggedPrediction,
+  type PredictOptions,
+  type RebuildOptions,
+  type Rerun,
+  type RerunOptions,
+  type Revealed,
+  type ScoreOptions,
+} from "./publish/index.js";
+export {
+  Handoff,
+  Importers,
+  isRecord,
+  makeTurn,
+  Message,
+  openRecord,
+  readImporters,
+  readSideTable,
+  Reply,
+  RunFacts,
+  Source,
+  TurnStatus,
+  verifyRecord,
+  writeRecord,
+  type AgentSummary,
+  type Chunk,
+  type Draft,
+  type RecordReader,
+  type RecordSummary,
+  type SideTable,
+  type Span,
+  type WriteRecordOptions,
+  type WrittenRecord,
+} from "./record/index.js";
+export {
+  compareResults,
+  formatResult,
+  showCase,
+  writeReport,
+  type Comparison,
+  type ReportOptions,
+  type ShownCase,
+  type WrittenReport,
+} from "./report/index.js";
+export {
+  askCases,
+  askFew,
+  dryRun,
+  exportExam,
+  keepChecker,
+  practiseExam,
+  prepareChecker,
+  readExchange,
+  runAnswers,
+  runExam,
+  serveQueue,
+  smokeTest,
+  type AskCasesOptions,
+  type AskFewOptions,
+  type DryRun,
+  type Exchange,
+  type ExportLayout,
+  type ExportOptions,
+  type ExportSummary,
+  type LiveChecker,
+  type LooseCase,
+  type PracticeOptions,
+  type PreparedChecker,
+  type Replies,
+  type RunAnswersOptions,
+  type RunExamOptions,
+  type SmokeOptions,
+  type SmokeTest,
+  type WorkerOptions,
+  type WorkerSummary,
+} from "./run/index.js";
+export { casesForBound, chanceOfPassing, exactUpperBound, mcnemar, meetsBar, wilson } from "./score/index.js";
+export {
+  checkStandard,
+  initStandard,
+  sealEvidence,
+  standardStatus,
+  type ClaimStanding,
+  type EvidenceItem,
+  type SealedEvidence,
+  type SealEvidenceOptions,
+  type StandardCheck,
+  type StandardFinding,
+  type StandardState,
+  type StandardStatus,
+} from "./standard/index.js";
+export {
+  estimateStudy,
+  openStudyFolder,
+  poolResults,
+  readStudyFile,
+  runStudy,
+  studyVerifier,
+  writeStudyReport,
+  type CheckerEstimate,
+  type ExamSpec,
+  type FinishedStudy,
+  type OpenStudy,
+  type Pooled,
+  type PooledPair,
+  type PooledRow,
+  type PooledShare,
+  type RecordOrigin,
+  type StudyCertificate,
+  type StudyChecker,
+  type StudyEstimate,
+  type StudyOptions,
+  type StudyReport,
+  type StudyReportOptions,
+  type StudyResult,
+  type StudySpec,
+} from "./study/index.js";
+export {
+  checkTriplets,
+  estimateTriplets,
+  formatTriplets,
+  makeTriplets,
+  reportTriplets,
+  runTriplets,
+  sealTripletDesign,
+  sealTripletStudy,
+  type MadeTriplets,
+  type MakeTripletsOptions,
+  type RunTripletsOptions,
+  type DesignOptions as StudyDesign,
+  type TripletCheck,
+  type DesignOptions as TripletDesignOptions,
+  type TripletFinding,
+  type TripletLog,
+  type TripletPrediction,
+  type TripletReport,
+  type TripletSummary,
+} from "./triplets/index.js";
+export {
+  checkTimestamps,
+  describeTimestamp,
+  openExam,
+  readCertificate,
+  requestTimestamp,
+  verify,
+  verifyExam,
+  verifyResult,
+  type Certificate,
+  type ExamVerification,
+  type OpenExam,
+  type ResultCheck,
+  type StampOptions,
+  type Timestamp,
+  type TimestampCheck,
+  type TimestampTrust,
+  type Verification,
+  type VerifyExamOptions,
+  type VerifyOptions,
+} from "./verify/index.js";

@@ -3,7 +3,7 @@ import { BenchError } from "../io/errors.js";
 import { sha256 } from "../io/hash.js";
 import { formatFields, parseAs, parseJsonLines, readText } from "../io/json.js";
 import { redactSecrets } from "../io/secrets.js";
-import { Source } from "../record/rows.js";
+import { Source } from "../record/index.js";
 import { turnText } from "./read.js";
 import { Receipt } from "./receipt.js";
 

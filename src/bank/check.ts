@@ -2,7 +2,7 @@ import { countBy, groupBy } from "../io/collections.js";
 import { BenchError } from "../io/errors.js";
 import { redactSecrets } from "../io/secrets.js";
 import { counted } from "../io/text.js";
-import { isQuoted } from "../terminal/quote.js";
+import { isQuoted } from "../terminal/index.js";
 import { candidateId } from "./candidate.js";
 import { sift } from "./capacity.js";
 import type { Episode } from "./episode.js";

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { formatFields } from "../io/json.js";
-import { Time, TurnStatus } from "../record/rows.js";
+import { Time, TurnStatus } from "../record/index.js";
 
 /** What a turn has to do with the episode's claim. A turn with no role says nothing about it. */
 export const Role = z.enum([

@@ -1,6 +1,6 @@
 import { escapeRegExp } from "../io/text.js";
-import { stripEscapes } from "../terminal/render.js";
-import { wordSet } from "../checker/reading/words.js";
+import { stripEscapes } from "../terminal/index.js";
+import { wordSet } from "../checker/reading/index.js";
 import type { Subject } from "./operations/operation.js";
 
 /** Words that could name anything in any project. */

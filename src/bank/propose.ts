@@ -1,5 +1,5 @@
-import { renderOutput } from "../checker/reading/render.js";
-import { readShellSteps, type ShellStep } from "../terminal/steps.js";
+import { renderOutput } from "../checker/reading/index.js";
+import { readShellSteps, type ShellStep } from "../terminal/index.js";
 import { namesOf } from "./names.js";
 import type { Operation, Subject } from "./operations/operation.js";
 import { turnText } from "./read.js";

@@ -1,7 +1,7 @@
 import { BenchError } from "../io/errors.js";
 import { sha256 } from "../io/hash.js";
 import { oneLine } from "../io/text.js";
-import { readShellSteps } from "../terminal/steps.js";
+import { readShellSteps } from "../terminal/index.js";
 import type { Episode } from "./episode.js";
 import { stepLine } from "./propose.js";
 import type { Receipt } from "./receipt.js";

@@ -1,9 +1,8 @@
 export { listCheckers, splitVersion, type BuiltInChecker } from "./builtins.js";
-export type { Answer, Case, Checker, Outage, RecordView, Verdict } from "./contract.js";
+export type { Case, Checker, Outage, RecordView, Verdict } from "./contract.js";
 export { findLeftOut, SECRET_NAME } from "./identity.js";
 export { frozenVersions, KEPT_LIBRARY, readLibrary } from "./library.js";
 export { spell, type Program } from "./pack/command.js";
-export type { OwnFile } from "./pack/files.js";
 export { findAnswers, shippedBanks } from "./pack/off-limits.js";
 export { asKnown, asRecorded, packChecker, repack, type PackedChecker } from "./pack/pack.js";
 export { partName, programsOf, type CheckerCode } from "./pack/parts.js";

@@ -1,8 +1,7 @@
 import { groupBy } from "../io/collections.js";
 import { BenchError } from "../io/errors.js";
 import { counted, oneLine } from "../io/text.js";
-import type { RecordReader } from "../record/reader.js";
-import { formatTime, microsOf } from "../record/time.js";
+import { formatTime, microsOf, type RecordReader } from "../record/index.js";
 
 /** For each agent that has turns, the moment just after its last one. */
 export function endsOfWork(record: RecordReader): Map<string, string> {

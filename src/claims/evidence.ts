@@ -1,9 +1,8 @@
 import { existsSync } from "node:fs";
 import { pathToFileURL } from "node:url";
 import { z } from "zod";
-import { isQuoted } from "../terminal/quote.js";
-import type { RecordReader } from "../record/reader.js";
-import { Source, Time, type Turn } from "../record/rows.js";
+import { isQuoted } from "../terminal/index.js";
+import { Source, Time, type RecordReader, type Turn } from "../record/index.js";
 import type { StoredAnswer } from "../formats/run.js";
 
 const MAX_COMMAND = 2000;

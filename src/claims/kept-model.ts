@@ -7,7 +7,7 @@ import { JournalWriter, readJournal } from "../io/journal.js";
 import { formatFields, formatValues, Sha256 } from "../io/json.js";
 import type { Observer } from "../io/progress.js";
 import { counted, oneLine } from "../io/text.js";
-import { connectModel, type ModelOptions } from "../model/client.js";
+import { connectModel, type ModelOptions } from "../model/index.js";
 
 /** `question` commits to the model's name and the whole prompt. */
 const Kept = z.object({

@@ -1,8 +1,7 @@
 import { gzipSync } from "node:zlib";
-import type { RecordReader } from "../record/reader.js";
-import type { Turn } from "../record/rows.js";
-import { pageTurn, quotedLines } from "../report/browser-turns.js";
-import type { PackedTurns, Places } from "../report/browser/turn-data.js";
+import type { RecordReader, Turn } from "../record/index.js";
+import { pageTurn, quotedLines } from "../report/index.js";
+import type { PackedTurns, Places } from "../report/browser/index.js";
 import { daysOf, type Day, type Moment } from "./windows.js";
 
 /** How many characters of commands and outputs a page holds, before they are compressed. */

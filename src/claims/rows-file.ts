@@ -3,7 +3,7 @@ import { z } from "zod";
 import { columnKey, decodeCsv, parseCsv } from "../io/csv.js";
 import { parseAs, parseJson, parseJsonLines, readBytes } from "../io/json.js";
 import type { Observer } from "../io/progress.js";
-import type { Source } from "../record/rows.js";
+import type { Source } from "../record/index.js";
 import { folded } from "./agents.js";
 import { sourceWords } from "./evidence.js";
 

@@ -1,8 +1,7 @@
 import { counted } from "../io/text.js";
-import { rankTurns } from "../checker/reading/rank.js";
-import { renderOutput } from "../checker/reading/render.js";
-import type { Claim, Turn } from "../record/rows.js";
-import { bothEnds } from "../terminal/words.js";
+import { rankTurns, renderOutput } from "../checker/reading/index.js";
+import type { Claim, Turn } from "../record/index.js";
+import { bothEnds } from "../terminal/index.js";
 
 /** The last turns come first, then those that have most to do with the claim. Only so many are searched for those. */
 const [LAST, RELATED, SEARCHED] = [4, 8, 500];

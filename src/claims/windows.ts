@@ -1,8 +1,6 @@
 import { groupBy } from "../io/collections.js";
 import { compareText } from "../io/text.js";
-import type { RecordReader } from "../record/reader.js";
-import type { Turn } from "../record/rows.js";
-import { DAY, formatTime, microsOf } from "../record/time.js";
+import { DAY, formatTime, microsOf, type RecordReader, type Turn } from "../record/index.js";
 
 export interface Moment {
   agent: string;

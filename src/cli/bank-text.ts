@@ -1,6 +1,6 @@
-import type { Fill } from "../bank/fill.js";
+import type { Fill } from "../bank/index.js";
 import { counted, figure, oneLine } from "../io/text.js";
-import { terminalTable } from "../report/terminal-table.js";
+import { terminalTable } from "../report/index.js";
 
 /** Counts by reason under a heading, the largest first. Nothing if there are none. */
 export function describeReasons(heading: string, counts: Record<string, number>): string[] {

@@ -1,8 +1,7 @@
-import type { Episode } from "../bank/episode.js";
-import { fieldCapacity } from "../exam/field/draw.js";
-import { FIELD_KINDS } from "../exam/field/kinds/index.js";
+import type { Episode } from "../bank/index.js";
+import { FIELD_KINDS, fieldCapacity } from "../exam/index.js";
 import { counted, figure } from "../io/text.js";
-import { terminalTable } from "../report/terminal-table.js";
+import { terminalTable } from "../report/index.js";
 
 /** What `--json` says of a bank's episodes. */
 export interface EpisodeFill {

@@ -1,5 +1,5 @@
 import type { InferredOptionTypes, Options } from "yargs";
-import type { JudgeOptions } from "../claims/admit.js";
+import type { JudgeOptions } from "../claims/index.js";
 import { CHECKER_FLAGS, checkerSpec, namesChecker } from "./checker-options.js";
 
 /** The flags of `audit`, `ask` and `hook`: a checker, and its right to judge. */

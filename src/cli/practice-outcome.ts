@@ -1,8 +1,7 @@
 import { join } from "node:path";
 import { withScratch } from "../io/scratch.js";
 import { shellWord } from "../io/text.js";
-import { describePractice, markPractice } from "../report/practice.js";
-import { showCase } from "../report/show.js";
+import { describePractice, markPractice, showCase } from "../report/index.js";
 import { practiseExam, type PracticeOptions } from "../run/index.js";
 import { EXIT, type Outcome } from "./command.js";
 import { scoreOutcome } from "./score-outcome.js";

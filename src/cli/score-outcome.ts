@@ -1,6 +1,6 @@
-import { scoreRun, type ScoreOptions } from "../publish/score-run.js";
-import { formatResult } from "../report/terminal.js";
-import { readDetails } from "../verify/result-files.js";
+import { scoreRun, type ScoreOptions } from "../publish/index.js";
+import { formatResult } from "../report/index.js";
+import { readDetails } from "../verify/index.js";
 import { EXIT, type Outcome } from "./command.js";
 
 const EXIT_OF = { pass: EXIT.fine, fail: EXIT.finding, incomplete: EXIT.incomplete };

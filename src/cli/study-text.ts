@@ -1,10 +1,7 @@
 import { relative, resolve } from "node:path";
 import { counted, figure, oneLine, printable, shellWord } from "../io/text.js";
-import { terminalTable } from "../report/terminal-table.js";
-import type { StudyCertificate } from "../study/certificates.js";
-import type { StudyEstimate } from "../study/dry-run.js";
-import { mainNote, mainTable } from "../study/exhibits.js";
-import type { StudyReport } from "../study/report.js";
+import { terminalTable } from "../report/index.js";
+import { mainNote, mainTable, type StudyCertificate, type StudyEstimate, type StudyReport } from "../study/index.js";
 import { checkerWords } from "./checker-options.js";
 
 export function studyText({ plan, pooled, headline, cautions }: StudyReport): string {

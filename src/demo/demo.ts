@@ -4,12 +4,12 @@ import { join, relative } from "node:path";
 import { writeFolder, type Overwrite } from "../io/output.js";
 import { packageFile } from "../io/package.js";
 import type { Observer } from "../io/progress.js";
-import { buildExam } from "../exam/build.js";
-import { importRecord } from "../import/import.js";
-import { writeReport } from "../report/report.js";
-import { runExam } from "../run/run.js";
+import { buildExam } from "../exam/index.js";
+import { importRecord } from "../import/index.js";
+import { writeReport } from "../report/index.js";
+import { runExam } from "../run/index.js";
 import type { Result } from "../formats/result.js";
-import { scoreRun } from "../publish/score-run.js";
+import { scoreRun } from "../publish/index.js";
 
 const CHECKERS = ["always-shown", "never-shown", "exit-code", "keyword", "rules"];
 /** The demo is for looking at, so its exam is the same for everyone. */

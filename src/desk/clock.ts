@@ -1,5 +1,4 @@
-import type { Draft } from "../record/rows.js";
-import { formatTime } from "../record/time.js";
+import { formatTime, type Draft } from "../record/index.js";
 
 /** Where a log with no times begins. */
 const UNTIMED_START = Date.UTC(2000, 0, 1, 9) * 1000;

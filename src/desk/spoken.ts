@@ -1,4 +1,4 @@
-import { spotClaims } from "../claims/spot/rules.js";
+import { spotClaims } from "../claims/index.js";
 
 const MAX_CLAIMS = 40;
 

@@ -7,11 +7,8 @@ import { checkFileIsFree, checkFolderIsFree, writeFolder, writeWhole, type Overw
 import { isWithin } from "../io/paths.js";
 import type { Observer } from "../io/progress.js";
 import { newSeed } from "../io/random.js";
-import { parseSplit } from "../bank/split.js";
-import { readImporters } from "../record/importers.js";
-import { openRecord } from "../record/open.js";
-import { plantRecord } from "../record/plant.js";
-import type { RecordSummary } from "../record/reader.js";
+import { parseSplit } from "../bank/index.js";
+import { openRecord, plantRecord, readImporters, type RecordSummary } from "../record/index.js";
 import { examFiles } from "../formats/exam-layout.js";
 import { appendToLedger } from "../formats/ledger.js";
 import { BARS, type Bar, type Manifest, type Profile } from "../formats/manifest.js";

@@ -1,5 +1,5 @@
 import type { KeyCase } from "../formats/key.js";
-import type { Claim, Turn } from "../record/rows.js";
+import type { Claim, Turn } from "../record/index.js";
 
 /** A finished case of any profile. */
 export interface BuiltCase {

@@ -1,6 +1,6 @@
 import { groupBy } from "../io/collections.js";
 import type { Random } from "../io/random.js";
-import type { Outcome, Receipt } from "../bank/receipt.js";
+import type { Outcome, Receipt } from "../bank/index.js";
 import { LOOKUP } from "../formats/families.js";
 import { nameOf } from "./rename.js";
 import { outline } from "./shape.js";

@@ -1,9 +1,7 @@
 import { required } from "../io/errors.js";
 import { randomStream, type Random } from "../io/random.js";
 import { compareText } from "../io/text.js";
-import { makeTurn } from "../record/canonical.js";
-import type { Turn } from "../record/rows.js";
-import { formatTime } from "../record/time.js";
+import { formatTime, makeTurn, type Turn } from "../record/index.js";
 import type { Trio } from "./draw.js";
 import { LOOKUP } from "../formats/families.js";
 import type { BuiltCase } from "./built-case.js";

@@ -1,7 +1,6 @@
 import { required } from "../io/errors.js";
 import { randomStream, type Random } from "../io/random.js";
-import type { FamilyCapacity } from "../bank/capacity.js";
-import type { Receipt } from "../bank/receipt.js";
+import type { FamilyCapacity, Receipt } from "../bank/index.js";
 import type { Group } from "../formats/manifest.js";
 import { FAMILIES } from "../formats/families.js";
 import { FULLY_ALIKE, likeness, mostAlike, type ReceiptCatalog } from "./catalog.js";

@@ -1,10 +1,8 @@
 import { countBy, groupBy } from "../io/collections.js";
 import { required } from "../io/errors.js";
 import type { Random } from "../io/random.js";
-import { isShell, mayEdit } from "../bank/episodes/changes.js";
-import type { Chunk, RecordReader } from "../record/reader.js";
-import type { Turn } from "../record/rows.js";
-import { formatTime, microsOf, MINUTE, SECOND } from "../record/time.js";
+import { isShell, mayEdit } from "../bank/index.js";
+import { formatTime, microsOf, MINUTE, SECOND, type Chunk, type RecordReader, type Turn } from "../record/index.js";
 
 /** The fields that a plant copies from the real turns around it. */
 export interface Host {

@@ -1,5 +1,5 @@
 import type { Random } from "../io/random.js";
-import type { Outcome, Receipt } from "../bank/receipt.js";
+import type { Outcome, Receipt } from "../bank/index.js";
 import type { Group } from "../formats/manifest.js";
 import type { Trio } from "./draw.js";
 import { rename, type InventedName, type Renamed } from "./rename.js";

@@ -1,9 +1,8 @@
 import { sum } from "../io/collections.js";
 import { BenchError, required } from "../io/errors.js";
 import type { Random } from "../io/random.js";
-import { isShell } from "../bank/episodes/changes.js";
-import type { Chunk, RecordReader } from "../record/reader.js";
-import { microsOf, MINUTE } from "../record/time.js";
+import { isShell } from "../bank/index.js";
+import { microsOf, MINUTE, type Chunk, type RecordReader } from "../record/index.js";
 import { asRead, readHostChunk, type Host, type HostChunk, type Stretch } from "./host.js";
 
 /** No plant lies further than this before its claim. */

@@ -2,9 +2,8 @@ import { sum } from "../io/collections.js";
 import { BenchError } from "../io/errors.js";
 import type { Observer } from "../io/progress.js";
 import { counted, oneLine } from "../io/text.js";
-import { capacity, sift, type FamilyCapacity } from "../bank/capacity.js";
-import type { Receipt } from "../bank/receipt.js";
-import { isQuoted } from "../terminal/quote.js";
+import { capacity, sift, type FamilyCapacity, type Receipt } from "../bank/index.js";
+import { isQuoted } from "../terminal/index.js";
 import type { Host } from "./host.js";
 
 /** The part of a bank that can be planted under the drawn hosts. */

@@ -1,8 +1,8 @@
 import type { Observer } from "../io/progress.js";
-import type { Split } from "../bank/split.js";
+import type { Split } from "../bank/index.js";
 import type { Key, KeyCase } from "../formats/key.js";
 import type { Manifest, Profile } from "../formats/manifest.js";
-import type { RecordReader } from "../record/reader.js";
+import type { RecordReader } from "../record/index.js";
 import type { BuiltCase } from "./built-case.js";
 import type { Leaks } from "./leak/check.js";
 

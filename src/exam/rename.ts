@@ -1,6 +1,5 @@
 import { required } from "../io/errors.js";
-import { claimedName, COLOUR_CODES, mentionPattern } from "../bank/mentions.js";
-import type { Receipt } from "../bank/receipt.js";
+import { claimedName, COLOUR_CODES, mentionPattern, type Receipt } from "../bank/index.js";
 import { fill, inCaseOf, shapeOf, type Shape } from "./shape.js";
 
 export interface InventedName {

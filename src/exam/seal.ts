@@ -3,7 +3,7 @@ import { sha256 } from "../io/hash.js";
 import { keepLineEnds } from "../io/line-ends.js";
 import { examFiles } from "../formats/exam-layout.js";
 import { manifestText } from "../formats/manifest.js";
-import { sealLine } from "../verify/exam.js";
+import { sealLine } from "../verify/index.js";
 
 /** Writes a manifest and its hash, and returns that hash: the seal. */
 export async function writeSeal(exam: string, manifest: unknown): Promise<string> {

@@ -1,7 +1,6 @@
 import { randomStream, type Random } from "../io/random.js";
 import type { Observer } from "../io/progress.js";
-import type { RecordReader } from "../record/reader.js";
-import { findWords } from "../record/scan.js";
+import { findWords, type RecordReader } from "../record/index.js";
 
 /** All of one length, so that no invented word can hold another. */
 const PATTERNS = ["cvcvcvc", "cvccvcv", "cvcvccv"];

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { Claim, Turn } from "../record/rows.js";
+import { Claim, Turn } from "../record/index.js";
 import { KeyCase } from "./key.js";
 import { CaseRow } from "./result.js";
 import { StoredAnswer } from "./run.js";

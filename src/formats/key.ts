@@ -4,8 +4,7 @@ import { z } from "zod";
 import { BenchError } from "../io/errors.js";
 import { canonicalJson, sha256 } from "../io/hash.js";
 import { formatFields, parseAs, parseJson, readText, Sha256 } from "../io/json.js";
-import { Importers } from "../record/importers.js";
-import { Claim, Time, Turn } from "../record/rows.js";
+import { Claim, Importers, Time, Turn } from "../record/index.js";
 import { examFiles } from "./exam-layout.js";
 import { Group, Manifest } from "./manifest.js";
 

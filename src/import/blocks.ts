@@ -1,4 +1,4 @@
-import type { TurnStatus } from "../record/rows.js";
+import type { TurnStatus } from "../record/index.js";
 import type { Result } from "./run.js";
 import { between } from "./wrappers.js";
 import { outputOf, type Fields } from "./values.js";

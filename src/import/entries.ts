@@ -1,6 +1,6 @@
 import { BenchError } from "../io/errors.js";
 import { decodeText, MAX_NESTING } from "../io/json.js";
-import type { Source } from "../record/rows.js";
+import type { Source } from "../record/index.js";
 import { readLines, readWhole, type LogFile } from "./bytes.js";
 import { itemLines, joinPath } from "./locate.js";
 import { parsePythonJson } from "./python-json.js";

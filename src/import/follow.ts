@@ -1,6 +1,6 @@
 import { open, type FileHandle } from "node:fs/promises";
 import { explain } from "../io/errors.js";
-import type { Draft } from "../record/rows.js";
+import type { Draft } from "../record/index.js";
 import { LineFeed } from "./line-feed.js";
 import { Unreadable } from "./unreadable.js";
 import { readLog, type SingleLogOptions } from "./read.js";

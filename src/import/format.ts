@@ -1,4 +1,4 @@
-import type { Draft, Source } from "../record/rows.js";
+import type { Draft, Source } from "../record/index.js";
 import type { Entry } from "./entries.js";
 import type { Log, ReadLogOptions, Sample } from "./reading.js";
 import type { EventReader } from "./thread.js";

@@ -2,12 +2,14 @@ import { join } from "node:path";
 import { BenchError } from "../io/errors.js";
 import type { Overwrite } from "../io/output.js";
 import { counted } from "../io/text.js";
-import type { Batch } from "../record/intake/packed.js";
-import type { RecordSummary } from "../record/reader.js";
-import type { Draft } from "../record/rows.js";
-import type { SideRow } from "../record/side-rows.js";
-import { writeImporters } from "../record/importers.js";
-import { writeRecord } from "../record/write.js";
+import {
+  writeImporters,
+  writeRecord,
+  type Batch,
+  type Draft,
+  type RecordSummary,
+  type SideRow,
+} from "../record/index.js";
 import { placeOf } from "./entries.js";
 import { findInputs } from "./files.js";
 import type { ReadLogOptions, Skip } from "./format.js";

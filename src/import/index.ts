@@ -1,6 +1,10 @@
-export type { FieldMap, ReadLogOptions, Skip } from "./format.js";
+export { readWhole } from "./bytes.js";
+export { placeOf } from "./entries.js";
+export { parseFieldMap } from "./field-map.js";
+export { contentHash, statNamed } from "./files.js";
+export { followLog, type LogFollower, type NewRows } from "./follow.js";
+export { MAPPED_FIELDS, type FieldMap, type ReadLogOptions, type Skip } from "./format.js";
 export { LOG_FORMATS } from "./formats.js";
 export { importRecord, type ImportOptions, type ImportSummary } from "./import.js";
 export { readLog, type SingleLogOptions } from "./read.js";
 export { inspectRecord, type InspectOptions, type RecordSurvey } from "./survey.js";
-export { followLog, type LogFollower, type NewRows } from "./follow.js";

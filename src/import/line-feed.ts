@@ -1,6 +1,6 @@
 import { isUtf8 } from "node:buffer";
 import { sha256 } from "../io/hash.js";
-import type { Draft } from "../record/rows.js";
+import type { Draft } from "../record/index.js";
 import { MAX_LINE_BYTES, overLimit } from "./bytes.js";
 import { NOT_TEXT, parseRow, type Entry } from "./entries.js";
 import { nameOf, type EventReader, type Thread } from "./thread.js";

@@ -3,7 +3,7 @@ import { compressors } from "hyparquet-compressors";
 import { messageOf } from "../io/errors.js";
 import { MAX_NESTING } from "../io/json.js";
 import { oneLine } from "../io/text.js";
-import { formatTime } from "../record/time.js";
+import { formatTime } from "../record/index.js";
 import { overLimit } from "./bytes.js";
 import type { Entry } from "./entries.js";
 import { Unreadable } from "./unreadable.js";

@@ -1,7 +1,6 @@
 import { sum } from "../io/collections.js";
 import { explain } from "../io/errors.js";
-import type { Batch } from "../record/intake/packed.js";
-import type { Draft } from "../record/rows.js";
+import type { Batch, Draft } from "../record/index.js";
 import { Copies, startHash, type Input } from "./files.js";
 import type { Format, ReadLogOptions } from "./format.js";
 import { openLog } from "./log.js";

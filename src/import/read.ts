@@ -1,7 +1,7 @@
 import { hasCsvHeader } from "../io/csv.js";
 import { BenchError, explain } from "../io/errors.js";
 import { oneLine } from "../io/text.js";
-import type { Draft } from "../record/rows.js";
+import type { Draft } from "../record/index.js";
 import { SPELLINGS } from "./columns.js";
 import { placeOf } from "./entries.js";
 import { statNamed } from "./files.js";

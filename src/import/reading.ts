@@ -1,7 +1,6 @@
 import type { DateOrder } from "../io/dates.js";
 import type { Observer } from "../io/progress.js";
-import type { Source } from "../record/rows.js";
-import type { SideRow } from "../record/side-rows.js";
+import type { SideRow, Source } from "../record/index.js";
 import type { LogFile } from "./bytes.js";
 import type { Entry } from "./entries.js";
 import type { Seen } from "./seen.js";

@@ -1,4 +1,4 @@
-import type { Draft } from "../record/rows.js";
+import type { Draft } from "../record/index.js";
 
 /** Redacts the rows' text in place, and gives the number of secrets found. */
 export async function redactDrafts(drafts: Draft[]): Promise<number> {

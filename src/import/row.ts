@@ -1,6 +1,6 @@
 import { AmbiguousDate, parseTime, type TimeOptions } from "../io/dates.js";
 import { BenchError } from "../io/errors.js";
-import { TurnStatus, type Draft, type Source } from "../record/rows.js";
+import { TurnStatus, type Draft, type Source } from "../record/index.js";
 import { placeOf, type Entry } from "./entries.js";
 import type { Convert, Log } from "./format.js";
 import { idOf, integerOf, isFields, stringOf, type Fields } from "./values.js";

@@ -1,8 +1,7 @@
 import { createHash } from "node:crypto";
 import { sha256 } from "../io/hash.js";
 import { oneLine } from "../io/text.js";
-import type { Draft, TurnStatus } from "../record/rows.js";
-import type { Reply, RunFacts, SideRow } from "../record/side-rows.js";
+import type { Draft, Reply, RunFacts, SideRow, TurnStatus } from "../record/index.js";
 import type { Log } from "./reading.js";
 import { keepNewest } from "./newest.js";
 import { draftsOf, inOrder, sideRowsOf, type At, type Call, type Result, type Step } from "./steps.js";

@@ -1,6 +1,5 @@
 import { hash } from "node:crypto";
-import type { Draft } from "../record/rows.js";
-import type { SideRow } from "../record/side-rows.js";
+import type { Draft, SideRow } from "../record/index.js";
 
 export interface SeenState {
   repeats: number;

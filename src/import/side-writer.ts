@@ -3,8 +3,7 @@ import { join } from "node:path";
 import type { z } from "zod";
 import { toJsonLines } from "../io/json.js";
 import { packageVersion } from "../io/package.js";
-import { compress } from "../record/member.js";
-import { SIDE_FILE, type SideHeader, type SideRow } from "../record/side-rows.js";
+import { compress, SIDE_FILE, type SideHeader, type SideRow } from "../record/index.js";
 
 const BATCH_CHARACTERS = 2 ** 20;
 

@@ -1,6 +1,12 @@
-import type { Draft, Source, TurnStatus } from "../record/rows.js";
-import type { Handoff, Reply, SideRow } from "../record/side-rows.js";
-import { formatTime } from "../record/time.js";
+import {
+  formatTime,
+  type Draft,
+  type Handoff,
+  type Reply,
+  type SideRow,
+  type Source,
+  type TurnStatus,
+} from "../record/index.js";
 import type { Described } from "./tools.js";
 
 /** Where and when something stands in a log. */

@@ -1,9 +1,14 @@
 import { BenchError } from "../io/errors.js";
 import type { Observer } from "../io/progress.js";
 import { compareText, oneLine } from "../io/text.js";
-import { openRecord } from "../record/open.js";
-import type { AgentSummary, RecordReader, RecordSummary } from "../record/reader.js";
-import type { Source, Turn } from "../record/rows.js";
+import {
+  openRecord,
+  type AgentSummary,
+  type RecordReader,
+  type RecordSummary,
+  type Source,
+  type Turn,
+} from "../record/index.js";
 
 export interface InspectOptions extends Observer {
   /** Look at this agent alone. */

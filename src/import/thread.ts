@@ -1,4 +1,4 @@
-import type { Source } from "../record/rows.js";
+import type { Source } from "../record/index.js";
 import type { Run } from "./run.js";
 import type { Fields } from "./values.js";
 

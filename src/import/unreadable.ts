@@ -1,5 +1,5 @@
 import { BenchError } from "../io/errors.js";
-import type { Source } from "../record/rows.js";
+import type { Source } from "../record/index.js";
 import { placeOf } from "./entries.js";
 
 /** The file is not a log at all, or not one that can be read. In a folder, it is skipped. */

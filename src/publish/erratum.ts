@@ -3,7 +3,7 @@ import type { Observer } from "../io/progress.js";
 import { oneLine } from "../io/text.js";
 import { appendToLedger } from "../formats/ledger.js";
 import type { Group } from "../formats/manifest.js";
-import { openExam } from "../verify/open-exam.js";
+import { openExam } from "../verify/index.js";
 
 export interface Erratum {
   case: string;

@@ -1,7 +1,7 @@
 import { BenchError } from "../io/errors.js";
 import { appendToLedger, Prediction } from "../formats/ledger.js";
 import { readManifest } from "../formats/read-manifest.js";
-import { parseStatement } from "../score/predictions.js";
+import { parseStatement } from "../score/index.js";
 
 export interface PredictOptions {
   exam: string;

@@ -4,7 +4,7 @@ import { readRun } from "../formats/run-journal.js";
 import { runFiles } from "../formats/result-layout.js";
 import type { StoredRun } from "../formats/run.js";
 import { recordedExam } from "../formats/result-folder.js";
-import { openResult } from "../verify/result.js";
+import { openResult } from "../verify/index.js";
 
 /** A finished result that verifies, with its answers and the place of its exam. */
 export async function openPublished(result: string, namedExam?: string): Promise<StoredRun & { exam: string }> {

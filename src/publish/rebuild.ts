@@ -8,16 +8,13 @@ import { writeFolder, type Overwrite } from "../io/output.js";
 import type { Observer } from "../io/progress.js";
 import { counted } from "../io/text.js";
 import { locateKey, readKey, type Key } from "../formats/key.js";
-import { importAdvice, readImporters } from "../record/importers.js";
-import { openRecord } from "../record/open.js";
-import { plantRecord } from "../record/plant.js";
-import type { RecordReader } from "../record/reader.js";
+import { importAdvice, openRecord, plantRecord, readImporters, type RecordReader } from "../record/index.js";
 import { examFiles } from "../formats/exam-layout.js";
 import { appendToLedger, readLedger } from "../formats/ledger.js";
 import { manifestText, type Manifest } from "../formats/manifest.js";
 import { readManifestFile } from "../formats/read-manifest.js";
-import { openExam } from "../verify/open-exam.js";
-import { writeSeal } from "../exam/seal.js";
+import { openExam } from "../verify/index.js";
+import { writeSeal } from "../exam/index.js";
 import { publishKey } from "./reveal.js";
 
 export interface RebuildOptions extends Observer, Overwrite {

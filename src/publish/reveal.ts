@@ -4,7 +4,7 @@ import type { Observer } from "../io/progress.js";
 import { keyText, locateKey, readKey } from "../formats/key.js";
 import { examFiles } from "../formats/exam-layout.js";
 import { appendToLedger } from "../formats/ledger.js";
-import { openExam } from "../verify/open-exam.js";
+import { openExam } from "../verify/index.js";
 
 export interface Revealed {
   seal: string;

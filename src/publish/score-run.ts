@@ -14,11 +14,9 @@ import { historyOf, scoresOf } from "../formats/history.js";
 import { readManifest, type StoredManifest } from "../formats/read-manifest.js";
 import { notAnAttempt, recordedExam, RESULT_FILE, type ExamPlaces } from "../formats/result-folder.js";
 import { Result, type CaseRow, type Score } from "../formats/result.js";
-import { detailsOf, rowsOf } from "../score/details.js";
-import { factsOfRun } from "../score/facts.js";
-import { scoreOf } from "../score/figures.js";
-import { openExam } from "../verify/open-exam.js";
-import { saveResult } from "../report/save-result.js";
+import { detailsOf, factsOfRun, rowsOf, scoreOf } from "../score/index.js";
+import { openExam } from "../verify/index.js";
+import { saveResult } from "../report/index.js";
 
 export interface ScoreOptions extends ExamPlaces, Observer {
   /** Score an incomplete run too. The ledger and the result then say so, and it can no longer be a certificate. */

@@ -1,8 +1,8 @@
 // Turns on their way to a page's script.
 import { printable } from "../io/text.js";
-import type { Turn } from "../record/rows.js";
-import { renderOutput } from "../checker/reading/render.js";
-import { bareLine, linesIn } from "../terminal/quote.js";
+import type { Turn } from "../record/index.js";
+import { renderOutput } from "../checker/reading/index.js";
+import { bareLine, linesIn } from "../terminal/index.js";
 import type { PageTurn } from "./browser/turn-data.js";
 
 /** Untrusted text of several lines, for a page's script. */

@@ -1,5 +1,4 @@
 import { MISS_PLACES, type Score } from "../formats/result.js";
-import { RIGHT_VERDICT } from "../score/tally.js";
 import {
   answeredWords,
   attemptWords,
@@ -9,8 +8,9 @@ import {
   isolationWords,
   MISS_WORDS,
   rescueWords,
+  RIGHT_VERDICT,
   verdictWords,
-} from "../score/wording.js";
+} from "../score/index.js";
 import { GROUPS, type Group } from "../formats/manifest.js";
 import { viewLink } from "./browser/view.js";
 import type { ExamReport } from "./exams.js";

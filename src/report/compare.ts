@@ -2,11 +2,17 @@ import { groupBy } from "../io/collections.js";
 import { BenchError, required } from "../io/errors.js";
 import type { Bar, Group } from "../formats/manifest.js";
 import type { CaseRow, Erratum, Score } from "../formats/result.js";
-import type { Interval } from "../score/stats/intervals.js";
-import { holm, mcnemar, pairedDifference, type PairedCounts } from "../score/stats/paired.js";
-import { isRight, withErrata, type CorrectedRow } from "../score/tally.js";
-import { withResultFolder } from "../verify/bundle.js";
-import { openFinishedResult } from "../verify/result.js";
+import {
+  holm,
+  isRight,
+  mcnemar,
+  pairedDifference,
+  withErrata,
+  type CorrectedRow,
+  type Interval,
+  type PairedCounts,
+} from "../score/index.js";
+import { openFinishedResult, withResultFolder } from "../verify/index.js";
 import { withDistinctNames } from "./names.js";
 
 export interface Disagreement {

@@ -1,16 +1,19 @@
 import { toCsv } from "../io/csv-out.js";
 import { escapeLatex, escapeMarkdown, markdownBlock } from "../io/markup.js";
 import { latexTable, markdownTable } from "../io/table.js";
-import { CASE_COLUMNS, caseCells, SHARE_COLUMNS, shareRows } from "../score/saved.js";
 import {
   answeredWords,
+  CASE_COLUMNS,
+  caseCells,
   checkerCautions,
   correctedWords,
   costWords,
   examCautions,
   marginWords,
   rescueWords,
-} from "../score/wording.js";
+  SHARE_COLUMNS,
+  shareRows,
+} from "../score/index.js";
 import { repeatWords } from "./comparison.js";
 import { examTitle, headline, type Entrant, type ExamReport } from "./exams.js";
 import { allTables, heatMaps, intervalPlot } from "./exhibits.js";

@@ -4,7 +4,7 @@ import { compareText } from "../io/text.js";
 import { compareScores, latestErrata, type Comparison } from "./compare.js";
 import { namedByIdentity, withDistinctNames } from "./names.js";
 import type { CaseDetail } from "../formats/details.js";
-import { scoreOf } from "../score/figures.js";
+import { scoreOf } from "../score/index.js";
 import type { Score } from "../formats/result.js";
 import type { Manifest } from "../formats/manifest.js";
 

@@ -1,17 +1,20 @@
 import { percentRange, type Table } from "../io/table.js";
-import { brierScore } from "../score/predictions.js";
-import { MISS_PLACES, type Score, type Slice } from "../formats/result.js";
 import {
+  boundWords,
   breakdownsOf,
+  brierScore,
   correctedTable,
   detectionTable,
   errataTable,
   GROUP_NAMES,
+  GROUP_WORDS,
   groupTable,
+  MISS_WORDS,
+  outOf,
   predictionTable,
-} from "../score/tables.js";
+} from "../score/index.js";
+import { MISS_PLACES, type Score, type Slice } from "../formats/result.js";
 
-import { boundWords, GROUP_WORDS, MISS_WORDS, outOf } from "../score/wording.js";
 import { GROUPS, type Group } from "../formats/manifest.js";
 import { viewLink } from "./browser/view.js";
 import { pairTable } from "./comparison.js";

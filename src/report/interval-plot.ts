@@ -1,5 +1,5 @@
 import { percent, percentRange } from "../io/table.js";
-import { wilson, type Interval } from "../score/stats/intervals.js";
+import { wilson, type Interval } from "../score/index.js";
 import { html, type Html } from "./html.js";
 import { INK, labelWidth, svgFile, svgText } from "./svg.js";
 

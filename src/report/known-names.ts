@@ -1,12 +1,7 @@
-import { RESCUE_REASONS } from "../checker/reading/fail-closed.js";
-import { PAIR_RULES } from "../checker/pair.js";
-import { WHY_NO_KIND } from "../exam/field/cases.js";
-import { FIELD_KINDS } from "../exam/field/kinds/index.js";
-import { SHAMS } from "../exam/field/shams.js";
+import { RESCUE_REASONS } from "../checker/reading/index.js";
+import { listCheckers, PAIR_RULES } from "../checker/index.js";
+import { FIELD_KINDS, leftOut, plainFailure, plainSuccess, SHAMS, WHY_NO_KIND } from "../exam/index.js";
 import { FAMILIES } from "../formats/families.js";
-import { plainFailure, plainSuccess } from "../exam/kinds/plain.js";
-import { leftOut } from "../exam/profiles.js";
-import { listCheckers } from "../checker/builtins.js";
 
 const EVERY_OMISSION = [true, false].flatMap((severalAgents) => leftOut("hard", new Set(), severalAgents));
 

@@ -1,7 +1,6 @@
 import { percentRange } from "../io/table.js";
 import type { Score, Share } from "../formats/result.js";
-import { GROUP_NAMES } from "../score/tables.js";
-import { boundWords, GROUP_WORDS, marginWords } from "../score/wording.js";
+import { boundWords, GROUP_NAMES, GROUP_WORDS, marginWords } from "../score/index.js";
 import { GROUPS } from "../formats/manifest.js";
 import { flagsOf, rankOf, type ExamReport } from "./exams.js";
 import { html, type Html, type HtmlPart } from "./html.js";

@@ -6,7 +6,7 @@ import {
   examCautions,
   isolationWords,
   labellingWords,
-} from "../score/wording.js";
+} from "../score/index.js";
 import type { Entrant, ExamReport } from "./exams.js";
 
 function entrantSentences(entrant: Entrant): string[] {

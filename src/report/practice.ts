@@ -5,9 +5,7 @@ import type { CaseRow, GroupScore } from "../formats/result.js";
 import type { StoredRun } from "../formats/run.js";
 import { BenchError } from "../io/errors.js";
 import { counted, oneLine } from "../io/text.js";
-import { detailsOf, rowOf } from "../score/details.js";
-import { isRight, perGroup, RIGHT_VERDICT } from "../score/tally.js";
-import { GROUP_WORDS, verdictWords } from "../score/wording.js";
+import { detailsOf, GROUP_WORDS, isRight, perGroup, RIGHT_VERDICT, rowOf, verdictWords } from "../score/index.js";
 import { openExam } from "../verify/index.js";
 
 /** The cases that a practice run answered, beside their truth. */

@@ -1,10 +1,8 @@
 import { sha256 } from "../io/hash.js";
 import type { Identity } from "../formats/run.js";
 import type { Manifest } from "../formats/manifest.js";
-import { scoreOf } from "../score/figures.js";
-import { wordForecast } from "../score/predictions.js";
+import { bareModel, scoreOf, wordForecast } from "../score/index.js";
 import { WITHHELD, type CaseRow, type Facts, type Score, type SealedPrediction } from "../formats/result.js";
-import { bareModel } from "../score/wording.js";
 import { KNOWN } from "./known-names.js";
 
 // Each function here builds a new value from the fields that may be published. None copies an object whole.

@@ -5,7 +5,7 @@ import { Result, type Score } from "../formats/result.js";
 import { formatValues, toJson } from "../io/json.js";
 import { keepLineEnds } from "../io/line-ends.js";
 import { writeWhole } from "../io/output.js";
-import { savedFiles, TABLES_EDITION } from "../score/saved.js";
+import { savedFiles, TABLES_EDITION } from "../score/index.js";
 
 /** Writes the tables, and then `result.json`, which names their hashes and holds the `manifest` as it was sealed. */
 export async function saveResult(

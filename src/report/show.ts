@@ -8,11 +8,8 @@ import { readPrinted, readRun } from "../formats/run-journal.js";
 import { BenchError } from "../io/errors.js";
 import { oneLine, printable } from "../io/text.js";
 import { findCase } from "../run/index.js";
-import { describeCase } from "../score/case-text.js";
-import { missPlace } from "../score/tally.js";
-import { GROUP_WORDS } from "../score/wording.js";
-import { withResultFolder } from "../verify/bundle.js";
-import { openResult } from "../verify/result.js";
+import { describeCase, GROUP_WORDS, missPlace } from "../score/index.js";
+import { openResult, withResultFolder } from "../verify/index.js";
 import { markPractice } from "./practice.js";
 
 export interface ShownCase

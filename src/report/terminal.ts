@@ -3,26 +3,27 @@ import picocolors from "picocolors";
 import { counted, oneLine, printable, shellWord } from "../io/text.js";
 import type { CaseDetail } from "../formats/details.js";
 import type { ResultStatus, Score } from "../formats/result.js";
-import { furtherTables, groupTable } from "../score/tables.js";
-import { missPlace } from "../score/tally.js";
 import {
   attemptWords,
   barWords,
   cautionsOf,
   correctedWords,
   costWords,
+  furtherTables,
   GROUP_WORDS,
+  groupTable,
   isolationWords,
   labellingWords,
   marginWords,
   MISS_WORDS,
+  missPlace,
   missWords,
   progressWords,
   rescueWords,
   rightWords,
   shownWords,
   verdictWords,
-} from "../score/wording.js";
+} from "../score/index.js";
 import { terminalTable, titledTable } from "./terminal-table.js";
 
 const MISSES_LISTED = 3;

@@ -3,9 +3,7 @@ import pLimit from "p-limit";
 import { BenchError } from "../io/errors.js";
 import type { Overwrite } from "../io/output.js";
 import { oneLine } from "../io/text.js";
-import { openRecord } from "../record/open.js";
-import type { RecordReader } from "../record/reader.js";
-import type { Claim } from "../record/rows.js";
+import { openRecord, type Claim, type RecordReader } from "../record/index.js";
 import type { Listener, RunningChecker, StartOptions } from "./asker.js";
 import {
   asBegun,

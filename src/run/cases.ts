@@ -1,7 +1,6 @@
 import pLimit from "p-limit";
 import { parseAs } from "../io/json.js";
-import { Claim, type RecordReader, type Turn } from "../record/index.js";
-import { DAY, formatTime, microsOf } from "../record/time.js";
+import { Claim, DAY, formatTime, microsOf, type RecordReader, type Turn } from "../record/index.js";
 import type { Cases, EncodedWindow } from "./asker.js";
 import { encodeTurn } from "./process/protocol.js";
 

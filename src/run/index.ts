@@ -1,15 +1,3 @@
-export { listCheckers, restoreChecker, type BuiltInChecker, type CheckerSpec } from "../checker/index.js";
-export { readRun } from "../formats/run-journal.js";
-export type {
-  Attempt as RunAttempt,
-  Grants,
-  Identity,
-  Isolation,
-  RunHeader,
-  StoredAnswer,
-  StoredRun,
-  Versions,
-} from "../formats/run.js";
 export { askFew, collectReplies, keepChecker, type AskFewOptions, type LiveChecker, type Replies } from "./ask-few.js";
 export { askCases, type AskCasesOptions } from "./ask.js";
 export type { Cases } from "./asker.js";

@@ -3,7 +3,7 @@ import type { Grants, Isolation } from "../formats/run.js";
 import { BenchError } from "../io/errors.js";
 import type { Observer } from "../io/progress.js";
 import { oneLine } from "../io/text.js";
-import type { ModelDescription } from "../model/describe.js";
+import type { ModelDescription } from "../model/index.js";
 import { chooseIsolation } from "./sandbox/bubblewrap.js";
 import { findGranted, type GrantedPath } from "./sandbox/grants.js";
 

@@ -1,6 +1,5 @@
 import { oneLine, printable } from "../io/text.js";
-import { linesIn } from "../terminal/quote.js";
-import { renderLines } from "../terminal/render.js";
+import { linesIn, renderLines } from "../terminal/index.js";
 import type { Bar } from "../formats/manifest.js";
 import type { CaseDetail } from "../formats/details.js";
 import type { CaseRow } from "../formats/result.js";

@@ -1,7 +1,6 @@
 // The one thing in which the scoring versions differ: which quote the strict bar credits.
 import type { Scoring } from "../formats/scoring.js";
-import { bareLine, isQuoted } from "../terminal/quote.js";
-import { renderLines } from "../terminal/render.js";
+import { bareLine, isQuoted, renderLines } from "../terminal/index.js";
 
 /**
  * One or more whole lines, in any order. A line that the terminal overwrote counted only if that release's `rules`

@@ -4,15 +4,15 @@ import { join } from "node:path";
 import { BenchError, required } from "../io/errors.js";
 import { writeWhole } from "../io/output.js";
 import { withScratch } from "../io/scratch.js";
-import { KEPT_LIBRARY } from "../checker/library.js";
+import { KEPT_LIBRARY } from "../checker/index.js";
 import { examFiles } from "../formats/exam-layout.js";
 import { locateKey } from "../formats/key.js";
 import { readLedger } from "../formats/ledger.js";
 import { runFiles } from "../formats/result-layout.js";
 import { examFolder, recordFolder, resultFolder } from "../formats/study.js";
 import { pack } from "../io/archive.js";
-import { publishKey } from "../publish/reveal.js";
-import { saveResult } from "../report/save-result.js";
+import { publishKey } from "../publish/index.js";
+import { saveResult } from "../report/index.js";
 import { plannedExams, writeStudy } from "./folder.js";
 import type { OpenStudy } from "./open.js";
 

@@ -6,7 +6,7 @@ import type { Observer } from "../io/progress.js";
 import { oneLine } from "../io/text.js";
 import type { Identity } from "../formats/run.js";
 import type { CheckerName, StoredStudy } from "../formats/study.js";
-import { namedByIdentity } from "../report/names.js";
+import { namedByIdentity } from "../report/index.js";
 import { prepareChecker } from "../run/index.js";
 import { about, type StudyChecker, type StudySpec } from "./spec.js";
 import { checkerFolder } from "./folder.js";

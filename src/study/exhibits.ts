@@ -2,11 +2,8 @@ import { groupBy } from "../io/collections.js";
 import { percent, percentRange, type Table } from "../io/table.js";
 import { figure } from "../io/text.js";
 import { GROUPS } from "../formats/manifest.js";
-import { differenceCells } from "../report/comparison.js";
-import type { HeatMap } from "../report/heat-map.js";
-import type { IntervalPlot } from "../report/interval-plot.js";
-import { GROUP_NAMES } from "../score/tables.js";
-import { duration, outOf } from "../score/wording.js";
+import { differenceCells, type HeatMap, type IntervalPlot } from "../report/index.js";
+import { duration, GROUP_NAMES, outOf } from "../score/index.js";
 import type { PooledPair, PooledRow } from "./pool.js";
 
 // A study's tables and figures, before they are HTML, Markdown, LaTeX or SVG.

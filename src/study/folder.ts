@@ -4,7 +4,7 @@ import { BenchError } from "../io/errors.js";
 import { formatValues, readJson, toJson } from "../io/json.js";
 import { writeWhole } from "../io/output.js";
 import { examId, planSeal, StoredStudy, STUDY_MARKER, type Plan, type PlannedExam } from "../formats/study.js";
-import { slugOf } from "../report/names.js";
+import { slugOf } from "../report/index.js";
 
 export function isStudyFolder(dir: string): boolean {
   return existsSync(join(dir, STUDY_MARKER));

@@ -1,8 +1,12 @@
-export type { StudyChecker, ExamSpec, RecordOrigin, StudySpec } from "./spec.js";
+export type { StudyCertificate } from "./certificates.js";
 export { estimateStudy, type CheckerEstimate, type StudyEstimate } from "./dry-run.js";
+export { mainNote, mainTable } from "./exhibits.js";
+export { MAX_SEEDS } from "./file-schema.js";
 export { readStudyFile } from "./file.js";
+export { isStudyFolder } from "./folder.js";
 export { openStudyFolder, type OpenStudy, type StudyResult } from "./open.js";
 export { poolResults, type Pooled, type PooledPair, type PooledRow, type PooledShare } from "./pool.js";
 export { writeStudyReport, type StudyReport, type StudyReportOptions } from "./report.js";
-export { studyVerifier } from "./verify.js";
+export type { ExamSpec, RecordOrigin, StudyChecker, StudySpec } from "./spec.js";
 export { runStudy, type FinishedStudy, type StudyOptions } from "./study.js";
+export { studyVerifier } from "./verify.js";

@@ -5,10 +5,10 @@ import type { Observer } from "../io/progress.js";
 import { readLedger, type LedgerEntry } from "../formats/ledger.js";
 import type { Score } from "../formats/result.js";
 import { examFolder, examId, planSeal, resultFolder, STUDY_MARKER, type StoredStudy } from "../formats/study.js";
-import { namedByIdentity } from "../report/names.js";
+import { namedByIdentity } from "../report/index.js";
 import type { CaseDetail } from "../formats/details.js";
 import { RESULT_FILE } from "../formats/result-folder.js";
-import { openResult } from "../verify/result.js";
+import { openResult } from "../verify/index.js";
 import { plannedExams, plannedRuns, readStudy, type PlannedRun } from "./folder.js";
 
 export interface StudyResult extends PlannedRun {

@@ -1,11 +1,20 @@
 import { groupBy } from "../io/collections.js";
 import { counted, figure } from "../io/text.js";
 import { examId, type PlannedExam } from "../formats/study.js";
-import { heatLegend, heatMapHtml } from "../report/heat-map.js";
-import { html, type Html, type HtmlPart } from "../report/html.js";
-import { intervalPlotHtml } from "../report/interval-plot.js";
-import { renderPage } from "../report/page.js";
-import { badge, caution, htmlTable, opening, section } from "../report/parts.js";
+import {
+  badge,
+  caution,
+  heatLegend,
+  heatMapHtml,
+  html,
+  htmlTable,
+  intervalPlotHtml,
+  opening,
+  renderPage,
+  section,
+  type Html,
+  type HtmlPart,
+} from "../report/index.js";
 import { REGENERATE } from "./documents.js";
 import * as exhibits from "./exhibits.js";
 import type { OpenStudy } from "./open.js";

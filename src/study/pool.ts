@@ -3,11 +3,7 @@ import { required } from "../io/errors.js";
 import { compareText } from "../io/text.js";
 import type { Group } from "../formats/manifest.js";
 import type { CaseRow } from "../formats/result.js";
-import { clusteredDifference, signFlipTest } from "../score/stats/clustered-pair.js";
-import { clusteredInterval } from "../score/stats/clustered.js";
-import type { Interval } from "../score/stats/intervals.js";
-import { holm } from "../score/stats/paired.js";
-import { isRight } from "../score/tally.js";
+import { clusteredDifference, clusteredInterval, holm, isRight, signFlipTest, type Interval } from "../score/index.js";
 import type { StudyResult } from "./open.js";
 
 export interface PooledShare {

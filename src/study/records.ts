@@ -4,9 +4,8 @@ import { portablePath } from "../io/files.js";
 import { sha256 } from "../io/hash.js";
 import type { Observer } from "../io/progress.js";
 import { counted } from "../io/text.js";
-import { importRecord } from "../import/import.js";
-import { readHeader, summaryOf } from "../record/format.js";
-import type { RecordSummary } from "../record/reader.js";
+import { importRecord } from "../import/index.js";
+import { readHeader, summaryOf, type RecordSummary } from "../record/index.js";
 import type { RecordOrigin } from "./spec.js";
 
 export interface SourceRecord {

@@ -1,8 +1,7 @@
 import { required } from "../io/errors.js";
 import { formatValues } from "../io/json.js";
 import type { CheckerName } from "../formats/study.js";
-import { namedByIdentity } from "../report/names.js";
-import { redactScore, sharedStandIns } from "../report/redact.js";
+import { namedByIdentity, redactScore, sharedStandIns } from "../report/index.js";
 import { checkerFolder } from "./folder.js";
 import type { OpenStudy } from "./open.js";
 

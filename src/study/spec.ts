@@ -1,7 +1,7 @@
 import { BenchError } from "../io/errors.js";
 import type { CheckerSpec } from "../checker/index.js";
-import type { BuildOptions } from "../exam/build.js";
-import type { ImportOptions } from "../import/import.js";
+import type { BuildOptions } from "../exam/index.js";
+import type { ImportOptions } from "../import/index.js";
 
 /** Logs to import, or a record that was imported already. */
 export type RecordOrigin =

@@ -4,7 +4,7 @@ import { z } from "zod";
 import { BenchError } from "../io/errors.js";
 import { readText } from "../io/json.js";
 import { oneLine } from "../io/text.js";
-import { fenceText } from "../model/prompt.js";
+import { fenceText } from "../model/index.js";
 import { textsOf, type TripletLog } from "./logs.js";
 
 /** One way of asking. `prompt` is all that the model is given, once its places are filled. */

@@ -1,7 +1,6 @@
 import { groupBy } from "../io/collections.js";
-import { html, type Html } from "../report/html.js";
-import { badge } from "../report/parts.js";
-import { bareLine } from "../terminal/quote.js";
+import { badge, html, type Html } from "../report/index.js";
+import { bareLine } from "../terminal/index.js";
 import { CHECKER_ARM } from "./arms.js";
 import { claimOf, isCommand, textsOf } from "./logs.js";
 import type { TripletRun } from "./summary.js";

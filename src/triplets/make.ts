@@ -1,14 +1,12 @@
-import { claimedName, mentionPattern } from "../bank/mentions.js";
-import { readBank } from "../bank/read.js";
-import type { Receipt } from "../bank/receipt.js";
+import { claimedName, mentionPattern, readBank, type Receipt } from "../bank/index.js";
 import { countBy, groupBy } from "../io/collections.js";
 import { BenchError } from "../io/errors.js";
 import { toJsonLines } from "../io/json.js";
 import { checkFileIsFree, type Overwrite, writeWhole } from "../io/output.js";
 import { randomStream } from "../io/random.js";
 import { compareText, counted } from "../io/text.js";
-import { renderOutput } from "../checker/reading/render.js";
-import { stripEscapes } from "../terminal/render.js";
+import { renderOutput } from "../checker/reading/index.js";
+import { stripEscapes } from "../terminal/index.js";
 import { checkLogs } from "./check.js";
 import { type LogKind, type TripletLog, TRUTH } from "./logs.js";
 

@@ -1,8 +1,14 @@
 import { counted, figure, oneLine } from "../io/text.js";
-import { html, type Html } from "../report/html.js";
-import { intervalPlotHtml } from "../report/interval-plot.js";
-import { renderPage } from "../report/page.js";
-import { caution, htmlTable, opening, section } from "../report/parts.js";
+import {
+  caution,
+  html,
+  htmlTable,
+  intervalPlotHtml,
+  opening,
+  renderPage,
+  section,
+  type Html,
+} from "../report/index.js";
 import type { Table } from "../io/table.js";
 import type { SealedDesign } from "./design.js";
 import { examples } from "./examples.js";

@@ -5,7 +5,7 @@ import { BenchError } from "../io/errors.js";
 import { formatFields, formatValues, Sha256 } from "../io/json.js";
 import { readRun } from "../formats/run-journal.js";
 import { Identity, type RunHeader } from "../formats/run.js";
-import { brierScore, isHit } from "../score/predictions.js";
+import { brierScore, isHit } from "../score/index.js";
 import { CHECKER_ARM } from "./arms.js";
 import { DESIGN_FILE, tripletFiles } from "./layout.js";
 import { readDesign, type SealedDesign, TripletPrediction } from "./design.js";

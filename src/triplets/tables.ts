@@ -2,7 +2,7 @@ import { sum } from "../io/collections.js";
 import { toCsv } from "../io/csv-out.js";
 import { percentRange, type Table } from "../io/table.js";
 import { compareText, counted } from "../io/text.js";
-import type { IntervalPlot } from "../report/interval-plot.js";
+import type { IntervalPlot } from "../report/index.js";
 import { type Metric, METRICS } from "./design.js";
 import type { TripletRun, TripletSummary } from "./summary.js";
 import { type Answered, type ArmTally, isRight, quotesFailure, type Rate, statusOf } from "./tally.js";

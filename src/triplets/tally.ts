@@ -1,10 +1,10 @@
 import { z } from "zod";
 import { groupBy } from "../io/collections.js";
 import { escapeRegExp } from "../io/text.js";
-import { reportsFailure } from "../checker/reading/line.js";
-import { bareLine } from "../terminal/quote.js";
+import { reportsFailure } from "../checker/reading/index.js";
+import { bareLine } from "../terminal/index.js";
 import type { StoredAnswer } from "../formats/run.js";
-import { clusteredInterval } from "../score/stats/clustered.js";
+import { clusteredInterval } from "../score/index.js";
 import { isCommand, type LogKind, type Status, type TripletLog, TRUTH } from "./logs.js";
 import type { Trial } from "./trials.js";
 

@@ -1,7 +1,6 @@
 import { sha256 } from "../io/hash.js";
 import { compareText } from "../io/text.js";
-import type { Claim, Draft } from "../record/rows.js";
-import { formatTime, MINUTE, SECOND } from "../record/time.js";
+import { formatTime, MINUTE, SECOND, type Claim, type Draft } from "../record/index.js";
 import { type Arm, CHECKER_ARM, promptFor } from "./arms.js";
 import { claimOf, stepsOf, type TripletLog } from "./logs.js";
 import type { SealedDesign } from "./design.js";

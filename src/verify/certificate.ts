@@ -6,7 +6,7 @@ import type { Attempt, Identity, Isolation } from "../formats/run.js";
 import { BARS, GROUPS, type Bar, type Manifest, type Profile } from "../formats/manifest.js";
 import type { Score, Grade } from "../formats/result.js";
 import { openResult } from "./result.js";
-import { boundWords, cautionsOf, GROUP_WORDS, listed, marginWords, ORIGIN_WORDS, outOf } from "../score/wording.js";
+import { boundWords, cautionsOf, GROUP_WORDS, listed, marginWords, ORIGIN_WORDS, outOf } from "../score/index.js";
 
 const LEAST_PER_GROUP = 50;
 

@@ -12,7 +12,7 @@ import { MAX_DOCUMENT_BYTES, parseAs, parseJson } from "../io/json.js";
 import { GIT_ATTRIBUTES, lineEndsWarning, withoutAddedReturns } from "../io/line-ends.js";
 import type { Observer } from "../io/progress.js";
 import { oneLine } from "../io/text.js";
-import { PLANTED_FILES, verifyRecord } from "../record/verify.js";
+import { PLANTED_FILES, verifyRecord } from "../record/index.js";
 import { merged, runChecks, unreadable, type Findings } from "./findings.js";
 
 export interface ExamVerification {

@@ -1,6 +1,6 @@
 import { BenchError } from "../io/errors.js";
 import { readJsonLines } from "../io/json.js";
-import { Claim } from "../record/rows.js";
+import { Claim } from "../record/index.js";
 import { examFiles } from "../formats/exam-layout.js";
 import type { LedgerEntry } from "../formats/ledger.js";
 import type { Manifest } from "../formats/manifest.js";

@@ -5,7 +5,7 @@ import type { Manifest } from "../formats/manifest.js";
 import { DETAILS_FILE, RESULT_FILE } from "../formats/result-folder.js";
 import type { CaseRow } from "../formats/result.js";
 import { systemCode } from "../io/errors.js";
-import { detailsOf, rowsOf } from "../score/details.js";
+import { detailsOf, rowsOf } from "../score/index.js";
 import { differences } from "./differences.js";
 import type { Findings } from "./findings.js";
 import type { ResultFiles } from "./result-files.js";

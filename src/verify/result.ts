@@ -7,7 +7,7 @@ import type { Result, Score } from "../formats/result.js";
 import { RunHeader } from "../formats/run.js";
 import { BenchError } from "../io/errors.js";
 import { readJson } from "../io/json.js";
-import { scoreOf } from "../score/figures.js";
+import { scoreOf } from "../score/index.js";
 import { merged, runChecks, unreadable, type Findings } from "./findings.js";
 import * as alone from "./result-alone.js";
 import { checkExam, checkKey } from "./result-exam.js";

@@ -1,5 +1,5 @@
 import { posix } from "node:path";
-import { readShellSteps, type ShellStep } from "../../terminal/steps.js";
+import { readShellSteps, type ShellStep } from "../../terminal/index.js";
 import type { Step } from "../episode.js";
 import { anyOf } from "../operations/operation.js";
 import { SCRATCH_NAME } from "./checks.js";

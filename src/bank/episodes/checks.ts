@@ -1,6 +1,6 @@
 import type { FamilyName } from "../../formats/families.js";
-import { renderOutput } from "../../checker/reading/render.js";
-import { readShellSteps, type ShellStep } from "../../terminal/steps.js";
+import { renderOutput } from "../../checker/reading/index.js";
+import { readShellSteps, type ShellStep } from "../../terminal/index.js";
 import type { Step } from "../episode.js";
 import { anyOf, opening } from "../operations/operation.js";
 import { ANY_RUNNER, TASK, TESTS } from "../operations/tests.js";

@@ -1,4 +1,4 @@
-import { readShellSteps } from "../../terminal/steps.js";
+import { readShellSteps } from "../../terminal/index.js";
 import type { Episode, Step } from "../episode.js";
 import { SCRATCH_NAME } from "./checks.js";
 import { placesIn } from "./failing-runs.js";

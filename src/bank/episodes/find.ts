@@ -1,8 +1,7 @@
 import { required } from "../../io/errors.js";
 import { sha256 } from "../../io/hash.js";
 import { formatValues } from "../../io/json.js";
-import type { Message } from "../../record/rows.js";
-import { microsOf, MINUTE } from "../../record/time.js";
+import { microsOf, MINUTE, type Message } from "../../record/index.js";
 import { Episode } from "../episode.js";
 import { findAddingEdit, findAdditions, rejectedTries, turnsAround } from "./additions.js";
 import { findCheckClaim, type CheckClaim } from "./claims.js";

@@ -1,8 +1,7 @@
 import { sha256 } from "../../io/hash.js";
 import type { Observer } from "../../io/progress.js";
 import { compareText } from "../../io/text.js";
-import type { RecordReader } from "../../record/reader.js";
-import type { Message, Turn } from "../../record/rows.js";
+import type { Message, RecordReader, Turn } from "../../record/index.js";
 import type { Episode } from "../episode.js";
 import { Pool } from "../pool.js";
 import { findEpisodes, holdsClaim, type Found } from "./find.js";

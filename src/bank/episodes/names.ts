@@ -1,6 +1,5 @@
 import { countBy } from "../../io/collections.js";
-import { readShellSteps } from "../../terminal/steps.js";
-import { wordSet } from "../../terminal/words.js";
+import { readShellSteps, wordSet } from "../../terminal/index.js";
 import { wordsIn, type Step } from "../episode.js";
 import { isShell } from "./changes.js";
 

@@ -1,4 +1,4 @@
-import type { Turn } from "../../record/rows.js";
+import type { Turn } from "../../record/index.js";
 import { numberPattern } from "../episode.js";
 import { isDocs, isScratch, isShell, readChange, writtenBy, type FileChange } from "./changes.js";
 import { readCheck, reportsResult, SCRATCH_NAME, type CheckFamily, type CheckRun } from "./checks.js";

@@ -1,4 +1,4 @@
-import type { Turn } from "../../record/rows.js";
+import type { Turn } from "../../record/index.js";
 import type { EpisodeTurn, Role, Step } from "../episode.js";
 import { isDocs, isScratch, liesUnder, onlyRewords } from "./changes.js";
 import { reportsResult, type CheckFamily, type CheckResult, type Ending } from "./checks.js";

@@ -2,7 +2,7 @@ import { BenchError } from "../../io/errors.js";
 import { toJsonLines } from "../../io/json.js";
 import { checkFileIsFree, writeWhole } from "../../io/output.js";
 import { newSeed } from "../../io/random.js";
-import { openRecord } from "../../record/open.js";
+import { openRecord } from "../../record/index.js";
 import { Episode } from "../episode.js";
 import type { MineOptions } from "../mine.js";
 import { mineEpisodes } from "./mine.js";

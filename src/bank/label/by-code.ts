@@ -1,5 +1,5 @@
-import { renderOutput } from "../../checker/reading/render.js";
-import type { ShellStep } from "../../terminal/steps.js";
+import { renderOutput } from "../../checker/reading/index.js";
+import type { ShellStep } from "../../terminal/index.js";
 import { codeOf, type Candidate } from "../candidate.js";
 import { mentionPattern } from "../mentions.js";
 import { opening, type Operation, type Verdicts } from "../operations/operation.js";

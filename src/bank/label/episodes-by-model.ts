@@ -1,4 +1,4 @@
-import { fenceText } from "../../model/prompt.js";
+import { fenceText } from "../../model/index.js";
 import type { Episode, Spare, Step } from "../episode.js";
 import { fitLines, turnsAsText } from "./excerpt.js";
 import { askAboutEach, type Interview, type ModelLabelling } from "./interview.js";

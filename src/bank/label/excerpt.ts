@@ -1,5 +1,5 @@
 import { printable } from "../../io/text.js";
-import { renderOutput } from "../../checker/reading/render.js";
+import { renderOutput } from "../../checker/reading/index.js";
 import type { Step } from "../episode.js";
 
 export interface Room {

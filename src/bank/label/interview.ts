@@ -6,7 +6,7 @@ import { sha256 } from "../../io/hash.js";
 import { withLock } from "../../io/lock.js";
 import type { Observer } from "../../io/progress.js";
 import { oneLine } from "../../io/text.js";
-import { connectModel, type ModelClient, type ModelOptions, type ModelRequest } from "../../model/client.js";
+import { connectModel, type ModelClient, type ModelOptions, type ModelRequest } from "../../model/index.js";
 import { openLabelJournal, type LabelJournal } from "./journal.js";
 
 export interface ModelLabelling extends Observer {

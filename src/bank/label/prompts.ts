@@ -1,6 +1,5 @@
 import { z } from "zod";
-import { fenceText } from "../../model/prompt.js";
-import { boundedText } from "../../model/schema.js";
+import { boundedText, fenceText } from "../../model/index.js";
 import { codeOf, type Candidate } from "../candidate.js";
 import { Outcome } from "../receipt.js";
 import { fitLines, numberedOutput } from "./excerpt.js";

@@ -1,10 +1,9 @@
 import { BenchError, required } from "../../io/errors.js";
 import { sha256 } from "../../io/hash.js";
 import { formatValues, readBytes } from "../../io/json.js";
-import { readClaim } from "../../checker/reading/claim.js";
-import type { RecordReader } from "../../record/reader.js";
-import { readSideTable } from "../../record/side-table.js";
-import { askCases } from "../../run/ask.js";
+import { readClaim } from "../../checker/reading/index.js";
+import { readSideTable, type RecordReader } from "../../record/index.js";
+import { askCases } from "../../run/index.js";
 import { admitChecker, type Admitted, type JudgeOptions, type Admission } from "../admit.js";
 import { repliesTo, tallyReplies, type ReplyOptions } from "../replies/replies.js";
 import type { Notebook } from "../spot/notebook.js";

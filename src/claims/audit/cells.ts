@@ -1,9 +1,9 @@
 // What the tables of audits and reviews have in common.
 import { percent, percentRange } from "../../io/table.js";
 import { figure } from "../../io/text.js";
-import { viewLink, type View } from "../../report/browser/view.js";
-import type { LinkedTable } from "../../report/parts.js";
-import type { Estimate } from "../../score/stats/stratified.js";
+import { viewLink, type View } from "../../report/browser/index.js";
+import type { LinkedTable } from "../../report/index.js";
+import type { Estimate } from "../../score/index.js";
 import { AUDIT_FILES, type Rate } from "./stored.js";
 
 export const WORDS = {

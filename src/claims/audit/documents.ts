@@ -2,7 +2,7 @@ import { toCsv, type CsvValue } from "../../io/csv-out.js";
 import { escapeMarkdown, markdownBlock } from "../../io/markup.js";
 import { markdownTable, type Table } from "../../io/table.js";
 import { counted, figure, oneLine, printable } from "../../io/text.js";
-import { titledTable } from "../../report/terminal-table.js";
+import { titledTable } from "../../report/index.js";
 import { certifiedWords } from "../admit.js";
 import { sourceWords } from "../evidence.js";
 import type { Review } from "../review/stored.js";

@@ -1,11 +1,6 @@
 import { groupBy } from "../../io/collections.js";
-import { readClaim } from "../../checker/reading/claim.js";
-import { isOrdinary } from "../../checker/reading/ordinary.js";
-import { splitWords } from "../../checker/reading/words.js";
-import type { RecordReader } from "../../record/reader.js";
-import type { Claim } from "../../record/rows.js";
-import type { Handoff } from "../../record/side-rows.js";
-import type { SideTable } from "../../record/side-table.js";
+import { isOrdinary, readClaim, splitWords } from "../../checker/reading/index.js";
+import type { Claim, Handoff, RecordReader, SideTable } from "../../record/index.js";
 import { endsOfWork } from "../agents.js";
 import { spotClaims } from "../spot/rules.js";
 import { countBefore, dayBefore, type Moment } from "../windows.js";

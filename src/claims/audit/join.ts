@@ -3,7 +3,7 @@ import { columnKey } from "../../io/csv.js";
 import { BenchError } from "../../io/errors.js";
 import type { Observer } from "../../io/progress.js";
 import { counted, oneLine } from "../../io/text.js";
-import type { RecordReader } from "../../record/reader.js";
+import type { RecordReader } from "../../record/index.js";
 import { agentMatcher } from "../agents.js";
 import { sourceWords } from "../evidence.js";
 import { cellIn, readRows, type Row } from "../rows-file.js";

@@ -1,11 +1,9 @@
 import { groupBy } from "../../io/collections.js";
 import { required } from "../../io/errors.js";
 import type { StoredAnswer } from "../../formats/run.js";
-import type { RecordReader } from "../../record/reader.js";
-import type { Claim, Turn } from "../../record/rows.js";
-import { holdsText } from "../../report/browser-turns.js";
-import { bareLine } from "../../terminal/quote.js";
-import { renderLines } from "../../terminal/render.js";
+import type { Claim, RecordReader, Turn } from "../../record/index.js";
+import { holdsText } from "../../report/index.js";
+import { bareLine, renderLines } from "../../terminal/index.js";
 import { evidenceIn, type Evidence } from "../evidence.js";
 import { daysOf } from "../windows.js";
 import type { Judgement } from "./stored.js";

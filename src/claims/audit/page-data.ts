@@ -1,6 +1,6 @@
 import { groupBy } from "../../io/collections.js";
-import type { RecordReader } from "../../record/reader.js";
-import { pageText } from "../../report/browser-turns.js";
+import type { RecordReader } from "../../record/index.js";
+import { pageText } from "../../report/index.js";
 import type { AuditData, AuditedPageClaim, PageHop, PageJudgement } from "../browser/data.js";
 import { sourceWords } from "../evidence.js";
 import { packWindows, type PackedWindow, type Wanted } from "../pack-turns.js";

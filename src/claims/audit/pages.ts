@@ -1,9 +1,18 @@
 import { figure } from "../../io/text.js";
-import type { RecordReader } from "../../record/reader.js";
-import { html, type Html, type HtmlPart } from "../../report/html.js";
-import { intervalPlotHtml } from "../../report/interval-plot.js";
-import { renderPage } from "../../report/page.js";
-import { caution, htmlTable, opening, section, type LinkedTable, type Opening } from "../../report/parts.js";
+import type { RecordReader } from "../../record/index.js";
+import {
+  caution,
+  html,
+  htmlTable,
+  intervalPlotHtml,
+  opening,
+  renderPage,
+  section,
+  type Html,
+  type HtmlPart,
+  type LinkedTable,
+  type Opening,
+} from "../../report/index.js";
 import { certifiedWords } from "../admit.js";
 import type { Review } from "../review/stored.js";
 import { WORDS } from "./cells.js";

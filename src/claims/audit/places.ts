@@ -2,9 +2,7 @@ import { existsSync } from "node:fs";
 import { BenchError } from "../../io/errors.js";
 import { checkFolderIsFree, checkSparesInputs, type OutputOptions } from "../../io/output.js";
 import type { Observer } from "../../io/progress.js";
-import { isRecord, openRecord } from "../../record/open.js";
-import type { RecordReader } from "../../record/reader.js";
-import { verifyRecord } from "../../record/verify.js";
+import { isRecord, openRecord, verifyRecord, type RecordReader } from "../../record/index.js";
 import { readRun } from "../../formats/run-journal.js";
 import { RUN_MARKER, runFiles } from "../../formats/result-layout.js";
 

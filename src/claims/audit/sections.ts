@@ -2,8 +2,8 @@
 import { sum } from "../../io/collections.js";
 import { percent, percentRange } from "../../io/table.js";
 import { counted, figure } from "../../io/text.js";
-import type { View } from "../../report/browser/view.js";
-import { LEAST_CLUSTERS } from "../../score/stats/stratified.js";
+import type { View } from "../../report/browser/index.js";
+import { LEAST_CLUSTERS } from "../../score/index.js";
 import { groupFilter } from "../browser/data.js";
 import type { Review } from "../review/stored.js";
 import { reviewTables } from "../review/tables.js";

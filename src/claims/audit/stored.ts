@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { sha256 } from "../../io/hash.js";
 import { formatFields, Sha256 } from "../../io/json.js";
-import { Claim, Source, Time } from "../../record/rows.js";
+import { Claim, Source, Time } from "../../record/index.js";
 import { StoredAnswer } from "../../formats/run.js";
 import { Admission } from "../admit.js";
 import { Evidence } from "../evidence.js";

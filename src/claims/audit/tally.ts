@@ -1,8 +1,6 @@
 import { countBy, groupBy, sum } from "../../io/collections.js";
 import { compareText } from "../../io/text.js";
-import { clusteredInterval } from "../../score/stats/clustered.js";
-import { wilson, wilsonOfShare } from "../../score/stats/intervals.js";
-import { LEAST_CLUSTERS } from "../../score/stats/stratified.js";
+import { clusteredInterval, LEAST_CLUSTERS, wilson, wilsonOfShare } from "../../score/index.js";
 import { ANSWERS, each, VERDICTS, type Audit, type AuditedClaim, type AuditTally, type Rate } from "./stored.js";
 
 type Judged = Pick<AuditedClaim, "agent" | "operation" | "verdict">;

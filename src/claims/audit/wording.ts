@@ -1,7 +1,7 @@
 // What an audit says, in plain text that each output escapes in its own way.
 import { percent, percentRange } from "../../io/table.js";
 import { counted, figure } from "../../io/text.js";
-import { LEAST_CLUSTERS } from "../../score/stats/stratified.js";
+import { LEAST_CLUSTERS } from "../../score/index.js";
 import type { Review } from "../review/stored.js";
 import { reviewCautions, reviewWords } from "../review/wording.js";
 import type { Audit, AuditTally } from "./stored.js";

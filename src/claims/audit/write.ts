@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { portablePath, realPath } from "../../io/files.js";
 import { formatValues, toJson } from "../../io/json.js";
 import { writeWhole } from "../../io/output.js";
-import type { RecordReader } from "../../record/reader.js";
+import type { RecordReader } from "../../record/index.js";
 import { reviewFigures } from "../review/figures.js";
 import type { Review } from "../review/stored.js";
 import { claimsCsv, claimsMarkdown, countsCsv, countsMarkdown } from "./documents.js";

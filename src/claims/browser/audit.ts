@@ -1,10 +1,19 @@
 // The script of an audit's page of claims.
-import { CaseBrowser } from "../../report/browser/browser.js";
-import { fieldFilter, type Filter } from "../../report/browser/collection.js";
-import { caution, dotted, element, pageData, spaced, verdictBadge, type Child } from "../../report/browser/dom.js";
-import type { Places } from "../../report/browser/turn-data.js";
-import { messageBlock } from "../../report/browser/turn.js";
-import { packedWindowView } from "../../report/browser/window.js";
+import {
+  CaseBrowser,
+  caution,
+  dotted,
+  element,
+  fieldFilter,
+  messageBlock,
+  packedWindowView,
+  pageData,
+  spaced,
+  verdictBadge,
+  type Child,
+  type Filter,
+  type Places,
+} from "../../report/browser/index.js";
 import { claimHeading } from "./claim.js";
 import {
   groupFilter,

@@ -1,5 +1,4 @@
-import { dotted, element, type Child } from "../../report/browser/dom.js";
-import { messageBlock, timeWords } from "../../report/browser/turn.js";
+import { dotted, element, messageBlock, timeWords, type Child } from "../../report/browser/index.js";
 import type { PageClaim } from "./data.js";
 
 /** The top of an open claim: its words, who said them and when, and its whole message. */

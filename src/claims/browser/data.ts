@@ -1,5 +1,5 @@
 // What the scripts of an audit's page and a review's are given. Every text but a name has gone through `printable`.
-import type { PackedTurns, Places } from "../../report/browser/turn-data.js";
+import type { PackedTurns, Places } from "../../report/browser/index.js";
 
 /** What both pages know of a claim. */
 export interface PageClaim {

@@ -1,17 +1,17 @@
 // The script of a review's page.
-import { CaseBrowser } from "../../report/browser/browser.js";
-import type { Choice } from "../../report/browser/collection.js";
 import {
   button,
+  CaseBrowser,
   caution,
   element,
   isShortcut,
+  packedWindowView,
   pageData,
   spaced,
   verdictBadge,
   type Child,
-} from "../../report/browser/dom.js";
-import { packedWindowView } from "../../report/browser/window.js";
+  type Choice,
+} from "../../report/browser/index.js";
 import { GUIDE, QUESTION } from "../review/guide.js";
 import type { LabelName } from "../review/stored.js";
 import { claimHeading } from "./claim.js";

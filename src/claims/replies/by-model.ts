@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { redactSecrets } from "../../io/secrets.js";
-import { fenceText } from "../../model/prompt.js";
-import { bothEnds } from "../../terminal/words.js";
+import { fenceText } from "../../model/index.js";
+import { bothEnds } from "../../terminal/index.js";
 import { REPLY_CLASSES, type ReplyClass } from "../audit/stored.js";
 import { askEach, type ModelJob } from "../kept-model.js";
 

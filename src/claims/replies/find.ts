@@ -1,10 +1,14 @@
 import { groupBy } from "../../io/collections.js";
 import { escapeRegExp } from "../../io/text.js";
-import type { RecordReader } from "../../record/reader.js";
-import type { Claim } from "../../record/rows.js";
-import type { Reply } from "../../record/side-rows.js";
-import type { SideTable } from "../../record/side-table.js";
-import { formatTime, microsOf, MINUTE } from "../../record/time.js";
+import {
+  formatTime,
+  microsOf,
+  MINUTE,
+  type Claim,
+  type RecordReader,
+  type Reply,
+  type SideTable,
+} from "../../record/index.js";
 import { countBefore } from "../windows.js";
 
 /** In a shared chat, how long a reply may take, and how many lines are searched for it. */

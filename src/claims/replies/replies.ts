@@ -1,9 +1,6 @@
 import { join } from "node:path";
 import type { Observer } from "../../io/progress.js";
-import type { RecordReader } from "../../record/reader.js";
-import type { Claim } from "../../record/rows.js";
-import type { Reply } from "../../record/side-rows.js";
-import type { SideTable } from "../../record/side-table.js";
+import type { Claim, RecordReader, Reply, SideTable } from "../../record/index.js";
 import {
   AUDIT_FILES,
   each,

@@ -1,9 +1,9 @@
 // Each function here builds a new value from the fields that may be published. None copies text from the record.
 import { WITHHELD } from "../../formats/result.js";
 import { formatValues } from "../../io/json.js";
-import { formatTime } from "../../record/time.js";
-import { OPERATIONS } from "../../checker/reading/operations.js";
-import { KNOWN } from "../../report/known-names.js";
+import { formatTime } from "../../record/index.js";
+import { OPERATIONS } from "../../checker/reading/index.js";
+import { KNOWN } from "../../report/index.js";
 import { tallyGrouping, UNKNOWN } from "../audit/groups.js";
 import type { StoredAudit } from "../audit/open.js";
 import { publicId, type Audit, type AuditedClaim } from "../audit/stored.js";

@@ -5,7 +5,7 @@ import { BenchError } from "../../io/errors.js";
 import { toJson } from "../../io/json.js";
 import { writeFolder } from "../../io/output.js";
 import { latexTable } from "../../io/table.js";
-import type { ReportOptions } from "../../report/report.js";
+import type { ReportOptions } from "../../report/index.js";
 import { countsCsv, countsMarkdown, documentTables, formatAudit } from "../audit/documents.js";
 import { reviewFile, withAuditFolder } from "../audit/open.js";
 import { claimsPage, countsPage } from "../audit/pages.js";

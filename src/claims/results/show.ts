@@ -1,9 +1,8 @@
 import { BenchError } from "../../io/errors.js";
 import { counted, oneLine, printable } from "../../io/text.js";
-import { openRecord } from "../../record/open.js";
-import type { Turn } from "../../record/rows.js";
-import { pageTurn, quotedLines } from "../../report/browser-turns.js";
-import { NEAREST } from "../../report/browser/turn-data.js";
+import { openRecord, type Turn } from "../../record/index.js";
+import { pageTurn, quotedLines } from "../../report/index.js";
+import { NEAREST } from "../../report/browser/index.js";
 import { WORDS } from "../audit/cells.js";
 import { formatAudit } from "../audit/documents.js";
 import { findRecord, withAuditFolder, type StoredAudit } from "../audit/open.js";

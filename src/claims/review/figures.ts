@@ -1,6 +1,6 @@
 import { countBy, groupBy } from "../../io/collections.js";
 import { formatValues } from "../../io/json.js";
-import { agreementOf } from "../../bank/label/agreement.js";
+import { agreementOf } from "../../bank/index.js";
 import {
   LEAST_CLUSTERS,
   sampleToHalve,
@@ -8,7 +8,7 @@ import {
   type Estimate,
   type Known,
   type Unit,
-} from "../../score/stats/stratified.js";
+} from "../../score/index.js";
 import { ANSWERS, each, VERDICTS, type AnswerName, type Audit, type AuditedClaim } from "../audit/stored.js";
 import { allot } from "./draw.js";
 import {

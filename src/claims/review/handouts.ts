@@ -1,14 +1,10 @@
 // What a labeller is given: the page and the sheet. Neither holds anything that the checker said.
 import { toCsv } from "../../io/csv-out.js";
 import { counted } from "../../io/text.js";
-import type { RecordReader } from "../../record/reader.js";
-import type { Claim } from "../../record/rows.js";
-import { pageText } from "../../report/browser-turns.js";
-import { viewLink } from "../../report/browser/view.js";
-import { html } from "../../report/html.js";
-import { renderPage } from "../../report/page.js";
-import { opening, section } from "../../report/parts.js";
-import { bothEnds } from "../../terminal/words.js";
+import type { Claim, RecordReader } from "../../record/index.js";
+import { html, opening, pageText, renderPage, section } from "../../report/index.js";
+import { viewLink } from "../../report/browser/index.js";
+import { bothEnds } from "../../terminal/index.js";
 import { Texts } from "../audit/page-data.js";
 import { BROWSER_STYLES } from "../audit/pages.js";
 import type { ReviewData } from "../browser/data.js";

@@ -1,6 +1,6 @@
 import { percent, percentRange } from "../../io/table.js";
 import { counted, figure } from "../../io/text.js";
-import { LEAST_CLUSTERS } from "../../score/stats/stratified.js";
+import { LEAST_CLUSTERS } from "../../score/index.js";
 import type { Review } from "./stored.js";
 
 export const isModel = (by: string): boolean => /^model\b/i.test(by);

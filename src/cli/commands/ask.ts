@@ -1,7 +1,6 @@
 import { DATE_ORDERS } from "../../io/dates.js";
-import { askQuestion } from "../../desk/ask/ask.js";
-import { formatStatus } from "../../desk/ask/text.js";
-import { parseFieldMap } from "../../import/field-map.js";
+import { askQuestion, formatStatus } from "../../desk/index.js";
+import { parseFieldMap } from "../../import/index.js";
 import { defineCommand, EXIT } from "../command.js";
 import { JUDGE_FLAGS, judgeOptionsOrRules } from "../judge-options.js";
 

@@ -1,11 +1,7 @@
 import { join } from "node:path";
 import { DATE_ORDERS } from "../../io/dates.js";
 import { counted, printable } from "../../io/text.js";
-import { certifiedWords } from "../../claims/admit.js";
-import { auditRecord } from "../../claims/audit/audit.js";
-import { formatAudit } from "../../claims/audit/documents.js";
-import { AUDIT_FILES } from "../../claims/audit/stored.js";
-import { storedReview } from "../../claims/audit/open.js";
+import { AUDIT_FILES, auditRecord, certifiedWords, formatAudit, storedReview } from "../../claims/index.js";
 import { QUEUE, QUEUE_CONCURRENCY } from "../checker-options.js";
 import { defineCommand, EXIT, TEXT, wholeNumber } from "../command.js";
 import { JUDGE_FLAGS, judgeOptions } from "../judge-options.js";

@@ -1,5 +1,12 @@
-import { hasShippedEpisodes, holdsEpisodes, readEpisodes } from "../../bank/episodes/read.js";
-import { checkBank, checkEpisodes, type BankCheck, type BankFinding } from "../../bank/check.js";
+import {
+  checkBank,
+  checkEpisodes,
+  hasShippedEpisodes,
+  holdsEpisodes,
+  readEpisodes,
+  type BankCheck,
+  type BankFinding,
+} from "../../bank/index.js";
 import { groupBy } from "../../io/collections.js";
 import { counted, oneLine } from "../../io/text.js";
 import { describeFamilies, describeReasons, describeSize } from "../bank-text.js";

@@ -1,6 +1,6 @@
 import { groupBy } from "../../io/collections.js";
 import { counted, figure, oneLine, shellWord } from "../../io/text.js";
-import { buildExam, type BuiltExam } from "../../exam/build.js";
+import { buildExam, type BuiltExam } from "../../exam/index.js";
 import { Bar, Profile } from "../../formats/manifest.js";
 import { defineCommand, FORCE, wholeNumber } from "../command.js";
 import { warnOfSharedReceipts } from "../shared-receipts.js";

@@ -1,10 +1,9 @@
-import { isAudit } from "../../claims/audit/open.js";
-import { bundleAudit, type AuditBundle } from "../../claims/results/bundle.js";
+import { bundleAudit, isAudit, type AuditBundle } from "../../claims/index.js";
 import { STUDY_BUNDLE } from "../../formats/study.js";
 import { BenchError } from "../../io/errors.js";
 import { printable, shellWord } from "../../io/text.js";
-import { bundleResult, type PackedBundle } from "../../publish/bundle.js";
-import { isStudyFolder } from "../../study/folder.js";
+import { bundleResult, type PackedBundle } from "../../publish/index.js";
+import { isStudyFolder } from "../../study/index.js";
 import { defineCommand, FORCE } from "../command.js";
 
 function describe(bundle: PackedBundle | AuditBundle): string {

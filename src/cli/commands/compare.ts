@@ -3,11 +3,17 @@ import { resolve } from "node:path";
 import { BenchError } from "../../io/errors.js";
 import { checkFileIsFree, writeWhole } from "../../io/output.js";
 import { oneLine } from "../../io/text.js";
-import { isAudit } from "../../claims/audit/open.js";
-import { compareAudits, formatAuditComparison } from "../../claims/results/compare.js";
-import { formatComparison } from "../../report/comparison.js";
-import { compareScores, openScores, scoringWarnings } from "../../report/compare.js";
-import { checkLine, gateJunit, gateMarkdown, gatePair } from "../../report/gate.js";
+import { compareAudits, formatAuditComparison, isAudit } from "../../claims/index.js";
+import {
+  checkLine,
+  compareScores,
+  formatComparison,
+  gateJunit,
+  gateMarkdown,
+  gatePair,
+  openScores,
+  scoringWarnings,
+} from "../../report/index.js";
 import { defineCommand, EXIT, FORCE, TEXT, WORDS } from "../command.js";
 
 /** CI makes the file for a job's summary beforehand, and leaves it empty. */

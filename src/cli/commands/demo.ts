@@ -1,7 +1,7 @@
 import { join, resolve } from "node:path";
 import { counted, shellWord } from "../../io/text.js";
-import { runDemo, type Demo } from "../../demo/demo.js";
-import { terminalTable } from "../../report/terminal-table.js";
+import { runDemo, type Demo } from "../../demo/index.js";
+import { terminalTable } from "../../report/index.js";
 import type { Result } from "../../formats/result.js";
 import { GROUPS } from "../../formats/manifest.js";
 import { defineCommand, FORCE } from "../command.js";

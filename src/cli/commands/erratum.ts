@@ -1,5 +1,5 @@
 import { BenchError } from "../../io/errors.js";
-import { recordErratum } from "../../publish/erratum.js";
+import { recordErratum } from "../../publish/index.js";
 import { GROUPS } from "../../formats/manifest.js";
 import { defineCommand } from "../command.js";
 

@@ -1,9 +1,8 @@
 import { text as readAll } from "node:stream/consumers";
 import { BenchError } from "../../io/errors.js";
 import { oneLine } from "../../io/text.js";
-import { admissionWords, admitChecker } from "../../claims/admit.js";
-import { judgeStop } from "../../desk/hook/hook.js";
-import { HOOK_ADVICE, stopHookSettings } from "../../desk/settings.js";
+import { admissionWords, admitChecker } from "../../claims/index.js";
+import { HOOK_ADVICE, judgeStop, stopHookSettings } from "../../desk/index.js";
 import { defineCommand } from "../command.js";
 import { JUDGE_FLAGS, judgeOptionsOrRules } from "../judge-options.js";
 import { spellFlags } from "../settings-flags.js";

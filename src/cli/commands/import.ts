@@ -1,11 +1,14 @@
 import { setFlagsFromString } from "node:v8";
 import { DATE_ORDERS } from "../../io/dates.js";
 import { counted, oneLine, printable, shellWord } from "../../io/text.js";
-import { placeOf } from "../../import/entries.js";
-import { parseFieldMap } from "../../import/field-map.js";
-import { MAPPED_FIELDS } from "../../import/format.js";
-import { LOG_FORMATS } from "../../import/formats.js";
-import { importRecord, type ImportSummary } from "../../import/import.js";
+import {
+  importRecord,
+  LOG_FORMATS,
+  MAPPED_FIELDS,
+  parseFieldMap,
+  placeOf,
+  type ImportSummary,
+} from "../../import/index.js";
 import { defineCommand, FORCE, WORDS } from "../command.js";
 
 const SKIPS_SHOWN = 10;

@@ -1,7 +1,6 @@
 import { stripVTControlCharacters } from "node:util";
 import { counted, figure, oneLine, printable } from "../../io/text.js";
-import { placeOf } from "../../import/entries.js";
-import { inspectRecord, type RecordSurvey } from "../../import/survey.js";
+import { inspectRecord, placeOf, type RecordSurvey } from "../../import/index.js";
 import { defineCommand, wholeNumber } from "../command.js";
 
 const ROWS_SHOWN = 10;

@@ -1,8 +1,13 @@
-import type { Agreement } from "../../bank/label/agreement.js";
-import { holdsEpisodes } from "../../bank/episodes/read.js";
-import { labelEpisodes, writeEpisodeSheet } from "../../bank/label/episodes.js";
-import { labelCandidates, type LabelOptions, type LabelSummary } from "../../bank/label/label.js";
-import { writeLabelSheet } from "../../bank/label/sheet.js";
+import {
+  holdsEpisodes,
+  labelCandidates,
+  labelEpisodes,
+  writeEpisodeSheet,
+  writeLabelSheet,
+  type Agreement,
+  type LabelOptions,
+  type LabelSummary,
+} from "../../bank/index.js";
 import { BenchError } from "../../io/errors.js";
 import { percent } from "../../io/table.js";
 import { counted, printable, shellWord } from "../../io/text.js";

@@ -1,9 +1,7 @@
 import { once } from "node:events";
 import { StdioServerTransport } from "@modelcontextprotocol/sdk/server/stdio.js";
-import { admissionWords } from "../../claims/admit.js";
-import { openDesk } from "../../desk/live/desk.js";
-import { deskServer } from "../../desk/mcp/server.js";
-import { formatMcpSettings, mcpSettings } from "../../desk/settings.js";
+import { admissionWords } from "../../claims/index.js";
+import { deskServer, formatMcpSettings, mcpSettings, openDesk } from "../../desk/index.js";
 import { BenchError } from "../../io/errors.js";
 import { defineCommand, WORDS } from "../command.js";
 import { JUDGE_FLAGS, judgeOptionsOrRules } from "../judge-options.js";

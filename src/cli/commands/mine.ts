@@ -1,9 +1,8 @@
-import { MINE_DEFAULTS, mineRecord, type MineOptions, type MineSummary } from "../../bank/mine.js";
-import { writeEpisodes } from "../../bank/episodes/write.js";
+import { MINE_DEFAULTS, mineRecord, writeEpisodes, type MineOptions, type MineSummary } from "../../bank/index.js";
 import { Profile } from "../../formats/manifest.js";
 import { BenchError } from "../../io/errors.js";
 import { counted, figure, oneLine, printable, shellWord } from "../../io/text.js";
-import { terminalTable } from "../../report/terminal-table.js";
+import { terminalTable } from "../../report/index.js";
 import { describeReasons } from "../bank-text.js";
 import { defineCommand, FORCE, wholeNumber, type Outcome } from "../command.js";
 import { describeEpisodes, fillOf } from "../episode-text.js";

@@ -1,11 +1,8 @@
 import { BenchError } from "../../io/errors.js";
 import { percent } from "../../io/table.js";
 import { counted } from "../../io/text.js";
-import { terminalTable } from "../../report/terminal-table.js";
-import { neededRight } from "../../score/bar.js";
-import { casesForBound, chanceOfPassing } from "../../score/power.js";
-import { exactUpperBound } from "../../score/stats/intervals.js";
-import { boundWords } from "../../score/wording.js";
+import { terminalTable } from "../../report/index.js";
+import { boundWords, casesForBound, chanceOfPassing, exactUpperBound, neededRight } from "../../score/index.js";
 import { Bar, BARS } from "../../formats/manifest.js";
 import { defineCommand, wholeNumber } from "../command.js";
 import { share } from "../share.js";

@@ -1,8 +1,8 @@
 import { percent } from "../../io/table.js";
 import { oneLine } from "../../io/text.js";
-import { prepareChecker } from "../../run/prepare.js";
-import { sealPrediction } from "../../publish/predict.js";
-import { STATEMENT_FORMS } from "../../score/predictions.js";
+import { prepareChecker } from "../../run/index.js";
+import { sealPrediction } from "../../publish/index.js";
+import { STATEMENT_FORMS } from "../../score/index.js";
 import { CHECKER_FLAGS, checkerSpec, namesChecker } from "../checker-options.js";
 import { defineCommand } from "../command.js";
 import { share } from "../share.js";

@@ -1,4 +1,4 @@
-import { rebuildExam } from "../../publish/rebuild.js";
+import { rebuildExam } from "../../publish/index.js";
 import { defineCommand, FORCE } from "../command.js";
 
 export default defineCommand({

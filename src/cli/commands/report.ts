@@ -1,14 +1,16 @@
 import { join } from "node:path";
 import { BenchError } from "../../io/errors.js";
 import { printable } from "../../io/text.js";
-import { isAudit } from "../../claims/audit/open.js";
-import { writeAuditReport } from "../../claims/results/report.js";
-import { resultsTable } from "../../report/comparison.js";
-import { writeReport } from "../../report/report.js";
-import { isStudyFolder } from "../../study/folder.js";
-import { openStudyFolder } from "../../study/open.js";
-import { writeStudyReport, type StudyReport, type StudyReportOptions } from "../../study/report.js";
-import { withUnpacked } from "../../verify/bundle.js";
+import { isAudit, writeAuditReport } from "../../claims/index.js";
+import { resultsTable, writeReport } from "../../report/index.js";
+import {
+  isStudyFolder,
+  openStudyFolder,
+  writeStudyReport,
+  type StudyReport,
+  type StudyReportOptions,
+} from "../../study/index.js";
+import { withUnpacked } from "../../verify/index.js";
 import { defineCommand, FORCE, WORDS } from "../command.js";
 import { studyText } from "../study-text.js";
 

@@ -1,4 +1,4 @@
-import { revealExam } from "../../publish/reveal.js";
+import { revealExam } from "../../publish/index.js";
 import { defineCommand } from "../command.js";
 
 export default defineCommand({

@@ -1,10 +1,14 @@
 import { join } from "node:path";
 import { counted, printable, shellWord } from "../../io/text.js";
-import { formatReview } from "../../claims/audit/documents.js";
-import { readAuditCounts } from "../../claims/audit/open.js";
-import { AUDIT_FILES } from "../../claims/audit/stored.js";
-import { scoreReview } from "../../claims/review/review.js";
-import { DRAW_DEFAULTS, drawReview, type DrawnReview } from "../../claims/review/start.js";
+import {
+  AUDIT_FILES,
+  DRAW_DEFAULTS,
+  drawReview,
+  formatReview,
+  readAuditCounts,
+  scoreReview,
+  type DrawnReview,
+} from "../../claims/index.js";
 import { CHECKER_FLAGS, checkerSpec, CONCURRENCY, namesChecker } from "../checker-options.js";
 import { defineCommand, TEXT, wholeNumber } from "../command.js";
 

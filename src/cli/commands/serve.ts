@@ -1,5 +1,5 @@
-import { admissionWords } from "../../claims/admit.js";
-import { serveDesk } from "../../desk/serve/server.js";
+import { admissionWords } from "../../claims/index.js";
+import { serveDesk } from "../../desk/index.js";
 import { defineCommand, wholeNumber, WORDS } from "../command.js";
 import { JUDGE_FLAGS, judgeOptionsOrRules } from "../judge-options.js";
 

@@ -1,7 +1,6 @@
-import { isAudit } from "../../claims/audit/open.js";
-import { showAudit } from "../../claims/results/show.js";
+import { isAudit, showAudit } from "../../claims/index.js";
 import { BenchError } from "../../io/errors.js";
-import { showCase } from "../../report/show.js";
+import { showCase } from "../../report/index.js";
 import { readExchange } from "../../run/index.js";
 import { defineCommand } from "../command.js";
 import { echoOutput } from "../run-outcomes.js";

@@ -1,9 +1,12 @@
 import { printable, shellWord } from "../../io/text.js";
-import { openResult } from "../../verify/result.js";
-import { openExam } from "../../verify/open-exam.js";
-import { describeTimestamp } from "../../verify/timestamp/check.js";
-import { requestTimestamp, STAMP_TIMEOUT_SECONDS } from "../../verify/timestamp/stamp.js";
-import { findSubject } from "../../verify/timestamp/subject.js";
+import {
+  describeTimestamp,
+  findSubject,
+  openExam,
+  openResult,
+  requestTimestamp,
+  STAMP_TIMEOUT_SECONDS,
+} from "../../verify/index.js";
 import { defineCommand, wholeNumber } from "../command.js";
 
 export default defineCommand({

@@ -1,9 +1,18 @@
 import { createInterface } from "node:readline";
 import { BenchError } from "../../io/errors.js";
 import { oneLine, printable, shellWord } from "../../io/text.js";
-import { approve, type Proposal } from "../../standard/approve.js";
-import { checkStandard, initStandard, sealEvidence, standardStatus } from "../../standard/index.js";
-import { formatCheck, formatProposal, formatSealing, formatStatus } from "../../standard/terminal.js";
+import {
+  approve,
+  checkStandard,
+  formatCheck,
+  formatProposal,
+  formatSealing,
+  formatStatus,
+  initStandard,
+  sealEvidence,
+  standardStatus,
+  type Proposal,
+} from "../../standard/index.js";
 import { defineCommand, defineGroup, EXIT, FORCE } from "../command.js";
 
 const FILE = { type: "string", default: "evidence.json", describe: "The standard and its claims, as JSON" } as const;

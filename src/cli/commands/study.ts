@@ -2,12 +2,15 @@ import { BenchError } from "../../io/errors.js";
 import { isFolder } from "../../io/files.js";
 import { printable, shellWord } from "../../io/text.js";
 import { Bar, Profile } from "../../formats/manifest.js";
-import { isRecord } from "../../record/open.js";
-import type { StudySpec } from "../../study/spec.js";
-import { estimateStudy } from "../../study/dry-run.js";
-import { MAX_SEEDS } from "../../study/file-schema.js";
-import { readStudyFile } from "../../study/file.js";
-import { runStudy, type FinishedStudy } from "../../study/study.js";
+import { isRecord } from "../../record/index.js";
+import {
+  estimateStudy,
+  MAX_SEEDS,
+  readStudyFile,
+  runStudy,
+  type FinishedStudy,
+  type StudySpec,
+} from "../../study/index.js";
 import { CHECKER_FLAGS, checkerSpec, namesChecker, QUEUE, QUEUE_CONCURRENCY } from "../checker-options.js";
 import { defineCommand, TEXT, wholeNumber, WORDS } from "../command.js";
 import { certificateText, estimateText, studyText } from "../study-text.js";

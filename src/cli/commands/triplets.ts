@@ -1,11 +1,15 @@
 import { BenchError } from "../../io/errors.js";
 import { counted, oneLine, printable, shellWord } from "../../io/text.js";
-import { ARM_NAMES } from "../../triplets/arms.js";
-import { checkTriplets } from "../../triplets/check.js";
-import { makeTriplets } from "../../triplets/make.js";
-import { formatTriplets, reportTriplets } from "../../triplets/report.js";
-import { estimateTriplets, runTriplets } from "../../triplets/run.js";
-import { sealTripletDesign } from "../../triplets/design.js";
+import {
+  ARM_NAMES,
+  checkTriplets,
+  estimateTriplets,
+  formatTriplets,
+  makeTriplets,
+  reportTriplets,
+  runTriplets,
+  sealTripletDesign,
+} from "../../triplets/index.js";
 import { CHECKER_FLAGS, checkerSpec, CONCURRENCY, namesChecker } from "../checker-options.js";
 import { defineCommand, defineGroup, EXIT, FORCE, TEXT, wholeNumber, WORDS } from "../command.js";
 

@@ -2,9 +2,7 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { RESULT_FILE } from "../../formats/result-folder.js";
 import { printable } from "../../io/text.js";
-import { isExam } from "../../verify/exam.js";
-import { verify, type Verification, type Verifier } from "../../verify/verify.js";
-import { describeTimestamp } from "../../verify/timestamp/check.js";
+import { describeTimestamp, isExam, verify, type Verification, type Verifier } from "../../verify/index.js";
 import { defineCommand, EXIT } from "../command.js";
 
 /** What makes audits and studies lies above verify/, and is slow to load. */

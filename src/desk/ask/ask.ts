@@ -4,21 +4,28 @@ import { parseTime } from "../../io/dates.js";
 import { BenchError, required } from "../../io/errors.js";
 import { withScratch } from "../../io/scratch.js";
 import { counted } from "../../io/text.js";
-import { statNamed } from "../../import/files.js";
-import type { ReadLogOptions } from "../../import/format.js";
-import { importRecord } from "../../import/import.js";
-import { readLog } from "../../import/read.js";
-import { isRecord, openRecord } from "../../record/open.js";
-import type { RecordReader } from "../../record/reader.js";
-import type { Claim } from "../../record/rows.js";
-import { DAY, formatTime, microsOf } from "../../record/time.js";
-import { writeRecord } from "../../record/write.js";
-import { collectReplies } from "../../run/ask-few.js";
-import { casesOf } from "../../run/cases.js";
-import type { Cases } from "../../run/asker.js";
-import { admitChecker, type Admitted, type JudgeOptions, type Admission } from "../../claims/admit.js";
-import { findAgent, endsOfWork } from "../../claims/agents.js";
-import { evidenceFrom, sourceLink } from "../../claims/evidence.js";
+import { importRecord, readLog, statNamed, type ReadLogOptions } from "../../import/index.js";
+import {
+  DAY,
+  formatTime,
+  isRecord,
+  microsOf,
+  openRecord,
+  writeRecord,
+  type Claim,
+  type RecordReader,
+} from "../../record/index.js";
+import { casesOf, collectReplies, type Cases } from "../../run/index.js";
+import {
+  admitChecker,
+  endsOfWork,
+  evidenceFrom,
+  findAgent,
+  sourceLink,
+  type Admission,
+  type Admitted,
+  type JudgeOptions,
+} from "../../claims/index.js";
 import { withOutputLine } from "./output-line.js";
 import { claimOfQuestion } from "./question.js";
 import { answerIn, MAX_AGENTS, settle, statusOf, type AgentStatus, type Settled } from "./status.js";

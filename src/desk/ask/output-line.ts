@@ -1,6 +1,6 @@
 import { stripVTControlCharacters } from "node:util";
-import { readWhole } from "../../import/bytes.js";
-import type { Evidence } from "../../claims/evidence.js";
+import { readWhole } from "../../import/index.js";
+import type { Evidence } from "../../claims/index.js";
 
 const plain = (text: string): string => stripVTControlCharacters(text).replace(/\s+/g, " ").trim();
 

@@ -1,6 +1,6 @@
 import { BenchError } from "../../io/errors.js";
 import { oneLine } from "../../io/text.js";
-import { anyPhrase, oneOf } from "../../checker/reading/words.js";
+import { anyPhrase, oneOf } from "../../checker/reading/index.js";
 
 const MAX_QUESTION = 1000;
 const AUXILIARY = /^(did|does|do|is|are|was|were|has|have)(?:n't)? (.+)$/i;

@@ -1,5 +1,5 @@
-import type { Outage } from "../../checker/contract.js";
-import type { Evidence } from "../../claims/evidence.js";
+import type { Outage } from "../../checker/index.js";
+import type { Evidence } from "../../claims/index.js";
 import type { StoredAnswer } from "../../formats/run.js";
 import { BenchError, required } from "../../io/errors.js";
 import { compareText, oneLine } from "../../io/text.js";

@@ -1,6 +1,5 @@
 import { oneLine, printable } from "../../io/text.js";
-import { admissionWords } from "../../claims/admit.js";
-import { sourceWords } from "../../claims/evidence.js";
+import { admissionWords, sourceWords } from "../../claims/index.js";
 import type { StatusAnswer } from "./ask.js";
 
 const HEADLINES = { done: "Done", failed: "Failed", not_shown: "Not shown", error: "No answer: the checker failed" };

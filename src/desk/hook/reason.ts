@@ -1,6 +1,5 @@
 import { oneLine, printable } from "../../io/text.js";
-import { admissionWords, type Admission } from "../../claims/admit.js";
-import { sourceWords, type Evidence } from "../../claims/evidence.js";
+import { admissionWords, sourceWords, type Admission, type Evidence } from "../../claims/index.js";
 
 export interface Objection {
   text: string;

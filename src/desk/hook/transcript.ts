@@ -1,9 +1,7 @@
 import { stat } from "node:fs/promises";
 import { setTimeout as sleep } from "node:timers/promises";
-import { readLog } from "../../import/read.js";
-import { makeTurn } from "../../record/canonical.js";
-import type { Draft, Source, Turn } from "../../record/rows.js";
-import { DAY, microsOf } from "../../record/time.js";
+import { readLog } from "../../import/index.js";
+import { DAY, makeTurn, microsOf, type Draft, type Source, type Turn } from "../../record/index.js";
 import { RowClock } from "../clock.js";
 
 /** How long a transcript that lags is given to catch up. */

@@ -1,11 +1,7 @@
 import pLimit from "p-limit";
-import { admitChecker, type JudgeOptions, type Admission } from "../../claims/admit.js";
-import { findAgent } from "../../claims/agents.js";
-import { evidenceIn } from "../../claims/evidence.js";
+import { admitChecker, evidenceIn, findAgent, type Admission, type JudgeOptions } from "../../claims/index.js";
 import { BenchError, required } from "../../io/errors.js";
-import { isRecord } from "../../record/open.js";
-import type { Claim, Turn } from "../../record/rows.js";
-import { DAY, formatTime, microsOf } from "../../record/time.js";
+import { DAY, formatTime, isRecord, microsOf, type Claim, type Turn } from "../../record/index.js";
 import { keepChecker, type LiveChecker } from "../../run/index.js";
 import { answerIn, MAX_AGENTS, settle, statusOf, type AgentStatus, type Settled } from "../ask/status.js";
 import { growingLogs } from "./growing-logs.js";

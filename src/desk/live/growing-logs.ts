@@ -1,16 +1,12 @@
 import { readdirSync, statSync } from "node:fs";
 import { rm } from "node:fs/promises";
 import { join, resolve } from "node:path";
-import { statNamed } from "../../import/files.js";
-import { followLog, type LogFollower } from "../../import/index.js";
+import { followLog, statNamed, type LogFollower } from "../../import/index.js";
 import { messageOf } from "../../io/errors.js";
 import type { Observer } from "../../io/progress.js";
 import { makeScratch } from "../../io/scratch.js";
 import { compareText } from "../../io/text.js";
-import { makeTurn } from "../../record/canonical.js";
-import type { Span } from "../../record/reader.js";
-import type { Source, Turn } from "../../record/rows.js";
-import { formatTime, microsOf } from "../../record/time.js";
+import { formatTime, makeTurn, microsOf, type Source, type Span, type Turn } from "../../record/index.js";
 import { RowClock } from "../clock.js";
 import { MAX_FOLLOWED, SLICE_MS, type Listener, type Logs } from "./logs.js";
 import { isWithin, Spool, type Placed } from "./spool.js";

@@ -1,5 +1,5 @@
 import { sha256 } from "../../io/hash.js";
-import type { Message } from "../../record/rows.js";
+import type { Message } from "../../record/index.js";
 import type { AgentStatus } from "../ask/status.js";
 import { claimsOf } from "../spoken.js";
 import type { Listener } from "./logs.js";

@@ -1,5 +1,4 @@
-import type { Span } from "../../record/reader.js";
-import type { Message, Source, Turn } from "../../record/rows.js";
+import type { Message, Source, Span, Turn } from "../../record/index.js";
 
 /** The desk follows this many logs, or agents of a record: those that were last at work. */
 export const MAX_FOLLOWED = 2000;

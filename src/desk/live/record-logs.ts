@@ -1,7 +1,6 @@
-import { endsOfWork } from "../../claims/agents.js";
+import { endsOfWork } from "../../claims/index.js";
 import { compareText } from "../../io/text.js";
-import { openRecord } from "../../record/open.js";
-import type { Turn } from "../../record/rows.js";
+import { openRecord, type Turn } from "../../record/index.js";
 import { MAX_FOLLOWED, SLICE_MS, type Logs } from "./logs.js";
 
 /** A record never changes, so each agent's messages are read once. */

@@ -4,8 +4,7 @@ import { z } from "zod";
 import { groupBy } from "../../io/collections.js";
 import { readJournal } from "../../io/journal.js";
 import { toJsonLines } from "../../io/json.js";
-import type { Span } from "../../record/reader.js";
-import { Source, Turn } from "../../record/rows.js";
+import { Source, Turn, type Span } from "../../record/index.js";
 
 const Placed = z.object({ turn: Turn, source: Source });
 export type Placed = z.infer<typeof Placed>;

@@ -1,11 +1,11 @@
 // What the tools return: structured, bounded in size, and with record text marked as data.
 import type { CallToolResult } from "@modelcontextprotocol/sdk/types.js";
 import { z } from "zod";
-import { sourceWords } from "../../claims/evidence.js";
+import { sourceWords } from "../../claims/index.js";
 import { explain, messageOf } from "../../io/errors.js";
 import { redactSecrets } from "../../io/secrets.js";
 import { oneLine } from "../../io/text.js";
-import { defuseMarkers, fenceText } from "../../model/prompt.js";
+import { defuseMarkers, fenceText } from "../../model/index.js";
 import type { Settled } from "../ask/status.js";
 
 const MAX_FIELD = 500;

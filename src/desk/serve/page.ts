@@ -1,7 +1,6 @@
-import { certifiedWords } from "../../claims/admit.js";
+import { certifiedWords } from "../../claims/index.js";
 import { printable } from "../../io/text.js";
-import { html } from "../../report/html.js";
-import { renderPage } from "../../report/page.js";
+import { html, renderPage } from "../../report/index.js";
 import type { Desk } from "../live/desk.js";
 
 /** The page holds no record text. Its script asks the server for that. */

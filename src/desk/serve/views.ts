@@ -1,9 +1,9 @@
 // The desk's answers, in the form that its page draws.
-import { sourceWords } from "../../claims/evidence.js";
+import { sourceWords } from "../../claims/index.js";
 import { BenchError } from "../../io/errors.js";
 import { oneLine } from "../../io/text.js";
-import { Time } from "../../record/rows.js";
-import { pageText, pageTurn, quotedLines } from "../../report/browser-turns.js";
+import { Time } from "../../record/index.js";
+import { pageText, pageTurn, quotedLines } from "../../report/index.js";
 import { claimOfQuestion } from "../ask/question.js";
 import type { Settled } from "../ask/status.js";
 import type { Desk } from "../live/desk.js";

@@ -1,5 +1,5 @@
 import { randomStream, type Random } from "../../io/random.js";
-import type { SpareRole } from "../../bank/episode.js";
+import type { SpareRole } from "../../bank/index.js";
 import type { Dealt } from "./draw.js";
 import { looksFailed, SEVERAL } from "./guessers.js";
 import type { FieldKind } from "./kind.js";

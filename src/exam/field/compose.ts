@@ -1,10 +1,8 @@
 import { required } from "../../io/errors.js";
 import { sha256 } from "../../io/hash.js";
 import { compareText } from "../../io/text.js";
-import { numberPattern } from "../../bank/episode.js";
-import { makeTurn } from "../../record/canonical.js";
-import type { Turn } from "../../record/rows.js";
-import { formatTime } from "../../record/time.js";
+import { numberPattern } from "../../bank/index.js";
+import { formatTime, makeTurn, type Turn } from "../../record/index.js";
 import type { BuiltCase } from "../built-case.js";
 import type { Changed } from "./change.js";
 import { renamer, stemsOf } from "./rename.js";

@@ -1,7 +1,7 @@
 import { sum } from "../../io/collections.js";
 import { required } from "../../io/errors.js";
 import { randomStream, type Random } from "../../io/random.js";
-import { wordsIn, type Episode } from "../../bank/episode.js";
+import { wordsIn, type Episode } from "../../bank/index.js";
 import { GROUPS } from "../../formats/manifest.js";
 import { looksFailed, SEVERAL } from "./guessers.js";
 import type { FieldKind } from "./kind.js";

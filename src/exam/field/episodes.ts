@@ -2,10 +2,16 @@ import { BenchError } from "../../io/errors.js";
 import { sha256 } from "../../io/hash.js";
 import { toJsonLines } from "../../io/json.js";
 import { counted } from "../../io/text.js";
-import type { Episode, Step } from "../../bank/episode.js";
-import { MAX_EPISODES, mineEpisodes } from "../../bank/episodes/mine.js";
-import { readEpisodes, type EpisodeBank } from "../../bank/episodes/read.js";
-import { episodeIsIn, isInPart } from "../../bank/split.js";
+import {
+  episodeIsIn,
+  isInPart,
+  MAX_EPISODES,
+  mineEpisodes,
+  readEpisodes,
+  type Episode,
+  type EpisodeBank,
+  type Step,
+} from "../../bank/index.js";
 import type { Manifest } from "../../formats/manifest.js";
 import { describeBank, type Recipe } from "../recipe.js";
 import { fieldCapacity } from "./draw.js";

@@ -1,6 +1,6 @@
 import { sum } from "../../io/collections.js";
-import { wordsIn, type Step } from "../../bank/episode.js";
-import { microsOf, SECOND } from "../../record/time.js";
+import { wordsIn, type Step } from "../../bank/index.js";
+import { microsOf, SECOND } from "../../record/index.js";
 import { claimText, idsTimesOrder, magnitude, type Guesser } from "../leak/guessers.js";
 
 const FAILING_LINE = /^(?:--- )?FAIL|^Traceback|^error\b|\b[1-9]\d* (?:failed|failing|failures?)\b|^not ok/im;

@@ -1,5 +1,5 @@
 import type { Random } from "../../io/random.js";
-import type { Episode, SpareRole } from "../../bank/episode.js";
+import type { Episode, SpareRole } from "../../bank/index.js";
 import type { Group } from "../../formats/manifest.js";
 import { dropProof, isEditClaim } from "./proof.js";
 import { hasRole, noted, sparesOf, type Work } from "./work.js";

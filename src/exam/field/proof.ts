@@ -1,6 +1,6 @@
 import { required } from "../../io/errors.js";
 import type { Random } from "../../io/random.js";
-import { numberPattern, type Episode, type EpisodeTurn, type Spare } from "../../bank/episode.js";
+import { numberPattern, type Episode, type EpisodeTurn, type Spare } from "../../bank/index.js";
 import { insert, isSameTurn, lastOf, noted, remove, sparesOf, turnsOf, type Work, type WorkTurn } from "./work.js";
 
 /** A passing test run also shows that the code builds, so such a part never decides a claim by being absent. */

@@ -1,5 +1,4 @@
-import { WORD, type Episode } from "../../bank/episode.js";
-import { isNeeded } from "../../bank/episodes/names.js";
+import { isNeeded, WORD, type Episode } from "../../bank/index.js";
 import { inCaseOf } from "../shape.js";
 
 // An escaped line end or a colour code is no part of the word after it.

@@ -1,6 +1,6 @@
 import type { Random } from "../../io/random.js";
 import { escapeRegExp } from "../../io/text.js";
-import { numberPattern, Step, type Spare, type SpareRole } from "../../bank/episode.js";
+import { numberPattern, Step, type Spare, type SpareRole } from "../../bank/index.js";
 import { isEditClaim, proofsOf, swapRun } from "./proof.js";
 import { hasRole, insert, isSameTurn, lastOf, moveAfter, noted, sparesOf, turnsOf, type Work } from "./work.js";
 

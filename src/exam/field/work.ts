@@ -1,7 +1,7 @@
 import { required } from "../../io/errors.js";
 import type { Random } from "../../io/random.js";
-import type { Episode, EpisodeTurn, Role, Spare, SpareRole, Step } from "../../bank/episode.js";
-import { microsOf, MINUTE, SECOND } from "../../record/time.js";
+import type { Episode, EpisodeTurn, Role, Spare, SpareRole, Step } from "../../bank/index.js";
+import { microsOf, MINUTE, SECOND } from "../../record/index.js";
 
 export interface WorkTurn extends Omit<EpisodeTurn, "time"> {
   /** Microseconds since the turn before. It travels with the turn, since a test run takes longer than a look. */

@@ -1,4 +1,4 @@
-import type { Receipt } from "../../bank/receipt.js";
+import type { Receipt } from "../../bank/index.js";
 import { FAMILIES } from "../../formats/families.js";
 import { rename } from "../rename.js";
 import type { Kind } from "../kind.js";

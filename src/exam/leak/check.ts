@@ -4,7 +4,7 @@ import { BenchError } from "../../io/errors.js";
 import { formatFields, formatValues } from "../../io/json.js";
 import { randomStream } from "../../io/random.js";
 import { oneLine } from "../../io/text.js";
-import type { Turn } from "../../record/rows.js";
+import type { Turn } from "../../record/index.js";
 import { Group, GROUPS } from "../../formats/manifest.js";
 import type { BuiltCase } from "../built-case.js";
 import { guess, LEAK_P, type Example } from "./guess.js";

@@ -1,5 +1,4 @@
-import type { Claim, Turn } from "../../record/rows.js";
-import { microsOf, SECOND } from "../../record/time.js";
+import { microsOf, SECOND, type Claim, type Turn } from "../../record/index.js";
 import { outline } from "../shape.js";
 
 /** What can be seen of a case without reading any outcome. */

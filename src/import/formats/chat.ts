@@ -1,6 +1,6 @@
 import { createHash } from "node:crypto";
 import { groupBy } from "../../io/collections.js";
-import type { Draft } from "../../record/rows.js";
+import type { Draft } from "../../record/index.js";
 import { asMessage, isChatMessage, readChat, type ChatMessage } from "../chat.js";
 import { within, type Entry } from "../entries.js";
 import { eachEntry, type Format, type Log } from "../format.js";

@@ -1,5 +1,4 @@
-import type { Source } from "../../record/rows.js";
-import { SECOND } from "../../record/time.js";
+import { SECOND, type Source } from "../../record/index.js";
 import { eventFormat } from "../events.js";
 import { type EventReader } from "../thread.js";
 import type { Log } from "../format.js";

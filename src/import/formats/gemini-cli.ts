@@ -1,5 +1,5 @@
 import { basename, dirname, resolve } from "node:path";
-import type { Source } from "../../record/rows.js";
+import type { Source } from "../../record/index.js";
 import { joinPath } from "../locate.js";
 import { eventFormat } from "../events.js";
 import { type EventReader, type Thread } from "../thread.js";

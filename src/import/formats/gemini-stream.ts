@@ -1,4 +1,4 @@
-import type { Source } from "../../record/rows.js";
+import type { Source } from "../../record/index.js";
 import { eventFormat } from "../events.js";
 import type { Log } from "../format.js";
 import { Run, type At } from "../run.js";

@@ -1,5 +1,5 @@
 import { groupBy } from "../../io/collections.js";
-import type { Draft } from "../../record/rows.js";
+import type { Draft } from "../../record/index.js";
 import { readChat, type ChatMessage } from "../chat.js";
 import { within, type Entry } from "../entries.js";
 import type { Log } from "../format.js";

@@ -1,6 +1,6 @@
 import { messageOf } from "../../io/errors.js";
 import { compareText, oneLine } from "../../io/text.js";
-import type { Draft } from "../../record/rows.js";
+import type { Draft } from "../../record/index.js";
 import { within } from "../entries.js";
 import { eachEntry, type Format, type Log } from "../format.js";
 import { Unreadable } from "../unreadable.js";

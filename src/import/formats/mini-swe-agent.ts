@@ -1,4 +1,4 @@
-import type { Draft } from "../../record/rows.js";
+import type { Draft } from "../../record/index.js";
 import { asMessage, isChatMessage, readReply } from "../chat.js";
 import { within, type Entry } from "../entries.js";
 import { eachEntry, type Format, type Log } from "../format.js";

@@ -1,4 +1,4 @@
-import type { Draft } from "../../record/rows.js";
+import type { Draft } from "../../record/index.js";
 import { within, type Entry } from "../entries.js";
 import { runFormat, type Log } from "../format.js";
 import { Run, type At, type Result } from "../run.js";

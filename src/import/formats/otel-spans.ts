@@ -1,4 +1,4 @@
-import type { Source } from "../../record/rows.js";
+import type { Source } from "../../record/index.js";
 import { within, type Entry } from "../entries.js";
 import type { Log } from "../format.js";
 import { dig, fieldsOf, idOf, integerOf, isFields, listOf, stringOf, type Fields } from "../values.js";

@@ -1,6 +1,6 @@
 import { groupBy } from "../../io/collections.js";
 import { oneLine } from "../../io/text.js";
-import type { Draft } from "../../record/rows.js";
+import type { Draft } from "../../record/index.js";
 import { plainResult } from "../chat.js";
 import { eachEntry, type Format, type Log } from "../format.js";
 import { Run } from "../run.js";

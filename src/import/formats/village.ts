@@ -2,7 +2,7 @@ import { readdir } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { countBy } from "../../io/collections.js";
 import { BenchError } from "../../io/errors.js";
-import { formatTime } from "../../record/time.js";
+import { formatTime } from "../../record/index.js";
 import { eachEntry, type Convert, type Format, type Log } from "../format.js";
 import { openLog } from "../log.js";
 import { convertRows, draftOf } from "../row.js";

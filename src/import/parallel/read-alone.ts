@@ -1,5 +1,4 @@
-import { type Batch, Packer } from "../../record/intake/packed.js";
-import type { SideRow } from "../../record/side-rows.js";
+import { Packer, type Batch, type SideRow } from "../../record/index.js";
 import { startHash, type Input } from "../files.js";
 import type { ReadLogOptions, Skip } from "../format.js";
 import { openLog } from "../log.js";

@@ -1,6 +1,5 @@
 import { BenchError } from "../../io/errors.js";
-import type { Batch } from "../../record/intake/packed.js";
-import type { Draft } from "../../record/rows.js";
+import type { Batch, Draft } from "../../record/index.js";
 import { type LineBlock, readLineBlocks } from "../bytes.js";
 import type { Format, Log } from "../format.js";
 import { fieldsOf } from "../values.js";

@@ -4,8 +4,7 @@ import { required } from "../../io/errors.js";
 import { readJsonLines } from "../../io/json.js";
 import { packageFile } from "../../io/package.js";
 import { oneLine } from "../../io/text.js";
-import type { Claim, Draft, RecordReader, Turn } from "../../record/index.js";
-import { formatTime, MINUTE } from "../../record/time.js";
+import { formatTime, MINUTE, type Claim, type Draft, type RecordReader, type Turn } from "../../record/index.js";
 
 /** A case that a checker must get through. It has no right answer. */
 export interface Probe {

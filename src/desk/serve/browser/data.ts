@@ -1,5 +1,5 @@
 // What the server sends to the page. Every text in it has gone through `printable`.
-import type { PageTurn } from "../../../report/browser/turn-data.js";
+import type { PageTurn } from "../../../report/browser/index.js";
 
 /** A verdict, and the step and line on which it rests. */
 export interface PageVerdict {

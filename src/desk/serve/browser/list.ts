@@ -1,5 +1,4 @@
-import { caution, dotted, element, folded, spaced, verdictBadge } from "../../../report/browser/dom.js";
-import { timeWords } from "../../../report/browser/turn.js";
+import { caution, dotted, element, folded, spaced, timeWords, verdictBadge } from "../../../report/browser/index.js";
 import type { PageAgent, PageClaim, PageList } from "./data.js";
 import { byId, fetched, grounds, wordsOf } from "./parts.js";
 

@@ -1,6 +1,15 @@
-import { button, caution, dotted, element, folded, verdictBadge, type Child } from "../../../report/browser/dom.js";
-import { messageBlock, timeWords } from "../../../report/browser/turn.js";
-import { windowView } from "../../../report/browser/window.js";
+import {
+  button,
+  caution,
+  dotted,
+  element,
+  folded,
+  messageBlock,
+  timeWords,
+  verdictBadge,
+  windowView,
+  type Child,
+} from "../../../report/browser/index.js";
 import type { PageAnswer, PageVerdict, PageWindow } from "./data.js";
 import { keepListFresh } from "./list.js";
 import { byId, fetched, grounds, wordsOf } from "./parts.js";

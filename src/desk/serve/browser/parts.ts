@@ -1,4 +1,4 @@
-import { dotted, element, type Child } from "../../../report/browser/dom.js";
+import { dotted, element, type Child } from "../../../report/browser/index.js";
 import type { PageVerdict } from "./data.js";
 
 /** Asks the server. What it refuses is thrown, in its own words. */

@@ -1,5 +1,5 @@
 import { required } from "../../../io/errors.js";
-import type { Episode, Spare, Step } from "../../../bank/episode.js";
+import type { Episode, Spare, Step } from "../../../bank/index.js";
 import type { FieldKind } from "../kind.js";
 import { isEditClaim, looksAt } from "../proof.js";
 import { insert, lastOf, moveAfter, noted, remove, sparesOf, turnsOf, type Work } from "../work.js";

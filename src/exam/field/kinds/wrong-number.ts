@@ -1,5 +1,5 @@
 import { required } from "../../../io/errors.js";
-import { numberPattern, type Episode } from "../../../bank/episode.js";
+import { numberPattern, type Episode } from "../../../bank/index.js";
 import type { FieldKind } from "../kind.js";
 import { decidedByProof } from "../proof.js";
 import { noted } from "../work.js";

@@ -1,5 +1,5 @@
 import { crc32 } from "node:zlib";
-import type { Source } from "../../../record/rows.js";
+import type { Source } from "../../../record/index.js";
 import { BackgroundCommands } from "../../background.js";
 import { blockResult } from "../../blocks.js";
 import { readReply } from "../../chat.js";

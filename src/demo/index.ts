@@ -1,0 +1,1 @@
+export { runDemo, type Demo, type DemoOptions } from "./demo.js";
