@@ -8,6 +8,9 @@ import { EXTRAS } from "./fresh/world.js";
 import { captureBank } from "./harness/bank.js";
 import { captureRecord } from "./record/record.js";
 import { FAMILIES } from "./scenarios/index.js";
+import { THIRD_FAMILIES } from "./third/index.js";
+import { THIRD_WORDS } from "./third/vocabulary.js";
+import { EXTRAS as THIRD_EXTRAS } from "./third/world.js";
 import { BY_VALUE } from "./triplets/by-value.js";
 import { BY_WORDS } from "./triplets/by-words.js";
 import { captureTriplets } from "./triplets/capture.js";
@@ -43,6 +46,11 @@ const PARTS: typeof STARTER = {
   fresh: async () =>
     save("fresh/bank.jsonl", await captureBank({ families: FRESH_FAMILIES, vocabulary: FRESH_WORDS, extras: EXTRAS })),
   "fresh-episodes": async () => save("fresh/episodes.jsonl.gz", await captureFreshEpisodes()),
+  third: async () =>
+    save(
+      "third/bank.jsonl",
+      await captureBank({ families: THIRD_FAMILIES, vocabulary: THIRD_WORDS, extras: THIRD_EXTRAS }),
+    ),
 };
 
 const asked = process.argv.slice(2);
