@@ -39,6 +39,14 @@ function describe(summary: ImportSummary, out: string): string {
   return printable(lines.join("\n"));
 }
 
+/**
+ * On transcripts, Node 20 spends a quarter of an import optimising code that is soon done, anew in each thread. Later
+ * releases lack this flag.
+ */
+function optimiseLater(): void {
+  if (process.versions.node.startsWith("20.")) setFlagsFromString("--interrupt-budget=700000");
+}
+
 export default defineCommand({
   usage: "import <paths..>",
   description:
@@ -59,8 +67,7 @@ export default defineCommand({
       force: FORCE,
     }),
   async run({ paths, out, format, map, dateOrder, strict, redactSecrets, force }, { onProgress, onWarning }) {
-    // Each thread compiles the importers anew, and inlining doubles that work for no gain: the hot loops are native.
-    setFlagsFromString("--no-turbo-inlining");
+    optimiseLater();
     const options = { out, format, map: map && parseFieldMap(map), dateOrder, strict, redactSecrets, force };
     const summary = await importRecord(paths, { ...options, onProgress, onWarning });
     return { json: { ...summary, record: out }, text: describe(summary, out) };
