@@ -1,6 +1,7 @@
 import { readFileSync } from "node:fs";
 import { gunzipSync } from "node:zlib";
 import { z } from "zod";
+import { Episode } from "../../src/bank/episode.js";
 import { Receipt } from "../../src/bank/receipt.js";
 
 function rowsOf(path: string): unknown[] {
@@ -37,6 +38,9 @@ const Log = z.object({
 
 export const bank = rowsOf("starter/bank.jsonl").map((row) => Receipt.parse(row));
 export const fresh = rowsOf("fresh/bank.jsonl").map((row) => Receipt.parse(row));
+export const third = rowsOf("third/bank.jsonl").map((row) => Receipt.parse(row));
+export const episodesOf = (set: string): Episode[] =>
+  rowsOf(`${set}/episodes.jsonl.gz`).map((row) => Episode.parse(row));
 export const record = rowsOf("starter/record.jsonl.gz").map((row) => z.union([Turn, Message]).parse(row));
 export const turns = record.filter((row) => "command" in row);
 export const messages = record.filter((row) => "text" in row);

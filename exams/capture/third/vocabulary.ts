@@ -2,7 +2,6 @@ import type { Vocabulary } from "../harness/names.js";
 
 const words = (text: string): string[] => text.trim().split(/\s+/);
 
-/** No word is shared with the other banks or the starter record. */
 export const THIRD_WORDS: Vocabulary = {
   first: words(`aquarium brewery canteen chapel cinema cycling embassy foundry glacier granary hospice laundry marina
     museum nursery pergola pottery railway sawmill stadium tannery theatre tramway vineyard wharf zoology`),
