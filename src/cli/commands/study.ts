@@ -29,7 +29,7 @@ const EXAM_FLAGS = {
   bank: {
     ...TEXT,
     group,
-    describe: "A bank's file, or starter or fresh",
+    describe: "A bank's file, or a shipped bank's name",
     defaultDescription: "the logs' own episodes",
   },
   bar: { choices: Bar.shape.name.options, requiresArg: true, group, describe: "strict also demands the quote" },

@@ -50,7 +50,7 @@ const make = defineCommand({
   examples: [["triplets make --bank starter --jobs 32 --out logs.jsonl", "Draw 32 jobs from the starter bank"]],
   options: (parser) =>
     parser.options({
-      bank: { ...TEXT, demandOption: true, describe: "A bank's file, or starter or fresh" },
+      bank: { ...TEXT, demandOption: true, describe: "A bank's file, or a shipped bank's name" },
       out: { ...TEXT, demandOption: true, describe: "The file of logs to write" },
       jobs: { ...count, coerce: wholeNumber("--jobs"), describe: "How many to draw", defaultDescription: "all" },
       seed: { ...TEXT, describe: "Decides the draw" },
