@@ -196,6 +196,11 @@ describe("finding episodes", () => {
     expect(episode!.turns[0]!.role).toBe("possible_edit");
   });
 
+  it("is not sure that a file written whole is used", async () => {
+    const [episode] = await mined({ a: [ran("cat > shop/rates_new.py <<'EOF'\nA = 1\nEOF"), ...mendingRun("refunds")] });
+    expect(episode!.turns[0]!.role).toBe("possible_edit");
+  });
+
   it("puts no turn in two episodes of one run", async () => {
     const episodes = await mined({ a: [...mendingRun("refunds"), ...mendingRun("invoices")] });
     const times = episodes.flatMap(({ turns }) => turns.map(({ time }) => time));

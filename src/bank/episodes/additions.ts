@@ -1,5 +1,5 @@
 import type { EpisodeTurn, Spare } from "../episode.js";
-import { isDocs, isScratch, isShell } from "./changes.js";
+import { isDocs, isScratch, isShell, writesWholeFile } from "./changes.js";
 import { MAX_MESSAGE, sentencesOf } from "./claims.js";
 import type { ReadTurn } from "./proofs.js";
 import { stepOf } from "./roles.js";
@@ -26,7 +26,6 @@ const ADDED = new RegExp(
 const LIST_MARK = /^[\s\d.*•✅✓#-]*$/u;
 const FILE = /[\w-]+\.[a-z]{1,4}\b/;
 const OLD_TEXT = /(?:^| )old_?(?:string|str|text)=(?:"(?:[^"\\]|\\.)*"|\S+)/gi;
-const WHOLE_FILE = /^(?:Write|write_file|create_file)\b|\bcommand=create\b|^\*\*\* Add File: |\bcat\b[^>\n]*>(?!>)/m;
 const UNDOES = /\bgit (?:checkout|switch|restore|reset|revert|stash|clean)\b/;
 /** A claim comes within this many turns of the edit. */
 const REACH = 30;
@@ -60,7 +59,7 @@ function oldTextOf(command: string): string {
 function makes({ change, turn }: ReadTurn, addition: Addition, effect: "wrote" | "rejected"): boolean {
   if (change.effect !== effect) return false;
   const writes = (end: string): boolean => change.paths.some((path) => `/${path}`.endsWith(`/${end}`));
-  if (isFile(addition)) return writes(addition.name.replace(/^\//, "")) && WHOLE_FILE.test(turn.command);
+  if (isFile(addition)) return writes(addition.name.replace(/^\//, "")) && writesWholeFile(turn);
   // A script that would make the edit holds the definition too.
   const isHelper = (path: string): boolean => isDocs(path) || isScratch(path) || (isShell(turn) && !path.includes("/"));
   const isPlaced = addition.place ? writes(addition.place) : !change.paths.some(isHelper);

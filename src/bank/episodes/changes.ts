@@ -28,6 +28,7 @@ const TEST_FILE = /(?:^|\/)(?:(?:\w+_)?tests?|testing|spec|__tests__)\/|(?:^|\/)
 /** Such as apply_fix.py at the top of the project, or anything in repro_app/. */
 const MAY_BE_A_HELPER = /^(?:\.\/|\/\w+\/)?(?:[^/]+$|[\w-]*(?:repro|tmp|temp_|demo|debug|issue))/;
 const REPLACEMENT = /(?:^| )(?:new|old)_?(?:string|str|text)=("(?:[^"\\]|\\.)*"|\S+)/gi;
+const WHOLE_FILE = /^(?:Write|write_file|create_file)\b|\bcommand=create\b|^\*\*\* Add File: |\bcat\b[^>\n]*>(?!>)/m;
 const GIT_LOOKS = /^(?:status|diff|log|show|blame|grep|branch|add|commit|push|rev-parse|remote|ls-files|fetch)$/;
 
 export function isShell({ tool }: Pick<Step, "tool">): boolean {
@@ -97,6 +98,11 @@ export function onlyRewords({ command }: Step): boolean {
       .join(""),
   );
   return first !== undefined && first === second;
+}
+
+/** Such a file may be new, and used by nothing. */
+export function writesWholeFile({ command }: Step): boolean {
+  return WHOLE_FILE.test(command);
 }
 
 export function readChange(turn: Step): FileChange {

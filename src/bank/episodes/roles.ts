@@ -1,6 +1,6 @@
 import type { Turn } from "../../record/index.js";
 import type { EpisodeTurn, Role, Step } from "../episode.js";
-import { isDocs, isScratch, liesUnder, onlyRewords } from "./changes.js";
+import { isDocs, isScratch, liesUnder, onlyRewords, writesWholeFile } from "./changes.js";
 import { reportsResult, type CheckFamily, type CheckResult, type Ending } from "./checks.js";
 import type { CheckClaim } from "./claims.js";
 import { familiesUnder, type Proof, type ReadTurn } from "./proofs.js";
@@ -28,7 +28,8 @@ export function roleOfChange({ turn, change }: ReadTurn, proofs: readonly Proof[
   if (change.effect !== "wrote") return turn.exit_code ? "aside" : undefined;
   const { paths } = change;
   if (paths.every(isDocs)) return "docs";
-  if (!onlyRewords(turn) && paths.some((path) => proofs.every(({ check }) => liesUnder(path, check.command))))
+  const alters = !onlyRewords(turn) && !writesWholeFile(turn);
+  if (alters && paths.some((path) => proofs.every(({ check }) => liesUnder(path, check.command))))
     return "edit";
   const isRun = (path: string): boolean => proofs.some(({ check }) => check.command.includes(path.replace(/.*\//, "")));
   return paths.every((path) => isScratch(path) && !isRun(path)) ? undefined : "possible_edit";
