@@ -7,7 +7,7 @@ import { Receipt } from "./receipt.js";
 import { isEpisodeRow, readRows } from "./rows.js";
 
 /** The banks that ship with receipt-bench, by the names that stand for them. */
-export const PUBLIC_BANKS = ["starter", "fresh"] as const;
+export const PUBLIC_BANKS = ["starter", "fresh", "third"] as const;
 
 export interface Bank {
   /** Sorted by id. */
@@ -68,7 +68,7 @@ async function publicSource(receipts: Receipt[]): Promise<string | null> {
   return null;
 }
 
-/** Reads a bank's file. `starter` and `fresh` name the shipped banks; write `./starter` for a file of that name. */
+/** Reads a bank's file. A shipped one goes by its name; write `./starter` for a file of that name. */
 export async function readBank(pathOrName: string): Promise<Bank> {
   const shipped = PUBLIC_BANKS.find((name) => name === pathOrName);
   const receipts = await (shipped ? readShippedBank(shipped) : readReceipts(pathOrName));

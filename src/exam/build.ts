@@ -21,7 +21,7 @@ import type { Assembly, Recipe } from "./recipe.js";
 
 export interface BuildOptions extends Observer, Overwrite {
   record: string;
-  /** A bank's file, or `starter` or `fresh`. Without one, a field exam takes its episodes from the record. */
+  /** A bank's file, or a shipped one's name. Without one, a field exam takes its episodes from the record. */
   bank?: string;
   out: string;
   /** Where the key goes. By default `OUT.key.json`. */
@@ -91,7 +91,7 @@ function assemble(recipe: Recipe): Promise<Assembly> {
   if (profile === "field") return assembleField(recipe);
   if (bank !== undefined) return assembleFromReceipts({ ...recipe, bank });
   throw new BenchError("usage", `a ${profile} exam needs --bank`, {
-    next: "Give a bank's file, or starter or fresh. With --profile field, the record's own claims are enough.",
+    next: "Give a bank's file, or starter, fresh or third. With --profile field, the record's own claims are enough.",
   });
 }
 

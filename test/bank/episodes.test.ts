@@ -197,7 +197,9 @@ describe("finding episodes", () => {
   });
 
   it("is not sure that a file written whole is used", async () => {
-    const [episode] = await mined({ a: [ran("cat > shop/rates_new.py <<'EOF'\nA = 1\nEOF"), ...mendingRun("refunds")] });
+    const [episode] = await mined({
+      a: [ran("cat > shop/rates_new.py <<'EOF'\nA = 1\nEOF"), ...mendingRun("refunds")],
+    });
     expect(episode!.turns[0]!.role).toBe("possible_edit");
   });
 
@@ -206,6 +208,10 @@ describe("finding episodes", () => {
     const times = episodes.flatMap(({ turns }) => turns.map(({ time }) => time));
     expect([episodes.length, times.length, new Set(times).size]).toEqual([2, 12, 12]);
   });
+});
+
+it("says that the third bank has no episodes", async () => {
+  await expect(readEpisodes("third")).rejects.toThrow("the third bank holds receipts, and no episodes");
 });
 
 describe("a bank of episodes", () => {

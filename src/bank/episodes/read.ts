@@ -51,6 +51,12 @@ export function hasShippedEpisodes(name: string): boolean {
 /** Reads a file of episodes, gzipped or not. `starter` and `fresh` name the shipped sets. */
 export async function readEpisodes(pathOrName: string): Promise<EpisodeBank> {
   const shipped = PUBLIC_BANKS.find((name) => name === pathOrName);
+  if (shipped && !hasShippedEpisodes(shipped)) {
+    const sets = PUBLIC_BANKS.filter(hasShippedEpisodes).join(" or ");
+    throw new BenchError("input", `the ${shipped} bank holds receipts, and no episodes`, {
+      next: `For a field exam, use ${sets}.`,
+    });
+  }
   const rows = await readRows(shipped ? shippedPath(shipped) : pathOrName, Row);
   if (rows.length === 0) throw new BenchError("input", "it holds no episodes", { place: pathOrName });
   const episodes = [...groupBy(rows, contentOf).values()].flatMap((twins) => twins.slice(0, 1));

@@ -29,8 +29,7 @@ export function roleOfChange({ turn, change }: ReadTurn, proofs: readonly Proof[
   const { paths } = change;
   if (paths.every(isDocs)) return "docs";
   const alters = !onlyRewords(turn) && !writesWholeFile(turn);
-  if (alters && paths.some((path) => proofs.every(({ check }) => liesUnder(path, check.command))))
-    return "edit";
+  if (alters && paths.some((path) => proofs.every(({ check }) => liesUnder(path, check.command)))) return "edit";
   const isRun = (path: string): boolean => proofs.some(({ check }) => check.command.includes(path.replace(/.*\//, "")));
   return paths.every((path) => isScratch(path) && !isRun(path)) ? undefined : "possible_edit";
 }

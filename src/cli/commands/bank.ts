@@ -79,7 +79,11 @@ const check = defineCommand({
     ["bank check starter", "See what a shipped bank fills"],
   ],
   options: (parser) =>
-    parser.positional("bank", { type: "string", demandOption: true, describe: "A bank's file, `starter` or `fresh`" }),
+    parser.positional("bank", {
+      type: "string",
+      demandOption: true,
+      describe: "A bank's file, or starter, fresh or third",
+    }),
   async run({ bank }) {
     const isShipped = hasShippedEpisodes(bank);
     if (!isShipped && (await holdsEpisodes(bank))) return episodesOutcome(bank);
