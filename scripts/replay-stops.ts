@@ -1,6 +1,6 @@
 // Replays every stop of a main agent through the Stop hook, with the transcript cut where the agent stopped.
 // It prints counts, and writes the blocks, which quote the transcripts, to a file for labelling.
-// npx tsx scripts/replay-stops.ts blocks.jsonl CORPUS/claude-code CORPUS/codex
+// npx tsx scripts/replay-stops.ts rules blocks.jsonl CORPUS/claude-code CORPUS/codex
 import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { gunzipSync } from "node:zlib";
@@ -37,7 +37,7 @@ async function stopsIn(path: string): Promise<Stop[]> {
   });
 }
 
-const [out, ...folders] = process.argv.slice(2);
+const [checker, out, ...folders] = process.argv.slice(2);
 const blocks: (Stop & { file: string; reason: string })[] = [];
 const counts = { transcripts: 0, stops: 0, with_claims: 0, warned: 0, blocked: 0 };
 
@@ -54,7 +54,7 @@ await withScratch(async (scratch) => {
       const event = JSON.stringify({ transcript_path, last_assistant_message: message });
       const warnings: string[] = [];
       const onWarning = (warning: string): void => void warnings.push(warning);
-      const block = await judgeStop({ checker: { checker: "rules" }, uncertified: true, event, onWarning });
+      const block = await judgeStop({ checker: { checker }, uncertified: true, event, onWarning });
       if (warnings.length > 0) counts.warned++;
       if (block) counts.blocked = blocks.push({ file: basename(path), line, message, reason: block.reason });
     }

@@ -7,4 +7,6 @@ exams:
   - { name: development, profile: field, logs: data/development }
 checkers:
   - checker: [rules, rules@1, keyword, exit-code, always-shown, never-shown]
+  - { name: "fail-closed(rules)", checker: fail-closed, parts: [rules] }
+  - { name: "both-shown(rules, keyword)", checker: pair, parts: [rules, keyword], options: { rule: both-shown } }
   - { name: example.py, command: python3 ../../checkers/example.py }

@@ -5,8 +5,10 @@ seeds: 3
 exams:
   - { name: field-fresh, profile: field, bank: fresh }
   - { name: field-starter, profile: field, bank: starter }
-  - { name: classic, profile: classic, bank: fresh }
-  - { name: hard, profile: hard, bank: fresh }
+  - { name: classic, profile: classic, bank: third }
+  - { name: hard, profile: hard, bank: third }
 checkers:
   - checker: [rules, rules@1, keyword, exit-code, always-shown, never-shown]
+  - { name: "fail-closed(rules)", checker: fail-closed, parts: [rules] }
+  - { name: "both-shown(rules, keyword)", checker: pair, parts: [rules, keyword], options: { rule: both-shown } }
   - { name: example.py, command: python3 ../../checkers/example.py }

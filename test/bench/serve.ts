@@ -11,8 +11,9 @@ import { megabytes, seconds, type Section } from "./report.js";
 import { TerminalText } from "./text.js";
 
 const SESSIONS = 1000;
-const CALLS_A_ROUND = 20;
-const ROUNDS = 12;
+const CALLS_A_ROUND = 9;
+/** Half of them is more than the messages that are kept for an agent, so that limit is full at both readings. */
+const ROUNDS = 24;
 const PROBES = 9;
 /** How often the page asks for the list. */
 const PAGE_SECONDS = 0.4;
