@@ -58,7 +58,7 @@ function unitsOf(claims: readonly Reviewed[], test: Test): Unit[] {
   });
 }
 
-const shareOf = (claims: readonly Reviewed[], test: Test, known?: Known): Estimate =>
+export const shareOf = (claims: readonly Reviewed[], test: Test, known?: Known): Estimate =>
   stratifiedShare(unitsOf(claims, test), known);
 const isLabelled =
   (verdict: AnswerName): Test =>
