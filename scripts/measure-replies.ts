@@ -1,10 +1,12 @@
-// Scores the classes that an audit gave its replies against labels, and prints counts only.
+// Scores the classes that an audit gave its replies against labels, and tabulates the replies by those labels. It
+// prints counts only.
 // npx tsx scripts/measure-replies.ts AUDIT LABELS
 import { z } from "zod";
 import { sha256 } from "../src/io/hash.js";
 import { formatFields, formatValues, readJsonLines, toJson } from "../src/io/json.js";
 import { agreementOf } from "../src/bank/label/agreement.js";
 import { each, REPLY_CLASSES } from "../src/claims/audit/stored.js";
+import { tallyReplies } from "../src/claims/replies/replies.js";
 import { openAudit } from "../src/claims/results/verify.js";
 import { wilson } from "../src/score/stats/intervals.js";
 
@@ -18,12 +20,14 @@ const Label = z.object({
 
 const [dir = "", file = ""] = process.argv.slice(2);
 const { audit, claims } = await openAudit(dir);
-const given = new Map(
-  claims.flatMap(({ reply }) =>
-    reply?.class ? [[sha256(`${reply.time}\n${reply.text}`).slice(0, 12), reply.class]] : [],
-  ),
-);
-const pairs = (await readJsonLines(file, Label)).flatMap(({ id, class: label }) => {
+const idOf = ({ time, text }: { time: string; text: string }): string => sha256(`${time}\n${text}`).slice(0, 12);
+const given = new Map(claims.flatMap(({ reply }) => (reply?.class ? [[idOf(reply), reply.class]] : [])));
+const labels = new Map((await readJsonLines(file, Label)).map((label) => [label.id, label.class]));
+const relabelled = claims.map(({ reply, ...claim }) => ({
+  ...claim,
+  reply: reply && { ...reply, class: labels.get(idOf(reply)) },
+}));
+const pairs = [...labels].flatMap(([id, label]) => {
   const classed = given.get(id);
   return classed ? { classed, label } : [];
 });
@@ -40,5 +44,6 @@ process.stdout.write(
     confusion: each(REPLY_CLASSES, (classed) => each(REPLY_CLASSES, (label) => count(classed, label))),
     precision: each(REPLY_CLASSES, (name) => share(count(name, name), count(name))),
     recall: each(REPLY_CLASSES, (name) => share(count(name, name), count(undefined, name))),
+    by_labels: tallyReplies(relabelled, "labels"),
   }),
 );

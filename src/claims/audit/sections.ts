@@ -80,6 +80,9 @@ function repliesSection({ classed_by, unclassed, rows }: NonNullable<Audit["repl
   const lead = [
     "Shares are of the claims that drew a reply, with 95% intervals, clustered by agent where there are enough.",
     `A reply answers a whole message, and counts for each claim in it. Replies were classed by ${classed_by}, whose mistakes no interval allows for.`,
+    ...(classed_by === "rules"
+      ? ["The rules miss most disputes and requests to check. --reply-model has a model class them."]
+      : []),
     ...(unclassed > 0 ? [`Left out: ${counted(unclassed, "claim")} whose reply got no class.`] : []),
   ];
   const tables = [
