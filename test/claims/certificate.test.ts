@@ -139,7 +139,9 @@ it("refuses a checker that failed, and marks it when told to go ahead", async ()
 });
 
 it("never lets an audit replace a result", async () => {
-  const { code, stderr } = await cli(["audit", record, ...FLAGS, "result", "--out", "result", "--force"], {
+  const other = join(scratch(), "result");
+  cpSync(certificate(), other, { recursive: true });
+  const { code, stderr } = await cli(["audit", record, ...FLAGS, "result", "--out", other, "--force"], {
     cwd: home,
   });
   expect([code, stderr]).toEqual([2, expect.stringContaining("holds an exam's result")]);
