@@ -68,15 +68,19 @@ async function checkUnchanged(planned: PlannedExam, recipe: string, path: string
 export async function readyExams(spec: StudySpec, study: StoredStudy, setting: ExamSetting): Promise<ReadyExam[]> {
   const sealed = new Map(plannedExams(study).map((exam) => [examId(exam), exam]));
   const ready: ReadyExam[] = [];
+  // A seed that has left the file stays in the report, and so it is excluded too.
+  const keysOf = (name: string): string[] => {
+    const all = [
+      ...[...sealed.values()].map((planned) => ({ planned, path: examFolder(setting.out, planned) })),
+      ...ready,
+    ];
+    return [...new Set(all.filter(({ planned }) => planned.name === name).map(({ path }) => defaultKeyPath(path)))];
+  };
   for (const exam of spec.exams) {
     await about(`exam "${exam.name}"`, exam.place, async () => {
       const source = await recordFrom(exam.from, setting, setting);
       const madeOf = await ingredients(exam, source);
-      const exclude = (exam.exclude ?? []).flatMap((other) =>
-        "key" in other
-          ? other.key
-          : ready.filter(({ planned }) => planned.name === other.exam).map(({ path }) => defaultKeyPath(path)),
-      );
+      const exclude = (exam.exclude ?? []).flatMap((other) => ("key" in other ? other.key : keysOf(other.exam)));
       for (const [at, seed] of spec.seeds.entries()) {
         stopIfAborted(setting.signal);
         const id = { name: exam.name, seed: at + 1 };

@@ -2,12 +2,15 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { BenchError, required } from "../io/errors.js";
 import type { Observer } from "../io/progress.js";
+import { oneLine } from "../io/text.js";
+import { findKey } from "../formats/key.js";
 import { readLedger, type LedgerEntry } from "../formats/ledger.js";
 import type { Score } from "../formats/result.js";
 import { examFolder, examId, planSeal, resultFolder, STUDY_MARKER, type StoredStudy } from "../formats/study.js";
 import { namedByIdentity } from "../report/index.js";
 import type { CaseDetail } from "../formats/details.js";
 import { RESULT_FILE } from "../formats/result-folder.js";
+import { runFiles } from "../formats/result-layout.js";
 import { openResult } from "../verify/index.js";
 import { plannedExams, plannedRuns, readStudy, type PlannedRun } from "./folder.js";
 
@@ -27,6 +30,8 @@ export interface OpenStudy {
   results: StudyResult[];
   /** Runs that an earlier plan asked for, and that have no result. */
   withdrawn: PlannedRun[];
+  /** No seal covers a checker's name in tables. These say where it is not the name under which it sat. */
+  renamed: string[];
 }
 
 function broken(problem: string, place: string): BenchError {
@@ -37,6 +42,7 @@ function broken(problem: string, place: string): BenchError {
 async function readLedgers(dir: string, study: StoredStudy): Promise<Map<string, LedgerEntry[]>> {
   const ledgers = new Map<string, LedgerEntry[]>();
   for (const exam of study.redacted ? [] : plannedExams(study)) {
+    if (!findKey(examFolder(dir, exam))) throw broken("its key is missing", examFolder(dir, exam));
     const ledger = await readLedger(examFolder(dir, exam), exam.seal);
     const logged = ledger.flatMap((entry) => (entry.event === "planned" ? entry.plan : []));
     const stated = study.plans.filter(({ exams }) => exams.some((other) => examId(other) === examId(exam)));
@@ -53,6 +59,11 @@ async function openRun(dir: string, run: PlannedRun, path: string, ledger?: Ledg
   if (score.seal !== run.exam.seal || score.checker.sha256 !== run.checker || !score.attempt) {
     throw broken("this is not the planned checker's attempt at the planned exam", path);
   }
+  // A result alone verifies with whatever is at hand. A study's must have all that its form promises.
+  if (score.redacted !== (ledger === undefined)) throw broken("only one of it and its study is redacted", path);
+  const { header, journal } = runFiles(path);
+  const missing = ledger && [header, journal].find((file) => !existsSync(file));
+  if (missing) throw broken("it is missing", missing);
   const planned = ledger?.findIndex((entry) => entry.event === "planned" && entry.plan === planSeal(run.plan));
   const began = ledger?.findIndex(({ hash }) => hash === score.attempt?.ledger_entry);
   if ((began ?? 0) < (planned ?? 0)) throw broken("it began before its plan was sealed", path);
@@ -95,5 +106,8 @@ export async function openStudyFolder(dir: string, { onProgress }: Observer = {}
   };
   const scores = namedByIdentity(results.map((result) => ({ ...result.score, name: nameOf(result) })));
   const named = results.map((result, at) => ({ ...result, score: required(scores[at], "named score") }));
-  return { dir, stored, seal: planSeal(latest), results: named, withdrawn };
+  const renamed = results
+    .filter((result) => nameOf(result) !== result.score.name && stored.names[result.checker]?.given)
+    .map((result) => `The checker named "${oneLine(nameOf(result))}" sat as "${oneLine(result.score.name)}".`);
+  return { dir, stored, seal: planSeal(latest), results: named, withdrawn, renamed: [...new Set(renamed)] };
 }

@@ -21,6 +21,7 @@ export function redactStudy(study: OpenStudy): OpenStudy {
   });
   return {
     ...study,
+    renamed: [],
     stored: { ...formatValues("study"), redacted: true, plans: stored.plans, names: Object.fromEntries(names) },
     results: results.map(({ exam, checker, plan, path }, at) => ({
       ...{ exam, checker, plan, path },

@@ -39,7 +39,7 @@ export const studyVerifier: Verifier = {
       const study = await openStudyFolder(dir, options);
       const { stored, results, seal } = study;
       const checked = ["the chain of plans", `${counted(results.length, "result")}, against the plans`];
-      const warnings = cautions(study, poolResults(results).pooled);
+      const warnings = [...cautions(study, poolResults(results).pooled), ...study.renamed];
       const found = { seal, facts: [sizeWords(study)], checked, warnings, problems: [] };
       if (!stored.redacted) {
         checked.push("each exam, its key and its ledger", "each record");

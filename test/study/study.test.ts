@@ -162,6 +162,32 @@ describe("a study that changes", () => {
     await expect(openStudyFolder(out)).rejects.toThrow("its plans are not those in the ledger");
   });
 
+  it("refuses a bundle that has lost what proves it, and says when a checker was renamed", async () => {
+    const { bundle } = await world(ONE_EXAM, entry("yes")).run();
+    const verifyAfter = async (change: (dir: string) => void) => {
+      const dir = scratch();
+      unpack(bundle, dir);
+      change(dir);
+      return verify(dir, {}, [studyVerifier]);
+    };
+    const without = (name: string) => (dir: string) => {
+      const paths = readdirSync(dir, { recursive: true, encoding: "utf8" });
+      for (const path of paths.filter((one) => one.endsWith(name))) rmSync(join(dir, path));
+    };
+    const plans = (from: string, to: string) => (dir: string) =>
+      editFile(join(dir, "plans.json"), (text) => text.replace(from, to));
+    for (const [change, problem] of [
+      [without("key.json"), "its key is missing"],
+      [without("journal.jsonl"), "journal.jsonl: it is missing"],
+      [without("run.json"), "run.json: it is missing"],
+      [plans('"redacted": false', '"redacted": true'), "only one of it and its study is redacted"],
+    ] as const) {
+      expect((await verifyAfter(change)).problems).toEqual([expect.stringContaining(problem)]);
+    }
+    const { problems, warnings } = await verifyAfter(plans('"name": "yes"', '"name": "rules"'));
+    expect([problems, warnings.at(-1)]).toEqual([[], 'The checker named "rules" sat as "yes".']);
+  });
+
   it("goes on past an outage without scoring, and reports a checker that is then withdrawn", async () => {
     const { run, file, ledger } = world(ONE_EXAM, [entry("down"), entry("yes")].join("\n"));
     await expect(run()).rejects.toMatchObject({
@@ -221,21 +247,27 @@ it("estimates calls and tokens for each model, and sends and writes nothing", as
   expect([model.requests, existsSync(out)]).toEqual([[], false]);
 });
 
-it("keeps an exam clear of every seed of one that it excludes", async () => {
+it("keeps an exam clear of every seed of one that it excludes, even one that has left the file", async () => {
   const exam = "profile: classic, bank: bank.jsonl, per_group: 2";
   const { file, out } = world(
     `seeds: [a, b]\nexams:\n  - { name: dev, ${exam} }\n  - { name: test, ${exam}, exclude: dev }`,
     entry("yes"),
   );
-  await readyExams(await readStudyFile(file), emptyStudy(), { out, into: out });
-  const receipts = (name: string): string[] =>
-    [1, 2].flatMap((seed) =>
+  const [spec, setting] = [await readStudyFile(file), { out, into: out }];
+  const built = await readyExams(spec, emptyStudy(), setting);
+  const receipts = (name: string, seeds = [1, 2]): string[] =>
+    seeds.flatMap((seed) =>
       JSON.parse(readFileSync(join(out, `exams/${name}-${seed}.key.json`), "utf8")).cases.map(
         ({ receipt }: { receipt: string }) => receipt,
       ),
     );
   expect(receipts("test")).toHaveLength(12);
   expect(receipts("test").filter((receipt) => receipts("dev").includes(receipt))).toEqual([]);
+
+  const plan = { previous: null, time: "", bench_version: "", scores_seen: false, checkers: [] };
+  const plans = [{ ...plan, exams: built.slice(0, 2).map(({ planned }) => planned) }];
+  await readyExams({ ...spec, seeds: ["a"] }, { ...emptyStudy(), plans }, setting);
+  expect(receipts("test", [1]).filter((receipt) => receipts("dev").includes(receipt))).toEqual([]);
 });
 
 it("keeps two parts of a split bank apart, and `build` warns of exams that are not", async () => {
