@@ -15,6 +15,11 @@ export class RowClock {
     return formatTime(this.latest);
   }
 
+  /** For rows that will be timed again once they are complete. */
+  copy(): RowClock {
+    return Object.assign(new RowClock(), this);
+  }
+
   /** Just after the latest row. */
   get now(): string {
     return formatTime((this.latest ?? UNTIMED_START) + 1);

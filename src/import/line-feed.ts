@@ -1,6 +1,6 @@
 import { isUtf8 } from "node:buffer";
 import { sha256 } from "../io/hash.js";
-import type { Draft } from "../record/index.js";
+import type { Draft, Source } from "../record/index.js";
 import { MAX_LINE_BYTES, overLimit } from "./bytes.js";
 import { NOT_TEXT, parseRow, type Entry } from "./entries.js";
 import { nameOf, type EventReader, type Thread } from "./thread.js";
@@ -15,6 +15,14 @@ import { isFields } from "./values.js";
 const LF = 10;
 /** A log that shows no format in this many lines has none. */
 const MOST_UNTOLD = 200;
+const LAST_BYTES = 16;
+
+/** The line's entry, or why it has none. A blank line gives no reason. */
+function rowIn(line: Buffer, source: Source): Entry | string {
+  // `trim` takes a byte order mark too.
+  const text = line.toString().trim();
+  return text && (isUtf8(line) ? parseRow(text, source) : NOT_TEXT);
+}
 
 /** Reads JSON Lines as they come. It keeps no row that it has given, and remembers only the latest calls. */
 export class LineFeed {
@@ -69,16 +77,24 @@ export class LineFeed {
     for (let end = bytes.indexOf(LF); end >= 0; start = end + 1, end = bytes.indexOf(LF, start)) {
       const line = Buffer.concat([...this.held.splice(0), bytes.subarray(start, end)]);
       const source = { file: this.log.path, line: ++this.line };
-      // `trim` takes a byte order mark too.
-      const text = line.toString().trim();
-      const row = text && (isUtf8(line) ? parseRow(text, source) : NOT_TEXT);
+      const row = rowIn(line, source);
       if (typeof row !== "string") entries.push(row);
       else if (row) this.log.corrupt(source, row);
     }
     if (start < bytes.length) this.held.push(Buffer.from(bytes.subarray(start)));
+    entries.push(...this.unendedEntry());
     if (this.held.reduce((size, { length }) => size + length, 0) <= MAX_LINE_BYTES) return entries;
     this.held = [];
     throw overLimit("the line", MAX_LINE_BYTES, `${this.log.path}:${this.line + 1}`);
+  }
+
+  /** A last line that is a whole object can grow no further, and its line end may never come. */
+  private unendedEntry(): Entry[] {
+    if (!/\}\s*$/.test(this.held.at(-1)?.subarray(-LAST_BYTES).toString() ?? "")) return [];
+    const row = rowIn(Buffer.concat(this.held), { file: this.log.path, line: this.line + 1 });
+    if (typeof row === "string") return [];
+    this.held = [];
+    return [row];
   }
 
   /** Holds entries until they show a format, and then gives them all. */

@@ -54,3 +54,11 @@ it("reads a document whole, once it is whole", async () => {
   writeFileSync(path, chat);
   expect(await follower.readOn()).toMatchObject({ rows: [{ text: "Done." }], replaced: true });
 });
+
+it("reads a last line that is whole without its line end, and only once", async () => {
+  const path = fileOf(SESSION.trimEnd());
+  const follower = followLog(path);
+  expect((await follower.readOn()).rows.at(-1)).toMatchObject({ text: "Done.", source: { line: 4 } });
+  appendFileSync(path, `\r\n${jsonl([say(5, "More.")])}`);
+  expect(await follower.readOn()).toMatchObject({ rows: [{ text: "More.", source: { line: 5 } }], replaced: false });
+});

@@ -1,7 +1,7 @@
 import { readdirSync, statSync } from "node:fs";
 import { rm } from "node:fs/promises";
 import { join, resolve } from "node:path";
-import { followLog, statNamed, type LogFollower } from "../../import/index.js";
+import { followLog, statNamed, type LogFollower, type Skip } from "../../import/index.js";
 import { messageOf } from "../../io/errors.js";
 import type { Observer } from "../../io/progress.js";
 import { makeScratch } from "../../io/scratch.js";
@@ -23,7 +23,12 @@ interface Found {
 interface Followed {
   follower: LogFollower;
   spool: Spool;
+  /** For each agent, after its complete rows. */
   clocks: Map<string, RowClock>;
+  /** The calls that have no end yet. */
+  running: Placed[];
+  /** For each agent, the moment just after its last row, complete or not. */
+  ends: Map<string, string>;
   written: number;
   /** The state in which it was last read to its end. */
   state?: string;
@@ -43,10 +48,23 @@ function filesAt(path: string): Found[] {
   }
 }
 
+/** A call that is under way follows the complete rows, and a claim made now must see it. */
+function unfinishedIn({ follower, clocks }: Followed): Pick<Followed, "running" | "ends"> {
+  const copies = new Map([...clocks].map(([agent, clock]) => [agent, clock.copy()]));
+  const running = follower.unfinished().flatMap((row) => {
+    if (row.type !== "turn") return [];
+    const clock = copies.get(row.agent) ?? new RowClock();
+    copies.set(row.agent, clock);
+    return { turn: makeTurn({ ...row, time: clock.timeOf(row) }), source: row.source };
+  });
+  return { running, ends: new Map([...copies].map(([agent, { now }]) => [agent, now])) };
+}
+
 /** Logs that are still being written. Each look at the folders reads only what was added since the last. */
 class GrowingLogs implements Logs {
   private readonly followed = new Map<string, Followed>();
   private readonly scratch = makeScratch("desk");
+  private readonly warned = new Set<string>();
   private spools = 0;
 
   constructor(
@@ -56,8 +74,8 @@ class GrowingLogs implements Logs {
 
   ends(): Map<string, string> {
     const ends = new Map<string, string>();
-    for (const { clocks } of [...this.followed.values()].sort((a, b) => b.written - a.written)) {
-      for (const [agent, { now }] of [...clocks].sort(([, a], [, b]) => compareText(b.now, a.now))) {
+    for (const log of [...this.followed.values()].sort((a, b) => b.written - a.written)) {
+      for (const [agent, now] of [...log.ends].sort(([, a], [, b]) => compareText(b, a))) {
         if (now > (ends.get(agent) ?? "")) ends.set(agent, now);
       }
     }
@@ -99,23 +117,32 @@ class GrowingLogs implements Logs {
   /** A turn that two logs hold, as after a session is resumed, counts once. */
   private async placed(span: Span & { agent: string }): Promise<Placed[]> {
     const rows = new Map<string, Placed>();
-    for (const { clocks, spool, follower } of this.followed.values()) {
-      if (!clocks.has(span.agent)) continue;
+    for (const { ends, spool, running } of this.followed.values()) {
+      if (!ends.has(span.agent)) continue;
       for await (const row of spool.read(span)) rows.set(row.turn.id, row);
-      for (const draft of follower.unfinished()) {
-        if (draft.type !== "turn") continue;
-        const turn = makeTurn({ ...draft, time: new RowClock().timeOf(draft) });
-        if (isWithin(turn, span)) rows.set(turn.id, { turn, source: draft.source });
-      }
+      for (const row of running) if (isWithin(row.turn, span)) rows.set(row.turn.id, row);
     }
     return [...rows.values()].sort((a, b) => compareText(a.turn.time, b.turn.time));
   }
 
+  /** Once for each reason, since a thousand logs may share it. */
+  private warnOf({ file, line, reason }: Skip): void {
+    if (this.warned.has(reason)) return;
+    this.warned.add(reason);
+    const place = line === undefined ? file : `${file}:${line}`;
+    this.observer.onWarning?.(`${place} is skipped: ${reason}. \`import\` lists every such place.`);
+  }
+
   private follow(path: string): Followed {
     const log = {
-      follower: followLog(path, { fallback: this.paths.includes(path) && "terminal", onSkip: () => {} }),
+      follower: followLog(path, {
+        fallback: this.paths.includes(path) && "terminal",
+        onSkip: (skip) => this.warnOf(skip),
+      }),
       spool: new Spool(join(this.scratch, String(this.spools++))),
       clocks: new Map(),
+      running: [],
+      ends: new Map(),
       written: 0,
     };
     this.followed.set(path, log);
@@ -142,7 +169,7 @@ class GrowingLogs implements Logs {
       else listener.hear({ agent: row.agent, time, text: row.text }, path, written);
     }
     log.spool.add(turns);
-    Object.assign(log, { written, state: more ? undefined : state });
+    Object.assign(log, { ...unfinishedIn(log), written, state: more ? undefined : state });
   }
 }
 
