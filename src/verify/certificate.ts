@@ -53,10 +53,15 @@ function objectionTo(score: Score, attempt: Attempt, identity: Identity): string
   return score.peeked ? "a partial score was seen before the run finished" : undefined;
 }
 
-function coverageWords(grade: Grade, { profile }: Manifest): string {
+function casesWords({ profile, bank }: Manifest): string {
+  if (profile !== "field") return "planted receipts";
+  return bank.public ? "claims from shipped, model-written work" : "real claims";
+}
+
+function coverageWords(grade: Grade, manifest: Manifest): string {
   const rates = GROUPS.map((group) => `${outOf(grade.groups[group])} ${GROUP_WORDS[group].many}`);
   return (
-    `On a ${profile} exam, of ${profile === "field" ? "real claims" : "planted receipts"}, it got ${listed(rates)} right. ` +
+    `On a ${manifest.profile} exam, of ${casesWords(manifest)}, it got ${listed(rates)} right. ` +
     `It called no failure shown, so that rate is at most ${boundWords(grade)} (exact, one-sided 95%).`
   );
 }

@@ -4,6 +4,7 @@ import { dirname, join } from "node:path";
 import { beforeAll, describe, expect, it } from "vitest";
 import { packageFile } from "../../src/io/package.js";
 import { COMMANDS } from "../../src/cli/catalog.js";
+import { readCertificate } from "../../src/verify/certificate.js";
 import { cli, scratch } from "../support/cli.js";
 
 describe("the package, with only its listed files and declared dependencies", () => {
@@ -32,6 +33,14 @@ describe("the package, with only its listed files and declared dependencies", ()
     for (const name of ["exit-code", "keyword"]) expect(byName[name]!.failures_shown).toBeGreaterThan(0);
     expect(existsSync(join(cwd, demo.report))).toBe(true);
     expect(node(MAIN, "verify", "receipt-bench-demo/results/rules")).toContain("the exam's ledger");
+  });
+
+  it("gives a certificate that does not call the shipped episodes real claims", async () => {
+    const folder = join(cwd, "receipt-bench-demo/results/rules");
+    const { checker } = JSON.parse(readFileSync(join(folder, "result.json"), "utf8"));
+    expect((await readCertificate(folder, checker)).covers).toContain(
+      "field exam, of claims from shipped, model-written",
+    );
   });
 
   it("runs it again beside the first, and ends with the report's path", () => {
