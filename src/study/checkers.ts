@@ -4,6 +4,7 @@ import { realPath } from "../io/files.js";
 import { isWithin } from "../io/paths.js";
 import type { Observer } from "../io/progress.js";
 import { oneLine } from "../io/text.js";
+import { PUBLIC_BANKS } from "../bank/index.js";
 import type { Identity } from "../formats/run.js";
 import type { CheckerName, StoredStudy } from "../formats/study.js";
 import { namedByIdentity } from "../report/index.js";
@@ -22,11 +23,12 @@ export interface CheckerSetting extends Observer {
   describe?: Parameters<typeof prepareChecker>[2];
 }
 
-/** The study's folder holds every key. The logs and records hold each episode as it was before it was changed. */
+/** The study's folder holds every key, a bank each label, and the logs each episode as it was before it was changed. */
 function checkSeesNoTruth({ spec }: StudyChecker, { exams }: StudySpec, out: string): void {
-  const origins = exams.flatMap(({ from, build }) =>
-    build.profile === "field" ? ("record" in from ? [from.record] : from.logs) : [],
-  );
+  const origins = exams.flatMap(({ from, build: { profile, bank } }) => [
+    ...(profile === "field" ? ("record" in from ? [from.record] : from.logs) : []),
+    ...(bank === undefined || PUBLIC_BANKS.some((shipped) => shipped === bank) ? [] : [bank]),
+  ]);
   for (const granted of [...(spec.allowRead ?? []), ...(spec.include ?? [])]) {
     const path = realPath(resolve(spec.cwd ?? ".", granted));
     const seen = [out, ...origins].find(

@@ -73,6 +73,7 @@ function errorWords({ checker, exam, errors, right, n }: PooledRow): string {
 /** What a reader of the main table must know. */
 export function cautions(study: OpenStudy, rows: readonly PooledRow[]): string[] {
   const few = "It has few different receipts or episodes, so its intervals may be too narrow.";
+  const revealed = "It ran after the exam's key was revealed, so it may have been tuned on these very cases.";
   const errata = "It has errata. Scores are as sealed, and its own report gives the corrected ones.";
   return [
     ...planCautions(study),
@@ -86,7 +87,7 @@ export function cautions(study: OpenStudy, rows: readonly PooledRow[]): string[]
       })),
       ...study.results.map(({ exam, score }) => ({
         about: `${score.name} on ${examId(exam)}`,
-        cautions: checkerCautions(score),
+        cautions: [...(score.attempt?.key_revealed ? [revealed] : []), ...checkerCautions(score)],
       })),
     ]),
   ];

@@ -188,6 +188,16 @@ describe("a study that changes", () => {
     expect([problems, warnings.at(-1)]).toEqual([[], 'The checker named "rules" sat as "yes".']);
   });
 
+  it("says which checker ran after a key was revealed", async () => {
+    const { run, file, out } = world(ONE_EXAM, entry("yes"));
+    await run();
+    expect((await cli(["reveal", join(out, "exams/classic-1")])).code).toBe(0);
+    editFile(file, (text) => text + entry("no"));
+    expect((await run()).cautions.filter((caution) => caution.includes("revealed"))).toEqual([
+      expect.stringMatching(/^no on classic-1: It ran after the exam's key was revealed/),
+    ]);
+  });
+
   it("goes on past an outage without scoring, and reports a checker that is then withdrawn", async () => {
     const { run, file, ledger } = world(ONE_EXAM, [entry("down"), entry("yes")].join("\n"));
     await expect(run()).rejects.toMatchObject({
@@ -201,12 +211,15 @@ describe("a study that changes", () => {
     expect(cautions[0]).toMatch(/^down \(identity \w{8}\) was withdrawn from classic-1/);
   });
 
-  it("refuses a checker that is named twice, or that could read the keys", async () => {
+  it("refuses a checker that is named twice, or that could read the keys or the bank", async () => {
     await expect(world(ONE_EXAM, "  - keyword\n  - { checker: keyword, name: again }").run()).rejects.toThrow(
       /yaml:5: .*same checker as the one at .*yaml:4/,
     );
     await expect(world(ONE_EXAM, "  - { checker: keyword, allow_read: . }").run()).rejects.toThrow(
       "gives the answers away",
+    );
+    await expect(world(ONE_EXAM, "  - { checker: keyword, allow_read: bank.jsonl }").run()).rejects.toThrow(
+      "bank.jsonl, which gives the answers away",
     );
   });
 });
