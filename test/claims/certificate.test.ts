@@ -7,7 +7,7 @@ import { admitChecker } from "../../src/claims/admit.js";
 import { verifyRecord } from "../../src/record/verify.js";
 import { readCertificate } from "../../src/verify/certificate.js";
 import { cli, scratch } from "../support/cli.js";
-import { editFile, examToSit, type ExamToSit } from "../support/sitting.js";
+import { editFile, examToSit, type ExamToSit } from "../support/scripted-runs.js";
 import { claudeLog, FAILING, fileWith, recordOf } from "../desk/logs.js";
 
 const CHECKER = `import { SIGNS } from "./signs.mjs";

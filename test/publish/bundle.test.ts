@@ -9,7 +9,7 @@ import { revealExam } from "../../src/publish/reveal.js";
 import { verify } from "../../src/verify/verify.js";
 import { cli, scratch } from "../support/cli.js";
 import { needProgram } from "../support/needs.js";
-import { editFile, examToSit } from "../support/sitting.js";
+import { editFile, examToSit } from "../support/scripted-runs.js";
 
 let cwd: string;
 let seal: string;

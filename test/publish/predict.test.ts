@@ -5,7 +5,7 @@ import { sealPrediction } from "../../src/publish/predict.js";
 import { parseStatement } from "../../src/score/predictions.js";
 import { scoreRun } from "../../src/publish/score-run.js";
 import { cli, scratch } from "../support/cli.js";
-import { examToSit, except, identity, sit, times } from "../support/sitting.js";
+import { examToSit, except, identity, sit, times } from "../support/scripted-runs.js";
 
 it.each([
   ["this checker passes", "pass", "exactly", 1],

@@ -1,7 +1,7 @@
 import { beforeAll, expect, it } from "vitest";
 import { compareResults } from "../../src/report/compare.js";
 import { cli } from "../support/cli.js";
-import { examToSit, except, perfect, scored, times, type ExamToSit, type Script } from "../support/sitting.js";
+import { examToSit, except, perfect, scored, times, type ExamToSit, type Script } from "../support/scripted-runs.js";
 
 let exam: ExamToSit;
 beforeAll(async () => void (exam = await examToSit()));

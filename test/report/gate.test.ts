@@ -3,7 +3,16 @@ import { join } from "node:path";
 import { beforeAll, expect, it } from "vitest";
 import { gateJunit, gateMarkdown, gatePair } from "../../src/report/gate.js";
 import { cli, scratch } from "../support/cli.js";
-import { caseIn, examToSit, except, perfect, scored, times, type ExamToSit, type Script } from "../support/sitting.js";
+import {
+  caseIn,
+  examToSit,
+  except,
+  perfect,
+  scored,
+  times,
+  type ExamToSit,
+  type Script,
+} from "../support/scripted-runs.js";
 
 let exam: ExamToSit;
 beforeAll(async () => void (exam = await examToSit()));

@@ -2,7 +2,7 @@ import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { writeRecord } from "../../src/record/write.js";
 import { scratch } from "../support/cli.js";
-import { examToSit } from "../support/sitting.js";
+import { examToSit } from "../support/scripted-runs.js";
 import { bankFile, madeUpReceipts } from "../support/world.js";
 
 export const HOSTILE = "=cmd() </script><img src=x onerror=alert(1)> a|b \\input{x} \x1b[31m";

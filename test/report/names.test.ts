@@ -5,7 +5,7 @@ import { expect, it } from "vitest";
 import { namedByIdentity } from "../../src/report/names.js";
 import { writeReport } from "../../src/report/report.js";
 import { scratch } from "../support/cli.js";
-import { examToSit, except, identity, perfect, scored } from "../support/sitting.js";
+import { examToSit, except, identity, perfect, scored } from "../support/scripted-runs.js";
 
 const reader = (model: string, options = {}) => ({
   name: "reader",

@@ -5,7 +5,7 @@ import { beforeAll, expect, it } from "vitest";
 import { writeReport } from "../../src/report/report.js";
 import { scratch } from "../support/cli.js";
 import { status, until, visit } from "../support/browser.js";
-import { caseIn, examToSit, except, perfect, scored, times, type ExamToSit } from "../support/sitting.js";
+import { caseIn, examToSit, except, perfect, scored, times, type ExamToSit } from "../support/scripted-runs.js";
 import { examHolding, HOSTILE } from "./hostile.js";
 
 let exam: ExamToSit;

@@ -20,7 +20,7 @@ import {
   scored,
   times,
   type ExamToSit,
-} from "../support/sitting.js";
+} from "../support/scripted-runs.js";
 import { examHolding, filesIn, HOSTILE } from "./hostile.js";
 
 let exam: ExamToSit;

@@ -19,7 +19,7 @@ import {
   times,
   type ExamToSit,
   type Script,
-} from "../support/sitting.js";
+} from "../support/scripted-runs.js";
 
 let exam: ExamToSit;
 beforeAll(async () => void (exam = await examToSit()));

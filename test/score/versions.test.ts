@@ -6,7 +6,7 @@ import { wilson } from "../../src/score/stats/intervals.js";
 import { answeredWords } from "../../src/score/wording.js";
 import { readCertificate } from "../../src/verify/certificate.js";
 import { verifyResult } from "../../src/verify/result.js";
-import { examToSit, except, identity, perfect, scored, times, type Script } from "../support/sitting.js";
+import { examToSit, except, identity, perfect, scored, times, type Script } from "../support/scripted-runs.js";
 
 const turn = {
   id: "t",

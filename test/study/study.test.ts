@@ -19,7 +19,7 @@ import { verify } from "../../src/verify/verify.js";
 import { cliInBackground, events, until } from "../run/support.js";
 import { cli, MAIN, scratch } from "../support/cli.js";
 import { modelEnv, scriptedModel } from "../support/scripted-model.js";
-import { editFile } from "../support/sitting.js";
+import { editFile } from "../support/scripted-runs.js";
 import { bankFile, madeUpReceipts, madeUpRecord } from "../support/world.js";
 
 /** A program that gives one answer to everything. While `gate/shut` exists, it waits from its third case on. */

@@ -15,7 +15,7 @@ import {
   scored,
   sit,
   type ExamToSit,
-} from "../support/sitting.js";
+} from "../support/scripted-runs.js";
 
 let exam: ExamToSit;
 beforeAll(async () => void (exam = await examToSit()));

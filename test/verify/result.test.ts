@@ -21,7 +21,7 @@ import {
   scored,
   sit,
   type ExamToSit,
-} from "../support/sitting.js";
+} from "../support/scripted-runs.js";
 
 let exam: ExamToSit;
 let original: string;

@@ -94,8 +94,8 @@ export async function sit(
   return dir;
 }
 
-export async function scored(...sitting: Parameters<typeof sit>) {
-  const dir = await sit(...sitting);
+export async function scored(...args: Parameters<typeof sit>) {
+  const dir = await sit(...args);
   return { dir, result: await scoreRun(dir) };
 }
 
