@@ -8,7 +8,8 @@ exams:
   - { name: classic, profile: classic, bank: third }
   - { name: hard, profile: hard, bank: third }
 checkers:
-  - checker: [rules, rules@1, keyword, exit-code, always-shown, never-shown]
-  - { name: "fail-closed(rules)", checker: fail-closed, parts: [rules] }
-  - { name: "both-shown(rules, keyword)", checker: pair, parts: [rules, keyword], options: { rule: both-shown } }
+  - { name: rules@2, checker: rules@2 }
+  - checker: [rules@1, keyword, exit-code, always-shown, never-shown]
+  - { name: "fail-closed(rules@2)", checker: fail-closed@2, parts: [rules] }
+  - { name: "both-shown(rules@2, keyword)", checker: pair@2, parts: [rules, keyword], options: { rule: both-shown } }
   - { name: example.py, command: python3 ../../checkers/example.py }
