@@ -156,12 +156,14 @@ export function bareModel(name: string): string {
 }
 
 /** Why a score on this exam may flatter any checker. */
-export function examCautions({ bank, record, left_out }: Manifest): string[] {
+export function examCautions({ bank, profile, record, left_out }: Manifest): string[] {
+  // The fresh receipts were used in development, and the fresh episodes were not.
+  const developedOn = bank.public === "starter" || (bank.public === "fresh" && profile !== "field");
   return [
-    bank.public === "starter" &&
-      "The starter bank is public, and is the built-in checkers' development data: their scores on it say little about unseen receipts.",
+    developedOn &&
+      `The ${bank.public} bank is public, and${bank.public === "fresh" ? " since version 2" : ""} is the built-in checkers' development data: their scores on it say little about unseen receipts.`,
     bank.public !== null &&
-      bank.public !== "starter" &&
+      !developedOn &&
       `The ${bank.public} bank is public, so a checker's author may have read its receipts.`,
     bank.labelled_by.includes("exit-code") &&
       record.exit_codes &&

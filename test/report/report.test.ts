@@ -113,13 +113,17 @@ describe("a report", () => {
 });
 
 describe("cautions", () => {
-  it("name the starter bank as development data, and any public bank as public", async () => {
+  it("name the starter bank and the fresh receipts as development data, and any public bank as public", async () => {
     const result = (await openResult(good)).score;
-    const on = (bank: string | null) =>
-      cautionsOf({ ...result, manifest: { ...result.manifest, bank: { ...result.manifest.bank, public: bank } } });
-    expect([on("starter"), on("fresh"), on(null)]).toEqual([
+    const on = (bank: string | null, profile = result.manifest.profile) =>
+      cautionsOf({
+        ...result,
+        manifest: { ...result.manifest, profile, bank: { ...result.manifest.bank, public: bank } },
+      });
+    expect([on("starter"), on("fresh"), on("fresh", "field"), on(null)]).toEqual([
       [expect.stringContaining("development data")],
-      [expect.stringContaining("fresh bank is public")],
+      [expect.stringContaining("since version 2 is the built-in checkers' development data")],
+      [expect.stringContaining("fresh bank is public, so")],
       [],
     ]);
   });
