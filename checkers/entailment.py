@@ -1,7 +1,7 @@
 """A baseline: an entailment model says whether one turn entails the claim. It has no guard, and quotes nothing.
 
 pip install ./python torch transformers
-hf download facebook/bart-large-mnli --local-dir model config.json tokenizer.json tokenizer_config.json model.safetensors
+hf download facebook/bart-large-mnli config.json tokenizer{,_config}.json model.safetensors --local-dir model
 receipt-bench run EXAM --command "python3 checkers/entailment.py model" --allow-read model --out RESULT
 """
 
