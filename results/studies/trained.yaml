@@ -6,7 +6,7 @@ seeds: 1
 exams:
   - { name: classic, profile: classic, bank: starter }
   - { name: hard, profile: hard, bank: starter }
-  - { name: field, profile: field, bank: starter }
+  - { name: field-starter, profile: field, bank: starter }
 checkers:
   - name: reader, SmolLM2-360M
     checker: reader
