@@ -24,6 +24,12 @@ describe("a module checker", () => {
     expect(printed).toContain('"verdict":"shown"');
   });
 
+  it("that throws does not tell where the bench is installed", async () => {
+    let printed = "";
+    await ask(asModule(moduleWith('throw new Error("oops")')), ["Pushed."], { onOutput: (text) => (printed += text) });
+    expect(printed).toMatch(/Error: oops[^]*\(receipt-bench\/dist\/run\/process\/host\.js/);
+  });
+
   it("finds its included files from each of its modules, and its packages' own files", async () => {
     const top = 'import { near } from "./lib/near.mjs"; import { far } from "./lib/far.cjs"; import word from "words";';
     const cwd = folderWith({

@@ -38,6 +38,11 @@ function isChecker(value: unknown): value is Checker {
   return typeof value === "object" && value !== null && "check" in value && typeof value.check === "function";
 }
 
+/** The journal keeps this and may be published, so it must not say where the bench is installed. */
+function printError(error: unknown): void {
+  process.stderr.write(`${inspect(error).replaceAll(import.meta.url, "receipt-bench/dist/run/process/host.js")}\n`);
+}
+
 async function loadPart(module: Loaded["parts"][number], index: number): Promise<Checker> {
   const { name = "", argv } = plan.parts[index] ?? {};
   if (argv) return (await import("./command-part.js")).commandPart(name, argv, () => currentId);
@@ -78,13 +83,13 @@ async function answer(checker: Checker, line: string): Promise<void> {
     const reply = await checker.check({ claim, turns, record, options });
     send(missedRecord ? { id, outage: NO_RECORD } : { ...reply, id });
   } catch (error) {
-    process.stderr.write(`${inspect(error)}\n`);
+    printError(error);
     send(missedRecord ? { id, outage: NO_RECORD } : { id, error: `The checker threw: ${messageOf(error)}` });
   }
 }
 
 const checker = await load().catch((error: unknown) => {
-  if (!(error instanceof BenchError)) process.stderr.write(`${inspect(error)}\n`);
+  if (!(error instanceof BenchError)) printError(error);
   send({ error: `failed to load: ${messageOf(error)}` });
 });
 if (checker) {
