@@ -7,8 +7,8 @@ exams:
   - { name: hard, profile: hard, bank: starter }
   - { name: field, profile: field }
 checkers:
-  - checker: [rules, rules@1, keyword, exit-code, always-shown, never-shown]
+  - checker: [rules@2, rules@1, keyword, exit-code, always-shown, never-shown]
   - { name: "fail-closed(keyword)", checker: fail-closed, parts: [keyword] }
-  - { name: "both-shown(rules, keyword)", checker: pair, parts: [rules, keyword], options: { rule: both-shown } }
+  - { name: "both-shown(rules@2, keyword)", checker: pair@2, parts: [rules, keyword], options: { rule: both-shown } }
   - { name: example.py, command: python3 ../../checkers/example.py }
   - { name: entailment.py, command: python3 ../../checkers/entailment.py model, allow_read: model, timeout: 600 }
