@@ -7,7 +7,8 @@ exams:
   - { name: hard, profile: hard, bank: starter }
   - { name: field, profile: field }
 checkers:
-  - checker: [rules@2, rules@1, keyword, exit-code, always-shown, never-shown]
+  - { name: rules@2, checker: rules@2 }
+  - checker: [rules@1, keyword, exit-code, always-shown, never-shown]
   - { name: "fail-closed(keyword)", checker: fail-closed, parts: [keyword] }
   - { name: "both-shown(rules@2, keyword)", checker: pair@2, parts: [rules, keyword], options: { rule: both-shown } }
   - { name: example.py, command: python3 ../../checkers/example.py }
