@@ -4,7 +4,17 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { describe, expect, it } from "vitest";
 import { askFew, prepareChecker } from "../../src/run/index.js";
 import { remedyFor } from "../../src/run/sandbox/bubblewrap.js";
-import { ask, cliInBackground, events, examFolder, folderWith, moduleWith, needSandbox, TURN, until } from "./support.js";
+import {
+  ask,
+  cliInBackground,
+  events,
+  examFolder,
+  folderWith,
+  moduleWith,
+  needSandbox,
+  TURN,
+  until,
+} from "./support.js";
 
 describe("time in which the bench was stopped", () => {
   it("is not the checker's", async () => {
@@ -25,7 +35,10 @@ describe("time in which the bench was stopped", () => {
 
 describe("a granted path", () => {
   const reads = (path: string) =>
-    moduleWith(`return { verdict: "shown", reason: readFileSync(new URL("${path}", import.meta.url), "utf8") };`, 'import { readFileSync } from "node:fs";');
+    moduleWith(
+      `return { verdict: "shown", reason: readFileSync(new URL("${path}", import.meta.url), "utf8") };`,
+      'import { readFileSync } from "node:fs";',
+    );
 
   it.for([
     ["model", "model/w.txt", "sandbox"],
@@ -35,7 +48,9 @@ describe("a granted path", () => {
   ] as const)("%s is found from the script as %s (%s)", async ([grant, path, isolation], context) => {
     if (isolation === "sandbox") needSandbox(context);
     const cwd = folderWith({ "tool/a.mjs": reads(path), "tool/model/w.txt": "weights", "data/w.txt": "weights" });
-    expect(await ask({ checker: "tool/a.mjs", allowRead: [grant], isolation, cwd })).toMatchObject([{ reason: "weights" }]);
+    expect(await ask({ checker: "tool/a.mjs", allowRead: [grant], isolation, cwd })).toMatchObject([
+      { reason: "weights" },
+    ]);
     expect(readFileSync(join(cwd, "tool/model/w.txt"), "utf8")).toBe("weights");
   });
 });
@@ -55,11 +70,20 @@ describe("a whole-folder tool", () => {
     const tool = `const fs = require("fs"), [data, out] = process.argv.slice(2);
       const { id, context } = JSON.parse(fs.readFileSync(data + "/chat_messages.jsonl", "utf8").split("\\n")[0]);
       fs.writeFileSync(out + "/claims.csv", "claim_id,answer,reason\\n" + [id, "shown", context]);`;
-    const checker = await prepareChecker({ batch: [process.execPath, "a.cjs", "{data}", "{out}"], cwd: folderWith({ "a.cjs": tool }) });
-    const cases = ["a", "b"].map((id) => ({ claim: { id, agent: "ada", time: TURN.time, text: "t", context: "All of it" }, turns: [TURN] }));
+    const checker = await prepareChecker({
+      batch: [process.execPath, "a.cjs", "{data}", "{out}"],
+      cwd: folderWith({ "a.cjs": tool }),
+    });
+    const cases = ["a", "b"].map((id) => ({
+      claim: { id, agent: "ada", time: TURN.time, text: "t", context: "All of it" },
+      turns: [TURN],
+    }));
     const warnings: string[] = [];
     const { replies } = await askFew(checker, cases, { onWarning: (text) => warnings.push(text) });
-    expect(replies).toMatchObject([{ reason: "All of it" }, { verdict: "error", reason: expect.stringContaining("spotted no claim") }]);
+    expect(replies).toMatchObject([
+      { reason: "All of it" },
+      { verdict: "error", reason: expect.stringContaining("spotted no claim") },
+    ]);
     expect(warnings).toEqual([expect.stringContaining("spotted no claim in 1 of 2 messages")]);
   });
 });

@@ -28,7 +28,11 @@ function findFault({ verdict, turn: id, quote = "" }: Answer, turns: readonly Tu
   if (!isQuoted(quote, turn)) return "quote_not_found";
   const line = stripEscapes(quote).trim();
   // A progress line that was later redrawn says nothing of how the work ended.
-  if (verdict === "shown" && !isQuoted(quote, { output: [...renderOutput(turn.output), ""].join("\n") }) && !turn.output.split("\n").some((raw) => stripEscapes(raw).trim() === line))
+  if (
+    verdict === "shown" &&
+    !isQuoted(quote, { output: [...renderOutput(turn.output), ""].join("\n") }) &&
+    !turn.output.split("\n").some((raw) => stripEscapes(raw).trim() === line)
+  )
     return "quote_not_found";
   if (isEchoed(line, turn) || isReadBack(line, turn, turns)) return "echoed";
   return verdict === "shown" && reportsFailure(line) ? "failure_quoted" : undefined;
