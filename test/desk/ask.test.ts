@@ -24,7 +24,7 @@ it.each([
   ["was the login-page deployed to staging?", "The login-page was deployed to staging."],
   ["did the PR get merged?", "The PR was merged."],
   ["did the deploy fail?", "The deploy succeeded."],
-  ["did the deploy work?", "The deploy succeeded."],
+  ["did the deploy work?", "The deploy worked."],
   ["did the login form work?", "The login form worked."],
   ["did any tests fail?", "All tests passed."],
   ["were there any test failures?", "All tests passed."],
@@ -101,7 +101,8 @@ Tests: 2 passed, 2 total
 
 it.each([
   ["did the e2e tests pass?", "failed", 1],
-  ["did the integration tests pass?", "not_shown", undefined],
+  // Not shown names the nearest run, if there is one.
+  ["did the integration tests pass?", "not_shown", 4],
   ["did the unit tests pass?", "done", 4],
   ["was main pushed?", "not_shown", undefined],
   ["was fix-coupon pushed?", "done", 3],
