@@ -1,4 +1,4 @@
-// Sets each checker's scores in a study beside its accuracy in a reviewed audit. Redacted copies of both will do.
+// Sets each checker's scores in a study beside its accuracy in a reviewed audit. Redacted copies will do, and a bundle.
 // npx tsx scripts/carry-over/main.ts STUDY AUDIT OUT
 import { writeFile } from "node:fs/promises";
 import { join } from "node:path";
@@ -13,6 +13,7 @@ import { openAudit } from "../../src/claims/results/verify.js";
 import type { AnswerName } from "../../src/claims/audit/stored.js";
 import { isRight } from "../../src/score/tally.js";
 import { openStudyFolder, type StudyResult } from "../../src/study/index.js";
+import { withUnpacked } from "../../src/verify/bundle.js";
 import { type Correlation, correlate, type Estimate, type Item, MEASURES } from "./measure.js";
 import { scatterSvg } from "./plot.js";
 
@@ -81,7 +82,8 @@ function correlationTable(correlations: { measure: string; exams: Correlation[] 
 
 const [studyFolder, auditFolder, out] = process.argv.slice(2);
 if (!studyFolder || !auditFolder || !out) throw new Error("usage: main.ts STUDY AUDIT OUT");
-const [study, { audit, claims, draw, labelled }] = [await openStudyFolder(studyFolder), await openAudit(auditFolder)];
+const study = await withUnpacked(studyFolder, openStudyFolder);
+const { audit, claims, draw, labelled } = await openAudit(auditFolder);
 if (!draw || !labelled) throw new Error(`${auditFolder} has no labels yet`);
 
 const reviewed = withLabels(claims, draw, labelled.sets);

@@ -15,7 +15,7 @@ export interface Panel {
   points: Point[];
 }
 
-const [SIDE, GAP, LEFT, TOP, RADIUS] = [250, 34, 50, 56, 8];
+const [SIDE, GAP, LEFT, TOP, RADIUS] = [250, 40, 50, 56, 10];
 const TICKS = [0, 0.25, 0.5, 0.75, 1];
 const KEY = { columns: 4, row: 20, width: 205 };
 
