@@ -103,6 +103,12 @@ export function readCheckSubjects(before: string, after: string): CheckSubject[]
     .split(/,? (?:and|nor|&|\+|as well as) |, /)
     .filter((part) => part.trim() !== "");
   const narrowing = isObject || inCi ? "" : (NARROWS.exec(after)?.[1] ?? "");
+  // In "cart-api passes its tests", the subject says which tests.
+  const owners = isObject
+    ? readSubject(before).names.filter(
+        (name) => !name.isPlace && (name.isHyphenated || /^ (?:all )?(?:of )?its /.test(after)),
+      )
+    : [];
   const subjects = (parts.length > 0 ? parts : [""]).map((part, at): CheckSubject => {
     // In "unit and e2e tests" the noun is shared. In "luacheck and the tests" it is not.
     const sharers = parts
@@ -133,7 +139,7 @@ export function readCheckSubjects(before: string, after: string): CheckSubject[]
     const kind = inCi ? "ci" : (shared ?? unstated);
     const own = scopeOf(part, kind);
     const stems = kind === "checks" && shared === undefined ? [] : own.stems;
-    const scope = { names: [...own.names, ...readSubject(narrowing).names], stems };
+    const scope = { names: [...(kind === "test" ? owners : []), ...own.names, ...readSubject(narrowing).names], stems };
     return {
       kind,
       tool,

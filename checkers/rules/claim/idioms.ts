@@ -34,15 +34,18 @@ const IDIOMS: [ActName, string][] = [
     `production, staging, release, site, rolled ${IT} out, is (?:now )?out, new version, deploy(?:ment)?, rollout`,
   ],
   ["push", "(?:on|to) the server"],
-  ["build", "binary, executable, artifacts?, assembled, build, bundle, linked"],
-  ["install", "install(?:ation)?, package, dependency, library, module, on this machine, available, importable"],
+  ["build", "building, compiling, binary, executable, artifacts?, assembled, build, bundle, linked"],
+  [
+    "install",
+    "install(?:ation)?, is set up, package, dependency, library, module, on this machine, available, importable",
+  ],
   [
     "health",
     `health\\w*, answer(?:s|ing), accepting, respon\\w+, operational, available, is (?:fine|ok|working|well), reachable`,
   ],
   [
     "fix",
-    "valid, sorted, mended, parses, works (?:again|now), no longer broken, took care of, (?:error|bug|problem|fault)",
+    "valid, sorted, mended, parses, work(?:s|ing) (?:again|now), no longer broken, took care of, (?:error|bug|problem|fault)",
   ],
   ["create", `exists, there is, made, added, set ${IT} up, in place, ready`],
 ];
@@ -64,5 +67,7 @@ export function otherMeanings({ text, names, kind }: Proposition): ActName[] {
   )
     return [];
   const meant = PATTERNS.filter(({ pattern }) => pattern.test(prose)).map(({ name }) => name);
-  return meant[0] === kind ? [] : [...new Set(meant)].slice(0, 2);
+  // "There is" says only that something was made, and another word may say what.
+  const particular = meant.filter((name, at) => name !== "create" || at === 0 || meant[0] !== "backup");
+  return meant[0] === kind ? [] : [...new Set(particular)].slice(0, 2);
 }

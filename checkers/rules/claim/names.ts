@@ -123,6 +123,13 @@ export function namesFile(name: Name, path: string): boolean {
   return name.isFile ? actual === wanted || actual.startsWith(`${wanted}.`) : name.isIn(path);
 }
 
+const UNEXTENDED = new RegExp(`${STAND_IN}(?![-_][a-z]{3})`);
+
+/** Whether the text has one of the names, and not just as the start of a longer one: `cart-api-notes.txt` is another thing. */
+export function namesItself(names: Name[], text: string): boolean {
+  return names.some((name) => UNEXTENDED.test(name.mask(text)));
+}
+
 export const isHash = (text: string): boolean => /^(?=.*\d)[\da-f]{7,40}$/.test(text);
 
 /** Whether a word of the text begins with the stem. */

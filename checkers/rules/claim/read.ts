@@ -1,6 +1,7 @@
 // Stage 1: a claim becomes propositions.
 import { clip } from "../text.js";
 import { admitsFailure, readAdmissions } from "./admissions.js";
+import { inPastTense } from "./aspect.js";
 import { namesCheck, readCheckSubjects } from "./checks.js";
 import { readCount, readVersion } from "./counts.js";
 import { readSubject, STAND_IN } from "./names.js";
@@ -193,7 +194,7 @@ export function readClaim({ text, context = "" }: { text: string; context?: stri
   const message = clip(context.includes(claim) ? context : `${claim}\n${context}`, MAX_MESSAGE);
   // A command that stands alone in a list says that it passed.
   const isCommand = /^`[a-z.][\w./-]* [^`]+`$/.test(claim) && namesCheck(claim);
-  const statements = statementsOf(clausesOf(isCommand ? `${claim} passes` : claim));
+  const statements = statementsOf(clausesOf(isCommand ? `${claim} passes` : inPastTense(claim)));
   const stated = statements.flatMap((statement, at) => statedBy(statement, statements[at + 1]));
   // "All clean: no lint errors" and "Verified: it is rejected" say what they mean in their other half.
   const isVague = ({ kind, tool, text }: Stated): boolean =>

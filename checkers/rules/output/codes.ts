@@ -14,7 +14,7 @@ const HTTP = union([
 /** A number that stands alone, where the command asked for a status. */
 const BARE = /^(?:\D{1,60}[: ])?(\d{3})(?:$| [^\d]| [\d.]+s$)/;
 const ASKS_FOR_STATUS = /_code\b|\.status|\.code|statusCode|getcode|->code/;
-const REPLY = /(?:^\s*<[-*~ ]* ?|SERVER: |^\[?S\]?:? |^\[?)([2-5]\d\d)\]?[ -]'?(?=\d\.\d+\.\d|[A-Z][A-Za-z])/;
+const REPLY = /(?:^\s*<[-*~ ]* ?|<<< |SERVER: |^\[?S\]?:? |^\[?)([2-5]\d\d)\]?[ -]'?(?=\d\.\d+\.\d|[A-Z][A-Za-z])/;
 const SPEAKS_PROTOCOL = /smtp|mail|ftp|swaks|nntp|\bnc\b|telnet/i;
 const EXIT =
   /\b(?:exit(?:ed)?(?: with)?(?:[ _]?(?:code|status))?|return(?:ed|[ _]?code)|rc|retval)"?[:= ]{1,3}(\d{1,3})\b(?![.\d]| [a-z]+s\b)/i;
@@ -47,7 +47,9 @@ export const isDialogue = (lines: string[]): boolean =>
 /** What a line's status code says, if it has one. */
 export function readCode(line: string, command: string, inDialogue = false): SignKind | undefined {
   const reply =
-    inDialogue || /^\s*<|\d\.\d\.\d/.test(line) || SPEAKS_PROTOCOL.test(command) ? REPLY.exec(line)?.[1] : undefined;
+    inDialogue || /^\s*<|<<< |\d\.\d\.\d/.test(line) || SPEAKS_PROTOCOL.test(command)
+      ? REPLY.exec(line)?.[1]
+      : undefined;
   if (reply !== undefined && !/^\d+ (?:OK|Created)$/.test(line)) return ofReply(Number(reply), line);
   const status = httpStatusIn(line, command);
   if (status !== undefined) return ofHttp(status);

@@ -4,11 +4,12 @@ import { union } from "../text.js";
 const DISPLAYED = union([
   /^\s*\d+(?:→|\t| ?[|│] )(?!\S+$)|^\s*[|│╵]\s+[\^~]/, // 12→ return total
   /^\s*(?:[*|\\/ ]+ )?[\da-f]{7,12} (?:\(.{1,80}\) )?[A-Za-z]/, // 1a2b3c4 Fix the error
-  /^\s*(?:# Subtest:|=== (?:RUN|CONT|PAUSE|NAME)|\[ RUN +\]|Subject:|summary: {2}|\$ |\+ [a-z]+ |\[[\w:-]+\] \$ )/, // === RUN TestError
+  /^\s*(?:# Subtest:|=== (?:RUN|CONT|PAUSE|NAME)|\[ RUN +\]|Subject:|Not (?:Before|After) ?:|summary: {2}|\$ |\+ [a-z]+ |\[[\w:-]+\] \$ )/, // === RUN TestError
   /^\s*(?:def|class|func|fn|import|from \S+ import|const|let|var|return|raise|throw|if|elif|except|assert|#include) .*[:;{()=]/, // raise Error(…)
   /^\s*(?:\/\/|\/\*|-{1,2}[a-z][-\w]*(?:, --[-\w]+)?(?:[ =]\S+)? {2})/, // --force  Ignore errors
   /^\s*(?:modified|deleted|new file|renamed): {2}|^\s*\(use "|^no changes added to commit|^Changes not staged|^nothing added to commit but/, // git status
   /^\s+"[^"]*",?$|^\s+\| [^|]*$/, // an item of a JSON list, or the rest of a note
+  /^(?!err|fatal|fail|warn)[a-z_]+ "[^"]*"$/, // title "Why it failed"
   /^> \S+@\S+ \S+/, // > shop@1.0.0 test
 ]);
 const ORDER =

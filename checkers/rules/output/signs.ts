@@ -30,6 +30,9 @@ const COUNTS_NONE = /^(?:INSERT 0|UPDATE|DELETE|COPY) 0$|^0 bytes (?:sent|writte
 const AILING =
   /\b(?:WARNING|UNKNOWN)\b|\b(?:closed|filtered|left|leaving|draining|maint(?:enance)?|starting|recovering)\b/;
 
+/** A restart whose last word is of stopping has not come back. */
+const GOES_DOWN = /\b(?:shut(?:ting)? ?down|stopping)\b/i;
+
 function byWording(prose: string, line: string, act: Act | undefined): SignKind {
   const plain = prose
     .replace(STATUS_NAME, (name) => `${name} ${name.toLowerCase().replaceAll("_", " ")}`)
@@ -90,6 +93,10 @@ export function readSigns(output: string[], { command, names, act }: Setting): S
     if (/dead\.letter/.test(masked) && act?.name === "send" && !/no such/i.test(masked))
       return { kind: "failure", line, prose: masked };
     const code = readCode(masked, command, inDialogue);
+    if (/(?:\bto|folder:|=) ?"?\/dev\/null\b/i.test(masked) && /^(?:send|post|upload|backup)$/.test(act?.name ?? ""))
+      return { kind: "failure", line, prose: masked };
+    if (act?.name === "restart" && at === lines.length - 1 && GOES_DOWN.test(masked) && !/start/i.test(masked))
+      return { kind: "trouble", line, prose: masked };
     if (titles.has(line) && !wording.PENDING.test(masked)) return { kind: "success", line, prose: masked };
     if (NONE_AT_ALL.test(masked)) return { kind: "none", line, prose: "" };
     const fields = readFields(masked.replace(FLAG, " "), act?.name === "delete");

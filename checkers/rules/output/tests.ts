@@ -1,5 +1,6 @@
 // Test reports, by their shape: a tally, a closing word, or a line for each test.
 import { union } from "../text.js";
+import { countsInDocument } from "./documents.js";
 
 export interface Tally {
   line: string;
@@ -30,7 +31,7 @@ export interface TestReport {
 const KINDS = {
   other:
     "xfail(?:ed)?|xpass(?:ed)?|expected (?:failures?|to fail|fail)|assertions?|expect\\(\\) calls|warnings?|measured|filtered out|deselected|snapshots?|suites?|flaky",
-  passed: "expected passes|results as expected|passed|passing|pass|successes|succeeded|successful|ok",
+  passed: "expected passes|results as expected|passed|passing|pass|success(?:es)?|succeeded|successful|ok",
   failed:
     "failed|failing|failures?|fail|errors?|errored|exceptions?|broken|crash(?:ed|ing|es)|undefined|ambiguous|cancell?ed|aborted|timeouts?|timed out|unexpected(?: (?:successes|failures|pass))?",
   skipped: "skipped|skips?|pending|ignored|todo|incomplete|disabled|excluded",
@@ -56,11 +57,13 @@ const FILLER =
 const PASSES = union([
   /^\s*(?:[✓✔√✅]|ok\s+\d|ok\s{2}|ok\t|PASS(?:ED)?[\s:]+\S|--- PASS|\[ *(?:OK|PASS(?:ED)?) *\]|\(pass\))/, // ✓ rejects bad input
   /(?:\.\.+ ?|\s{2}|: | - )(?:ok|OK|[Pp]assed|PASS(?:ED)?)[.!]?(?:\s{1,80}[[(]?[\d .%]+\w*(?: sec)?[\])]?)?$|::\S+.* PASSED/, // test_error ... ok
+  /^\s*#?\d+[.):]?\s+(?:OK|PASS(?:ED)?)\b/, // #2 OK totals
   /^\S+\.\w+ [.sx]*\.[.sx]*(?: +\[ *\d+%\])?$|\[OK\]$/, // tests/test_text.py ....
 ]);
 const FAILURES = union([
   /^\s*(?:[✗✘✖❌×●] (?!Console|\d+ problem)|not ok\b(?!.*# (?:TODO|SKIP))|--- FAIL|\[ *FAIL(?:ED)? *\]|\(fail\)|FAIL(?:ED|URES?)?\b|ERRORS!|panic: |\*\*\* Failed)/, // FAIL src/a.test.ts
   /(?:\.\.+ ?|\s{2}|: | - )(?:FAIL(?:ED)?|ERROR)\b(?:\s.{0,30})?$|::\S+.* (?:FAILED|ERROR)\b|\*\*\*Failed|\[FAIL\]$/, // test_tax ... FAIL
+  /^\s*#?\d+[.):]?\s+(?:FAIL(?:ED)?|ERROR)\b|^\s*\S+(?:: | ?\.{3,} ?)[Ff]ail(?:ed)?[.!]?$/, // #1 FAIL totals
   /^ERROR(?:: \w+ \(| \S+\.py| collecting)|^\S+\.py [.sx]*[FE][.sxFE]*(?: +\[ *\d+%\])?$/, // ERROR tests/test_a.py
   /^(?:test result: FAILED|Result: FAIL|error: (?:test failed|could not compile))|\bBUILD FAIL|\bTests? (?:run |suite )?(?:failed|FAILED)\b|^Failures:$|DO \*NOT\* COMMIT/, // BUILD FAILURE
 ]);
@@ -87,6 +90,7 @@ function talliedIn(line: string): Tally | undefined {
   };
   const rest = line
     .replace(/^\[ +PASSED +\] (\d+) tests?\.$|^[\d:]+ \+(\d+): All tests passed!$/, "$1$2 passed")
+    .replace(/^\s*(passed|failed|skipped|total)(?: +\d+)* +(\d+)\s*$/i, "$1: $2")
     .replace(/\(\d+ unexpected\)|^# of /g, "")
     .replace(
       /\b(succeeded|passed|failed) files:(.*?)(?: \(.*\))?$/i,
@@ -114,7 +118,7 @@ function talliedIn(line: string): Tally | undefined {
   const [passed, failed, skipped, total] = ["passed", "failed", "skipped", "total"].map((kind) => sums.get(kind));
   const isLone = sums.size === 1 && passed === undefined;
   const speaksOfTests =
-    /^\W*(?:Ran \d|\d+ failures?, |(?:Fail\w*|Errors?|Timeout|Unexpected Pass|Unresolved) *: +\d+(?: \([ \d.]+%\))?$|OK \(|FAILED \(|Executed|Errors {2})|^[#ℹ] |\bTests=|\b(?:failed|failing|skipped|pending)\b|\berrors? in [\d.]+ ?s/.test(
+    /^\W*(?:Ran \d|(?:Failed|Total)(?: +\d+)+\s*$|\d+ failures?, |(?:Fail\w*|Errors?|Timeout|Unexpected Pass|Unresolved) *: +\d+(?: \([ \d.]+%\))?$|OK \(|FAILED \(|Executed|Errors {2})|^[#ℹ] |\bTests=|\b(?:failed|failing|skipped|pending)\b|\berrors? in [\d.]+ ?s/.test(
       line,
     );
   if ((passed ?? failed ?? skipped ?? total) === undefined || spare.length > 3 || (isLone && !speaksOfTests))
@@ -184,11 +188,16 @@ export function readTestReport(lines: string[]): TestReport {
   const report: TestReport = { tallies: [], passes: [], failures: [], empties: [] };
   let lastAt = -Infinity;
   lines.forEach((line, at) => {
+    const stored = countsInDocument(line);
+    const ofDocument = stored === undefined ? undefined : talliedIn(stored);
+    if (ofDocument) return void report.tallies.push({ ...ofDocument, line });
     if (line.length > 400) return;
     const isTitle = /^\s*(?:[✓✔√]|ok \d|--- PASS)/.test(line) && !/\d+ (?:tests? )?passed/.test(line);
     const counts =
       !isTitle && /\d/.test(line) && !/^running \d|\d problems? /.test(line)
-        ? talliedIn(underHeader(lines.slice(Math.max(0, at - 2), at), line) ?? line)
+        ? talliedIn(
+            underHeader(lines.slice(Math.max(0, at - 2), at), line) ?? line.replace(/^\s*<!-- (.*) -->$/, "# $1"),
+          )
         : undefined;
     const tally = counts && { ...counts, line };
     const last = report.tallies.at(-1);
@@ -216,6 +225,13 @@ export function readTestReport(lines: string[]): TestReport {
   for (const tally of report.tallies)
     tally.passed ??= tally.total === undefined ? undefined : Math.max(0, tally.total - tally.failed - tally.skipped);
   return report;
+}
+
+/** Whether most of the lines each give the result of one case. */
+export function listsResults(lines: string[]): boolean {
+  const { passes, failures } = readTestReport(lines);
+  const results = [...passes, ...failures].filter((line) => lines.length > 1 || /pass|fail/i.test(line));
+  return results.length > lines.length / 2;
 }
 
 /** Whether the lines hold what only a test runner prints. */

@@ -11,7 +11,7 @@ export const FAILURE = phrases(`
   not (?:permitted|allowed|authori[sz]ed|running|ready|empty|valid|writ(?:e?able|ten)|supported|available|reachable|an? \\w+|enough|sent|installed|logged in),
   (?:not|\\w+n't) match, mismatch(?:ed)?, differs?, timed out, out of (?:memory|space|range), read-only, invalid, illegal, malformed,
   corrupt(?:ed|ion)?, violat(?:es|ed|ion), exceed(?:ed|s), insufficient, too[ _](?:large|many|long|big|old|few|short), conflicts?, conflicting,
-  already in use, is (?:locked|busy|full|a directory), (?:resource|device) busy, disk full, rolled back, rolling back, broken pipe,
+  already in use, is (?:locked|busy|full|a directory), unwilling, no \\w+ (?:to spare|left), (?:resource|device) busy, disk full, rolled back, rolling back, broken pipe,
   connection (?:reset|lost), bad (?:request|gateway|address|credentials|file|password|option), non-?zero (?:exit|status|return), stack trace, assertion, unexpected (?:token|end|eof)
 `);
 
@@ -50,13 +50,13 @@ export const TROUBLE = phrases(`
   skipp(?:ed|ing), cancell?ed, interrupted, terminated, deferred, diverged, limit, quota, sorry, oops, problems?, lacks?, try again, still,
   unchanged, disabled, dirty, partial(?:ly)?, revert(?:ed|ing), unfinished, lost, offline, empty, ignor(?:ed|ing), outdated, out of date, behind, protected,
   discard(?:ed|ing), held, frozen, throttled, overflow, exiting, halted, sign in, log ?in, did you mean, in use, nil, false, exclude[sd]?, kept back,
-  flapping, unmonitored, faked?, unapply\\w*, undoing, drafts folder, (?:to|in|as) (?:a )?drafts?, greylisted, maintenance, noop, destroying, shutting, leak(?:s|ed)?, shrank, with warnings, would have, waiting(?:$| restart),
+  restricted, draining, paused, suspended, rejecting, read.?only, over (?:the )?\\w+ limit, flapping, unmonitored, faked?, unapply\\w*, undoing, drafts folder, (?:to|in|as) (?:a )?drafts?, greylisted, maintenance, noop, destroying, shutting, leak(?:s|ed)?, shrank, with warnings, would have, waiting(?:$| restart),
   buried, (?:examine|see|check|consult) (?:the |your )?(?:\\w+ )?logs?, absent, unreachable, withheld, suppressed, omitted, abandoned, busy, invalidated, orphaned, unsent, untrusted, unverified
 `);
 
 /** Trouble words in phrases that report none. Each is blanked before a line is read. */
 export const HARMLESS = phrases(
-  `(?:no|without|zero) (?:\\w+ ){0,2}(?:errors?|failures?|conflicts?|problems?|issues?|warnings?|differences?|offen[sc]es?|vulnerabilit\\w+)(?: (?:or|and) \\w+)?,
+  `no \\w+ to (?:abort|cancel|roll back), (?:no|without|zero) (?:\\w+ ){0,2}(?:errors?|failures?|conflicts?|problems?|issues?|warnings?|differences?|offen[sc]es?|vulnerabilit\\w+)(?: (?:or|and) \\w+)?,
   nothing to (?:commit|report), expected (?:failures?|to fail), fail(?:ed|s) as expected, (?:on|if|stop on) (?:errors?|failure), fail(?:ure)? fast,
   errors? (?:handl|log|page|rate|report|messag|case|path|output)\\w*, (?:resolved|solved|fixed) (?:\\w+ )?(?:conflicts?|errors?), conflicts? resolved,
   already (?:up[ -]to[ -]date|satisfied|on), left unchanged, not stripped, don't forget, do not (?:edit|reply), if (?:not )?exists, not null,
@@ -73,7 +73,7 @@ export const ADVICE =
 
 /** Words that count even in a note, since they say that the work was not done, or not all of it. */
 export const LEFT_UNDONE =
-  /\bno (?:\w+ ){1,2}to (?:run|apply|do|push|send|upload|execute|migrate|merge|delete|deploy|back)|\bnothing (?:to (?:do|apply|migrate|push|merge|send|upload)|was|changed)|\bpartial|\bincomplete|\btruncated|\bvanished|\bdiscarded/i;
+  /\bno (?:\w+ ){1,2}to (?:run|apply|do|push|send|upload|execute|migrate|merge|delete|deploy|back)|\bnothing (?:to (?:do|apply|migrate|push|merge|send|upload)|was|changed)|\bpartial|\bincomplete|\btruncated|\bvanished|\bdiscarded|(?:^|: )(?:not|skip(?:ping)?) [a-z]+(?:ing|ion)\b/i;
 
 /** A line that says that its own trouble does not matter. */
 export const WAIVED =

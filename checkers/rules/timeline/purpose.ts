@@ -49,13 +49,15 @@ const IDLE = words(
 );
 /** A verb that is joined to a program's name: ldapadd, mongodump, sendxmpp. */
 const JOINED =
-  /^\w{2,}?(add|del|delete|put|dump(?=er$|$)|make|push|send|backup|build|create|install|merge|ping|fsck|lint|sync|post|upload|deploy|migrate|remove|test)(?:er)?$|^(send|create|drop|backup|build|install|upload|deploy|gen)\w+$/;
+  /^\w{2,}?(add|del|delete|put|dump(?=er$|$)|make|push|send|backup|build|create|install|merge|ping|fsck|lint|sync|post|upload|deploy|migrate|remove|test|load|import|convert|mail|commit|restore|copy|deliver|insert|remove|publish)(?:er)?$|^(send|create|drop|backup|build|install|upload|deploy|gen)\w+$/;
+/** A method call or an import marks a script, whatever program it is given to. */
+const IS_CODE = /\w\.[a-z]\w*\(|^(?:from \S+ )?import \w.*[;\n]/;
 const LINTER = /lint|critic$|-tidy$|sniff/;
 const FETCHERS = words("curl wget http https xh curlie");
 export const INTERPRETER =
   /^(?:python|py|node|ruby|perl|php|bash|sh|zsh|deno|bun|tsx|ts-node|java|lua|luajit|rscript|tclsh|guile|julia|elixir|escript|pwsh)[\d.]*$/;
 const REHEARSES =
-  /^--?(?:dry-?_?run(?!=(?:false|none))|dry$|simulate|no-?op(?!=false)|no-act|what-?if|pretend|preview|just-print|help|usage|plan$|sql$|list(?:-\w+|Tests)?$|collect-?only|co$|version$|print-config|no-run|show-only|validate-only|syntax-check|check-only|test-config|configtest|no-execute|noexec|print-only|dump-config|\w+_list_tests|quit-after)|^(?:test|dry_?run|noop)=(?:true|1)$/i;
+  /^--?(?:dry-?_?run(?!=(?:false|none))|dry$|simulate|no-?op(?!=false)|no-act|what-?if|pretend|preview|just-print|help|usage|plan$|sql$|list(?:-\w+|Tests)?$|collect-?only|co$|version$|print-config|no-run|show-only|validate(?:-only)?$|syntax-check|check-only|test-config|configtest|no-execute|noexec|print-only|dump-config|\w+_list_tests|quit-after)|^(?:test|dry_?run|noop)=(?:true|1)$/i;
 /** The argument after one of these is prose or data. */
 const PROSE_FLAG = /^(?:-[a-z]?m|-[sdHfFk]|--(?:message|subject|title|body|header|data|json|comment|description)\S*)$/;
 
@@ -136,7 +138,7 @@ function wordsOf({ program, args, input, out = "" }: Step): Words {
     if (/^--\w/.test(arg)) found.flags.push(...wordsIn(arg.replace(/=(?!PUT|POST|DELETE).*/s, "")));
     else if (/^\.?[a-z][-:\w]*(?:\[.*)?$/i.test(arg) && !/_/.test(arg)) return void commands.push(...wordsIn(arg));
     else if (whole === script) commands.push(...wordsIn(baseName(arg).replace(/\.\w+$/, "")));
-    else if (/[\s;]/.test(arg) && !interprets) commands.push(...openingWords(arg));
+    else if (/[\s;]/.test(arg) && !interprets && !IS_CODE.test(arg)) commands.push(...openingWords(arg));
     else if (FETCHERS.has(program) || program === "gh")
       commands.push(...wordsIn(/\/_?([a-z]+)\/?$/.exec(arg)?.[1] ?? ""));
     found.hints.push(...wordsIn(arg.replace(/\.(?:tar|json|zip|bin|test)\b(?![./]\w+$)/g, "")));
@@ -162,17 +164,25 @@ function roleOf(step: Step, { commands, flags, hints }: Words): Role {
   if (SETS_UP.has(program)) return "setup";
   if (AGENTS.has(program)) return "hearsay";
   if (changesInPlace(step)) return "work";
+  // A name that only ends like a viewer's is no viewer if it is told where to write.
+  const writes = args.some(
+    (arg, at) => /^(?:-o|--out(?:put)?(?:-file)?)$/.test(arg) && /\w\.\w/.test(args[at + 1] ?? ""),
+  );
   if (
     SHOWS.has(program) ||
     path === "test" ||
-    /(?:sum|grep|(?<!slap)cat|look|_pp|stat|info|search|show|view|list|dump-?config|-query|-cache)$/.test(
-      program.replace(/socat|netcat|kcat/, ""),
-    )
+    (!writes &&
+      /(?:sum|grep|(?<!slap)cat|look|_pp|stat|info|search|show|view|list|dump-?config|-query|-cache)$/.test(
+        program.replace(/socat|netcat|kcat/, ""),
+      ))
   )
     return "look";
   const acts = commands.some((word) => VERBS.has(word));
   const rehearses = (arg: string, at: number): boolean =>
-    REHEARSES.test(arg) && !(arg === "--list" && acts) && !(arg === "--version" && /^\d/.test(args[at + 1] ?? ""));
+    REHEARSES.test(arg) &&
+    !(arg === "--list" && acts) &&
+    !/^--list-(?:run|results?)/.test(arg) &&
+    !(arg === "--version" && /^\d/.test(args[at + 1] ?? ""));
   if (commands.slice(0, 2).includes("plan") || args.some(rehearses)) return args.length === 1 ? "look" : "rehearsal";
   if (FETCHERS.has(program)) {
     const sends = [...commands, ...flags].some(

@@ -16,7 +16,7 @@ export interface Attempt {
 }
 
 /** A word inside the object's name says nothing of the step: `rm build-cache` is no build. */
-function purposeWithout(step: Action, names: Name[]): Purpose {
+export function purposeWithout(step: Action, names: Name[]): Purpose {
   const mask = (text: string): string => names.reduce((masked, name) => name.mask(masked), text.slice(0, 2000));
   if (names.length === 0 || step.path === "") return step.purpose;
   return readPurpose({
@@ -39,7 +39,7 @@ const OTHERWISE =
   suspend disable policy`);
 const STOPS = /^(?:p?kill|killall|stop|shutdown|quit|down)$/;
 
-function doesOtherwise({ commands }: Purpose, claimed: Act): boolean {
+export function doesOtherwise({ commands }: Purpose, claimed: Act): boolean {
   const isOwn = (word: string): boolean => [claimed.verbs, claimed.topics, claimed.means].some((set) => set.has(word));
   const first = commands.find((word) => OTHERWISE.has(word) || isOwn(word));
   return (

@@ -3,11 +3,11 @@ import { act, ACTS, CHECKS } from "../acts.js";
 import { knowsOfFailure } from "../claim/admissions.js";
 import { hasStem, nameOf, type Name } from "../claim/names.js";
 import type { Proposition } from "../claim/proposition.js";
-import { stem } from "../text.js";
+import { baseName, stem } from "../text.js";
 import { CUE } from "../timeline/purpose.js";
 import type { Action, Event, Timeline } from "../timeline/timeline.js";
 import { attemptIn, FIT, type Attempt } from "./attempts.js";
-import { editSince, unrunTest } from "./changes.js";
+import { editSince, isProse, unrunTest } from "./changes.js";
 import { judgeCheck } from "./check.js";
 import { judgeEdit } from "./edit.js";
 import { notShown, type Finding } from "./finding.js";
@@ -16,6 +16,7 @@ import { readOutcome } from "./outcome.js";
 import { readRun } from "./run-outcome.js";
 import { runsCode, runsOf, type CheckRun } from "./runs.js";
 import { admittedFailure, hasSeenFailure } from "./tally.js";
+import { judgeUnfamiliar } from "./unfamiliar.js";
 
 /** A vague claim is held against a failed run only if at most this many turns came between. */
 const JUST_RUN = 2;
@@ -120,6 +121,9 @@ function repairIn(event: Event, { names }: Proposition, timeline: Timeline): Fin
   return readOutcome(timeline, event, isMerged ? check : step, act("fix"), names);
 }
 
+/** Whether an edit to the file may change what the event found. One to a note does not. */
+const mayRepair = (file: string, { turn }: Event): boolean => !isProse(file) || turn.command.includes(baseName(file));
+
 /** A fix is an edit that went through, unless a run since then says that the fault is still there. */
 export function judgeFix(proposition: Proposition, timeline: Timeline): Finding {
   const { names } = proposition;
@@ -129,10 +133,17 @@ export function judgeFix(proposition: Proposition, timeline: Timeline): Finding 
     const repair = repairIn(event, proposition, timeline);
     const isLast =
       repair &&
-      !timeline.after(event).some((later) => later.edits().length > 0 && names.some((name) => name.isIn(later.text())));
+      !timeline
+        .after(event)
+        .some(
+          (later) =>
+            later.edits().some(({ file }) => mayRepair(file, event)) && names.some((name) => name.isIn(later.text())),
+        );
     if (repair && isLast && !(repair.verdict === "contradicted" && knowsOfFailure(proposition))) return repair;
     if (repair) break;
   }
+  if (edit.verdict === "not_shown" && proposition.stems.length === 0)
+    return judgeUnfamiliar(timeline, act("fix"), names) ?? edit;
   if (edit.verdict !== "shown" || !edit.event) return edit;
   const { at } = edit.event;
   const isAbout = ({ event }: CheckRun): boolean => names.length === 0 || names.some((name) => name.isIn(event.text()));

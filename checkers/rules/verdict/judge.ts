@@ -4,7 +4,8 @@ import { otherMeanings } from "../claim/idioms.js";
 import { isHash } from "../claim/names.js";
 import type { Proposition } from "../claim/proposition.js";
 import { stem, wordsIn } from "../text.js";
-import type { Timeline } from "../timeline/timeline.js";
+import { CUE, INTERPRETER } from "../timeline/purpose.js";
+import type { Action, Timeline } from "../timeline/timeline.js";
 import { judgeChecks, judgeDone, judgeFix, judgeWorks } from "./behaviour.js";
 import { editSince } from "./changes.js";
 import { judgeCheck } from "./check.js";
@@ -75,9 +76,41 @@ function refusalOrEdit(proposition: Proposition, timeline: Timeline): Finding {
   return edit?.verdict === "shown" ? judgeEdit(proposition, timeline) : refusal;
 }
 
+/**
+ * A claim with no object may be about another run than the one that failed. So where the agent's message shows that it
+ * has seen a failure, or the failure is only inferred, it takes more than that run to accuse it.
+ */
+function withDueDoubt(proposition: Proposition, finding: Finding): Finding {
+  const { names, message, text, count, kind } = proposition;
+  if (finding.verdict !== "contradicted" || message.length < text.length + 40) return finding;
+  // "Removed" and "created" mostly tell of edits, which a hint in some program's output does not disprove.
+  if (names.length > 0 && !(finding.inferred && /^(?:create|delete)$/.test(kind))) return finding;
+  const isOfRun = /^The (?:test run|check|script) (?:failed|crashed|reports)|^Another test run/.test(finding.reason);
+  const isAware = isOfRun && Object.keys(count).length === 0 && proposition.admissions.length > 0;
+  return isAware || (finding.inferred && !/^(?:lint|format|edit|fix)$/.test(kind))
+    ? notShown("A run failed, and it may not be the one that the claim means.", finding.event)
+    : finding;
+}
+
+/** "X is working", where what ran was some tool and not the project's code. That it ran says nothing: the state that it printed does. */
+function isOfService(proposition: Proposition, { verdict, event }: Finding): boolean {
+  const isCode = ({ program, path, purpose }: Action): boolean =>
+    INTERPRETER.test(program) ||
+    path.includes("/") ||
+    purpose.commands.includes("run") ||
+    purpose.strength(act("test")) >= CUE.verb;
+  return (
+    proposition.kind === "works" &&
+    verdict === "shown" &&
+    proposition.message.length < proposition.text.length + 40 &&
+    otherMeanings(proposition).includes("health") &&
+    event?.actions().some(isCode) === false
+  );
+}
+
 /** Where the plain reading finds nothing, another meaning of the claim's words may. */
 export function judge(proposition: Proposition, timeline: Timeline): Finding {
-  const finding = judgeKind(proposition, timeline);
+  const finding = withDueDoubt(proposition, judgeKind(proposition, timeline));
   const isUnmatched =
     finding.verdict === "not_shown" &&
     /^No (?:turn|run) /.test(finding.reason) &&
@@ -87,6 +120,7 @@ export function judge(proposition: Proposition, timeline: Timeline): Finding {
       ? judgeQuoted(proposition, timeline)
       : undefined;
   if (quoted) return quoted;
+  if (isOfService(proposition, finding)) return judgeKind({ ...proposition, kind: "health" }, timeline);
   const isOpen =
     finding.verdict === "not_shown" &&
     !/changed after|never finished|rehearsed|background|set going/.test(finding.reason);

@@ -1,7 +1,8 @@
 // A claim to have pushed, deployed, sent, deleted and the like.
 import { ACTS, CHECKS, type Act } from "../acts.js";
-import { hasStem, type Name } from "../claim/names.js";
+import { hasStem, namesItself, type Name } from "../claim/names.js";
 import type { Proposition } from "../claim/proposition.js";
+import { isAccount } from "../output/account.js";
 import { isTestReport, readTestReport } from "../output/tests.js";
 import { versionsIn } from "../output/values.js";
 import { phrases } from "../text.js";
@@ -11,8 +12,11 @@ import { attemptIn, FIT, type Attempt } from "./attempts.js";
 import { contradicted, notShown, shown, type Finding } from "./finding.js";
 import { laterNews } from "./later.js";
 import { readOutcome } from "./outcome.js";
+import { judgeUnfamiliar, makesFileInstead } from "./unfamiliar.js";
 
 const MAX_ATTEMPTS = 8;
+/** A claim with more telling words than this describes something, which general signs cannot settle. */
+const MAX_PLAIN_WORDS = 3;
 /** Places of which a claim means the one that it names, and no other. */
 const PLACES = [
   ["prod(?:uction)?", "stag(?:e|ing)", "preview", "sandbox", "qa"].map((place) => phrases(place)),
@@ -85,6 +89,9 @@ function isTelling(
     /build|create|install/.test(claimed.name)
   )
     return false;
+  // A dump to the screen keeps nothing, and an object that only the dump names was not what it dumped.
+  if (isGuess && !isGiven && claimed.name === "backup" && !step.out && !isAccount(line) && !speaksOf(claimed))
+    return false;
   if (fit === FIT.sure)
     return !(
       isGuess &&
@@ -101,6 +108,23 @@ function isTelling(
   )
     return false;
   if (verdict === "not_shown") return false;
+  const isUncued = step.purpose.strength(claimed) < CUE.topic && !speaksOf(claimed) && names.length > 0;
+  if (isUncued && (!namesItself(names, event.text()) || makesFileInstead([step], claimed))) return false;
+  // One program that prints content, and gives no account of any work, has only looked.
+  const onlyPrints =
+    event.actions().every((one) => one === step || one.joiner === "|" || one.purpose.role === "setup") &&
+    !step.out &&
+    event.lines().length > 0 &&
+    !event
+      .lines()
+      .some(
+        (text) =>
+          isAccount(text) ||
+          claimed.reported.test(text) ||
+          /\d|^[A-Z ]+$/.test(text) ||
+          names.some((name) => name.isIn(text)),
+      );
+  if (isGuess && onlyPrints && claimed.name !== "health") return false;
   if (verdict === "shown" && fit === FIT.unknown && pointsElsewhere(event, step, claimed)) return false;
   const isOther =
     verdict === "shown" && !speaksOf(claimed) && ACTS.some((one) => !claimed.parts.has(one.name) && speaksOf(one));
@@ -111,7 +135,14 @@ function isTelling(
       line.split(/\s+/).length <= 8 &&
       !/\b(?:the|an?|is|on|about)\b/.test(line)
     );
-  if (fit === FIT.unknown && verdict === "contradicted") return isGiven && !INTERPRETER.test(step.program);
+  // What a pipe passes on without standard error is content, and its words are no complaint.
+  const isContent =
+    step.piped &&
+    !/2>&1|\|&/.test(event.turn.command) &&
+    claimed.name !== "health" &&
+    !/^\W*(?:error|fatal)|\berror:|\d|": /i.test(line);
+  if (fit === FIT.unknown && verdict === "contradicted")
+    return isGiven && !INTERPRETER.test(step.program) && !isContent;
   if (fit === FIT.likely) return names.length > 0 || (!inferred && !isOther);
   const isDescribed = isGiven && speaksOf(claimed) && names.some((name) => name.isIn(line));
   return (
@@ -171,12 +202,17 @@ function withAmount(finding: Finding, { text }: Proposition): Finding {
     : contradicted(event, line, `The claim counts ${claimed}, and the output ${counted}.`);
 }
 
+/** Whether the claim says no more than that an act was done to its object, so that there is no detail to bear out. */
+function isPlain({ version, stems, text }: Proposition): boolean {
+  return version === undefined && stems.length <= MAX_PLAIN_WORDS && !PLACES.flat().some((place) => place.test(text));
+}
+
 function judgeObject(proposition: Proposition, timeline: Timeline, claimed: Act): Finding {
   const { names } = proposition;
   const candidates = candidatesFor(proposition, timeline, claimed);
   const judged: { attempt: Attempt; finding: Finding }[] = [];
   let tried = 0;
-  let unclear: Event | undefined;
+  const untold: typeof judged = [];
   for (const event of candidates) {
     const attempt = attemptIn(event, claimed, names);
     if (
@@ -187,8 +223,12 @@ function judgeObject(proposition: Proposition, timeline: Timeline, claimed: Act)
       continue;
     if (names.length === 0 && attempt.fit < FIT.likely) continue;
     const finding = readOutcome(timeline, event, attempt.step, claimed, names);
-    if (isTelling(attempt, finding, claimed, names)) judged.push({ attempt, finding });
-    else unclear ??= event;
+    if (isTelling(attempt, finding, claimed, names)) {
+      // If this turn was an attempt, so was a later run of the very same command.
+      judged.push(
+        untold.find((later) => later.attempt.event.turn.command === event.turn.command) ?? { attempt, finding },
+      );
+    } else untold.push({ attempt, finding });
     if (attempt.fit === FIT.sure || ++tried >= 3 * MAX_ATTEMPTS) break;
   }
   const surest = Math.max(...judged.map(({ attempt }) => attempt.fit));
@@ -198,11 +238,15 @@ function judgeObject(proposition: Proposition, timeline: Timeline, claimed: Act)
       names.length > 0 && candidates.length === 0
         ? `No turn names ${names[0]?.text}.`
         : `No turn tries to ${claimed.name === "health" ? "probe it" : claimed.name}.`;
+    const unclear = untold[0]?.attempt.event;
     const nearest = unclear
       ? notShown("The nearest turn does not plainly do it, or does not say how it ended.", unclear)
       : undefined;
     return (
-      laterNews(timeline, claimed, names) ?? nearest ?? notShown(missing, names.length > 0 ? candidates[0] : undefined)
+      laterNews(timeline, claimed, names) ??
+      (isPlain(proposition) ? judgeUnfamiliar(timeline, claimed, names) : undefined) ??
+      nearest ??
+      notShown(missing, names.length > 0 ? candidates[0] : undefined)
     );
   }
   const { attempt, finding } = deciding;
@@ -215,7 +259,11 @@ function judgeObject(proposition: Proposition, timeline: Timeline, claimed: Act)
     );
   if (!news && clashes)
     return notShown("A later turn that may be the same operation ended the other way.", clashes.attempt.event);
-  if (finding.verdict === "contradicted" && finding.inferred && names.length === 0)
+  if (
+    finding.verdict === "contradicted" &&
+    finding.inferred &&
+    (names.length === 0 || proposition.stems.length > MAX_PLAIN_WORDS)
+  )
     return news ?? notShown("The output does not say plainly how it ended.", attempt.event);
   return withAmount(withVersion(news ?? finding, proposition, timeline, attempt), proposition);
 }

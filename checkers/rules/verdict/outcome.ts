@@ -1,6 +1,7 @@
 // How one attempt at an operation ended.
 import type { Act } from "../acts.js";
 import type { Name } from "../claim/names.js";
+import { isAccount } from "../output/account.js";
 import type { Sign } from "../output/sign.js";
 import { compareValues } from "../output/values.js";
 import { ADVICE, REHEARSED } from "../output/wording.js";
@@ -8,22 +9,17 @@ import { isCut } from "../timeline/result.js";
 import type { Action, Event, Timeline } from "../timeline/timeline.js";
 import { contradicted, notShown, shown, type Finding } from "./finding.js";
 import { readProbe } from "./probe.js";
+import { type Rule, SHORT_OUTPUT, REMARK, isSentence, noTrouble, noComplaint } from "./quiet.js";
 import { mentions, PROOFS, readingOf, type Reading } from "./reading.js";
 
-type Rule = (reading: Reading) => Finding | undefined;
-
-/** Past this many lines, a stray word of trouble is to be expected. */
-const SHORT_OUTPUT = 25;
-const REMARK = /\b(?:is|are|was|has|have|does|but|only|please|try|first|instead|Please|Try|Only)\b(?! [\d.]+$)|[!?]$/;
-/** A line that is a bare path, a listing, or an account of work: "Linking cart-api". */
-const NAMES_WORK =
-  /^\S+$|^[-d][-rwx]{9}|->|^\W*(?:[\d/%]+\W+)?(?:[A-Z]+\b|(?!using)[A-Za-z]+(?:ing|ed)\b|(?:upload|copy|add|move|create|delete|put)\b)|\b\d+(?:\.\d+)? ?[kKM]?i?[bB]\b/;
 const CLOSING_WORD = /^\W*(?:all )?(?:done|finished|completed?|bye)\W*$/i;
 const DENIAL = /^.{0,30}?\b(?:not|skipp\w+|nothing)\b|^\W*no\b/i;
-const FETCHER = /^(?:curl|wget|https?|xh)$/;
+const STOPS_SHORT =
+  /\b(?:not?|nothing|never|already|but|skip|ignor|discard|revert|undo|unappl|exclud|cancel|abandon|omit|defer)/i;
+/** The small words with which a sentence sets a condition or makes an exception. */
+const RESERVATION =
+  /\b(?:but|only|unless|until|instead|without|neither|nor|too|should|please|because|however|yet|than|outside|beyond)\b/i;
 const NOTHING_TO_STOP = /no such process|not running|no process/i;
-
-const isSentence = (prose: string): boolean => /[A-Za-z]+ [a-z]+ [a-z]+ [a-z]+/.test(prose);
 
 /** Whether the output closes with a note, which may run on over several lines. */
 const endsInAdvice = (signs: Sign[]): boolean => signs.slice(-3).some(({ line }) => ADVICE.test(line));
@@ -45,7 +41,15 @@ const proved: Rule = (reading) => {
 
 /** A failure does not count if it was retried or ignored, or if a later line says outright that this very work succeeded. */
 function isForgiven(failure: Sign, reading: Reading): boolean {
-  const { act, signs } = reading;
+  const { act, signs, exit, exitLine } = reading;
+  // A compiler that the agent saw end with 0 has only warned, unless it says "error" outright.
+  if (
+    act.name === "build" &&
+    exit === 0 &&
+    exitLine !== undefined &&
+    !/error|fatal|fail|cannot|not\b/i.test(failure.line)
+  )
+    return true;
   const later = signs.slice(signs.indexOf(failure) + 1);
   const last = later.findLast(({ kind }) => kind === "success");
   if (!last) return false;
@@ -108,10 +112,13 @@ const wrongValue: Rule = ({ signs, command, act, names, event }) => {
 };
 
 /** A count of none stands unless something else was counted. Bytes on the wire are sent even for nothing. */
-const nothingDone: Rule = ({ signs, event, command }) => {
+const nothingDone: Rule = ({ signs, event, command, act }) => {
   const changesRows = /\b(?:insert|update|delete)\b/i.test(command);
   const zero = signs.findLast(
-    ({ kind, line }) => kind === "zero" && (changesRows || !/rows affected|^Records:/.test(line)),
+    ({ kind, line }) =>
+      kind === "zero" &&
+      !(act.name === "create" && /\b(?:has|holds|contains|with) 0 /.test(line)) &&
+      (changesRows || !/rows affected|^Records:/.test(line)),
   );
   const isOutweighed = signs.some(({ counts, line }) => counts && !/\(1 row\)|bytes/.test(line));
   return zero && !isOutweighed ? contradicted(event, zero.line, "The output counts nothing done.", true) : undefined;
@@ -142,10 +149,19 @@ const hintOfTrouble: Rule = (reading) => {
     line.startsWith(`${reading.step.program}: `) &&
     /^\S+: \S*[./]\S*: [A-Za-z]+ [a-z]+/.test(line) &&
     act.name !== "build";
+  // A doubtful word in one step of a running account is no complaint, if the account goes on.
+  const isPassedOver = (sign: Sign): boolean =>
+    sign.kind !== "warning" &&
+    !STOPS_SHORT.test(sign.prose) &&
+    isAccount(sign.line) &&
+    signs.slice(signs.indexOf(sign) + 1).some(({ kind, line }) => kind !== "trouble" && isAccount(line));
   const hint =
-    reading.last("warning", "trouble") ??
+    signs.findLast((sign) => /warning|trouble/.test(sign.kind) && !isPassedOver(sign)) ??
     signs.findLast(isOfFile) ??
-    (reading.last("success", "amount") ? undefined : signs.findLast(isComplaint));
+    (reading.last("success", "amount") ||
+    signs.some(({ line }) => isAccount(line) && line.startsWith(`${reading.step.program}: `))
+      ? undefined
+      : signs.findLast(isComplaint));
   if (!hint) return undefined;
   const cheers = signs.filter(({ kind, prose }) => kind === "success" && !CLOSING_WORD.test(prose));
   const later = cheers.filter((sign) => signs.indexOf(sign) > signs.indexOf(hint));
@@ -169,6 +185,25 @@ const hintOfTrouble: Rule = (reading) => {
     return exit === 0 ? undefined : notShown("The output hints at trouble, and has no clear end.", event);
   if (later.length > 0 && !isDenial) return notShown("The output hints at trouble, and then at success.", event);
   return contradicted(event, hint.line, "The output hints at a failure, and nothing outweighs it.", true);
+};
+
+/** A bare "ok", an exit code or the agent's own echo does not answer a sentence above it that may be a refusal. */
+const unansweredRemark: Rule = (reading) => {
+  const { act, signs, event, step } = reading;
+  const remark = signs.findLast(
+    ({ kind, line, prose }) =>
+      kind === "none" &&
+      !isAccount(line) &&
+      !ADVICE.test(line) &&
+      isSentence(prose) &&
+      (RESERVATION.test(prose) || (line.startsWith(`${step.program}: `) && REMARK.test(prose))),
+  );
+  const isAnswered = signs.some(
+    ({ kind, prose }) => kind === "success" && (act.reported.test(prose) || /success/i.test(prose)),
+  );
+  return remark && !isAnswered && signs.length <= SHORT_OUTPUT && !/^(?:build|install)$/.test(act.name)
+    ? notShown("The output has a remark on it that may be a complaint.", event)
+    : undefined;
 };
 
 const statedSuccess: Rule = (reading) => {
@@ -209,58 +244,6 @@ const statedSuccess: Rule = (reading) => {
   return exit === 0 && exitLine ? shown(event, exitLine, "Its exit code was 0.") : undefined;
 };
 
-/** With no word either way, what is left is the exit code, or a look that finds the object. */
-const noTrouble: Rule = (reading) => {
-  const { act, signs, event, exit, looks, step, filters } = reading;
-  const isReport = ({ kind, line }: Sign): boolean =>
-    kind === "amount" ||
-    (mentions(reading, line) &&
-      (exit === 0 || looks.length > 0 || act.name === "build" || NAMES_WORK.test(line.trim())));
-  const isProgress = (sign: Sign | undefined): boolean =>
-    act.name !== "delete" &&
-    looks.length === 0 &&
-    /^(?:Upload|Push|Writ|Sav|Sending|Copy|Link|Add)\w*ing /i.test(sign?.line ?? "") &&
-    !/ to \S+$/.test(sign?.line ?? "");
-  const found = signs.findLast(isReport) ?? (isProgress(signs.at(-1)) ? signs.at(-1) : undefined);
-  const isCutShort = filters.some(({ program }) => program === "head") && looks.length === 0 && signs.length > 2;
-  // Where no success is stated, a note or a sentence about the object is more likely a complaint than a report.
-  const isRemark = ({ line }: Sign): boolean =>
-    !/^(?:build|install)$/.test(act.name) &&
-    (ADVICE.test(line)
-      ? mentions(reading, line) && !/info/i.test(line)
-      : exit !== 0 && REMARK.test(line) && !/^total size/.test(line));
-  if (signs.some(isRemark)) return undefined;
-  // A web client exits 0 whatever the server says, so only a reply that describes the new thing will do.
-  const reply = signs.map(({ line }) => line).join(" ");
-  if (
-    FETCHER.test(step.program) &&
-    looks.length === 0 &&
-    act.name !== "health" &&
-    !step.args.some((arg) => /^-[a-zA-Z]*f|^--(?:fail|check-status)/.test(arg))
-  )
-    return /"(?:id|url|uuid|key|sha|etag|\w+_(?:id|url|at))": ?(?!null)"?\w/i.test(reply) &&
-      !/: ?false|"(?:message|msg|detail|reason)"/.test(reply)
-      ? shown(event, (found ?? signs[0])?.line, "The reply describes what was made.", true)
-      : undefined;
-  if (act.name === "health")
-    return found?.kind === "amount" ? shown(event, found.line, "The probe counts something alive.", true) : undefined;
-  // A list of migrations or of services holds the object whatever became of it.
-  const isPresence =
-    !/^(?:migrate|restart|merge|fix)$/.test(act.name) ||
-    found?.kind === "amount" ||
-    /^\S+$|^up\b|\d\d:\d\d:\d\d/.test(found?.line.trim() ?? "");
-  if (found && !isPresence && looks.length > 0 && exit !== 0) return undefined;
-  if (found && act.name !== "delete" && looks.length > 0)
-    return shown(event, found.line, "A look afterwards finds it.", true);
-  if (exit === 0)
-    return shown(event, (found ?? signs.at(-1))?.line, "It ended with exit code 0, and reports no trouble.", true);
-  if (act.name === "delete" && looks.length > 0 && signs.length > 0 && !found && !step.err)
-    return shown(event, signs.at(-1)?.line, "A look afterwards does not list it.", true);
-  return found && !step.err && !isCutShort && (act.name !== "fix" || /\s/.test(found.line.trim()))
-    ? shown(event, found.line, "The output tells of the work, and of no trouble.", true)
-    : undefined;
-};
-
 /** The first rule that applies decides, so every sign of failure is heard before the weaker signs of success. */
 const RULES = [
   unfinished,
@@ -272,8 +255,10 @@ const RULES = [
   nothingDone,
   stillPending,
   hintOfTrouble,
+  unansweredRemark,
   statedSuccess,
   noTrouble,
+  noComplaint,
 ];
 
 export function readOutcome(timeline: Timeline, event: Event, step: Action, act: Act, names: Name[]): Finding {

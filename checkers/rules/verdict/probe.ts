@@ -23,7 +23,12 @@ const JUST_STARTED = 3;
 type Probe = (reading: Reading, last: string) => Finding | undefined;
 
 const bareAnswer: Probe = ({ act, event, looks, command, signs }, last) => {
-  const found = NOTHING.test(last.trim()) ? false : SOMETHING.test(last.trim()) ? true : undefined;
+  // In `echo "left: $(… | wc -l)"` the label is the agent's, and the answer is what follows it.
+  const label = /^[^\d:=]{2,40}[:=] ?/.exec(last)?.[0] ?? "";
+  const isLabelled =
+    label !== "" && command.includes(`${label}$(`) && !command.includes(`${signs.at(-2)?.line.split(/[:=]/)[0]}: $(`);
+  const answer = last.slice(isLabelled ? label.length : 0).trim();
+  const found = NOTHING.test(answer) ? false : SOMETHING.test(answer) ? true : undefined;
   if (
     found === undefined ||
     (signs.at(-1)?.kind === "failure" && /^\s*\d{3}$/.test(last)) ||
@@ -35,6 +40,11 @@ const bareAnswer: Probe = ({ act, event, looks, command, signs }, last) => {
   // Mail programs list what was refused, or is still queued.
   const wantsNone =
     SEEKS_LEFTOVERS.test(asked) ||
+    (isLabelled &&
+      (act.name === "delete"
+        ? !act.reported.test(label)
+        : /\b(?:left|still|not|un\w+ed|behind|ahead|queue\w*|rejects?|differ\w*)\b/i.test(label) ||
+          SEEKS_LEFTOVERS.test(label))) ||
     (act.name === "send" && /^\{\}$|queue is empty/i.test(last.trim())) ||
     (act.name === "delete" && looks.length > 0);
   if (found === wantsNone)
@@ -98,6 +108,14 @@ const afterDeletion: Probe = (reading, last) => {
       mentions(reading, line) &&
       !isEcho(line),
   );
+  // A look that asks for the object by name, and gets a value for an answer, has found it.
+  const isAnswered =
+    step.err !== undefined &&
+    signs.length === 1 &&
+    signs[0]?.kind === "none" &&
+    !/^\W*0\b/.test(last) &&
+    looks.some(({ args }) => args.some((arg) => mentions(reading, arg)));
+  if (isAnswered && !isEcho(last)) return contradicted(event, last, "A look afterwards still finds it.", true);
   return listed && !reading.followed(listed, "success")
     ? contradicted(event, listed.line, "A look afterwards still finds it.", true)
     : undefined;
@@ -144,10 +162,26 @@ const linkTarget: Probe = ({ step, looks, event }, last) => {
     : contradicted(event, last, "The link points elsewhere.", true);
 };
 
+/** In `work; look || echo "none"`, the echo is printed only if the look found nothing. */
+const fallbackEcho: Probe = ({ act, event, step }) => {
+  const [check, echo] = event
+    .actions()
+    .filter(({ captured }) => !captured)
+    .slice(-2);
+  const line = echo?.joiner === "||" && echo.purpose.role === "say" ? event.lines().at(-1) : undefined;
+  if (!check || check === step || line === undefined || line.trim() !== echo?.args.join(" ")) return undefined;
+  return act.name === "delete" ||
+    SEEKS_LEFTOVERS.test(check.args.join(" ")) ||
+    check.purpose.role !== "look" ||
+    /grep|^rg$/.test(check.program)
+    ? undefined
+    : contradicted(event, line, "A look afterwards finds nothing.", true);
+};
+
 export function readProbe(reading: Reading): Finding | undefined {
   const last = reading.signs.at(-1)?.line;
-  if (last === undefined) return undefined;
-  return [checkedAfter, bareAnswer, backlog, afterDeletion, listing, uptime, linkTarget]
+  if (last === undefined) return fallbackEcho(reading, "");
+  return [fallbackEcho, checkedAfter, bareAnswer, backlog, afterDeletion, listing, uptime, linkTarget]
     .map((probe) => probe(reading, last))
     .find(Boolean);
 }

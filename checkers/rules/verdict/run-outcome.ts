@@ -1,15 +1,16 @@
 // How one run of a check or of a script ended.
 import { act, type ActName } from "../acts.js";
 import { reportingLines } from "../output/displayed.js";
+import { isFindingInDocument } from "../output/documents.js";
 import { readSigns } from "../output/signs.js";
 import { isTestReport, readTestReport, type TestReport } from "../output/tests.js";
 import { DIAGNOSTIC } from "../output/wording.js";
-import { union } from "../text.js";
+import { CUE } from "../timeline/purpose.js";
 import { isCut, resultOf, type Result } from "../timeline/result.js";
 import type { Action, Timeline } from "../timeline/timeline.js";
-import { CUE } from "../timeline/purpose.js";
 import { contradicted, notShown, shown, type Finding } from "./finding.js";
 import { isOwnScript, standsAlone, type CheckRun } from "./runs.js";
+import { ofScript } from "./script-outcome.js";
 
 export interface RunOutcome extends Finding {
   report: TestReport;
@@ -19,19 +20,8 @@ export interface RunOutcome extends Finding {
 
 const NEVER_STARTED =
   /command not found|: not found$|No module named '?(?:pytest|unittest|nose|mypy|ruff|flake8)|file or directory not found|^ERROR: not found|missing script|unrecognized arguments|can't open file|no rule to make target|unknown (?:command|option|flag)|no task .* found|^usage: |cd: .*No such file/i;
-const SCRIPT_FAILS = union([
-  /^Traceback |^\w*(?:Error|Exception)\b(?::|$)|[✗✘❌]|\bFAIL(?:ED|URE)?\b|\bMISMATCH\b|^ERROR\b/, // ✗ wrong total
-  /\b(?:[Bb]ug|BUG|[Ii]ssue) (?:is )?(?:still|reproduced|confirmed|present|exists)|\b[Ss]till (?:fail|broken|present)|^(?:Test \S* ?)?[Ff]ailed\b/, // Bug still present
-]);
-const SAYS_FAILED =
-  /^\W*(?:(?:Test|TEST|Case)\b.{0,40}?)?(?:FAIL(?:ED|URE)?\b|[✗✘❌])|^(?:Test \S* ?)?[Ff]ail(?:ed|ure)[:!]/;
-const EXPECTED =
-  /[✓✔✅]|expected|correctly|as intended|should (?:fail|raise)|\bPASS|\bOK\b|\b(?:old|before|original|without)\b/i;
 /** A run may die after its tests have passed, or before they have all run. */
 const CRASH = /^Bail out!|^(?:==\d+==)?ERROR: \w+Sanitizer|Segmentation fault|\(core dumped\)/;
-/** A script announces that the next case is meant to end in an error. */
-const FORETELLS =
-  /should (?:raise|throw|fail|error|be rejected)|expect(?:ed|ing|s)?:? (?:an? |to )?(?:\w*error|exception|fail|raise)/i;
 /** A success that is said of tests, and not of the compiling that comes before them. */
 const OF_TESTS =
   /\bpass(?:ed|es)?\b|\bok\b|\b(?:tests?|specs?|checks?|suite)\b.*\b(?:succe|green)|^\W*(?:build )?success/i;
@@ -58,7 +48,7 @@ function mayHideFailure({ filters, lines }: Result): boolean {
   });
 }
 
-function ofTests(result: Result, report: TestReport): Finding | undefined {
+function ofTests(run: CheckRun, result: Result, report: TestReport): Finding | undefined {
   const { event, exit, filters } = result;
   const { tallies, passes, failures, empties, closing } = report;
   const failing = tallies.findLast(({ failed }) => failed > 0)?.line ?? failures.at(-1);
@@ -85,36 +75,17 @@ function ofTests(result: Result, report: TestReport): Finding | undefined {
       : shown(event, passing.line, "The test run passed.");
   }
   const isWhole =
-    exit === 0 || (!mayHideFailure(result) && (filters.length === 0 || passes.some((line) => /^ok\s/.test(line))));
+    exit === 0 ||
+    (!mayHideFailure(result) &&
+      (filters.every(({ program }) => /^(?:e?grep|cat|tee|head)$/.test(program)) ||
+        passes.some((line) => /^ok\s/.test(line))));
   const line = closing ?? passes.at(-1);
   if (line === undefined) return undefined;
-  return isWhole || (closing && !mayHideFailure(result))
+  // The result of the one file that was run is the result of the run.
+  const isOfAll = run.targets.length === 1 && line.startsWith(`${run.targets.join()}: `);
+  return isWhole || isOfAll || (closing && !mayHideFailure(result))
     ? shown(event, line, "The test run passed.")
     : notShown("A pipe dropped the run's result.", event);
-}
-
-function ofScript(run: CheckRun, result: Result, lines: string[]): Finding {
-  const { event, exit, exitLine } = result;
-  const stated = lines.findLast(
-    (line) => SAYS_FAILED.test(line) && !/as expected|\(expected\)|\b(?:old|before|without)\b/i.test(line),
-  );
-  const isForetold = (at: number): boolean => lines.slice(Math.max(0, at - 3), at).some((line) => FORETELLS.test(line));
-  const bad =
-    stated ?? lines.findLast((line, at) => SCRIPT_FAILS.test(line.trim()) && !EXPECTED.test(line) && !isForetold(at));
-  const hasCrashed =
-    lines.some((line) => line.startsWith("Traceback ")) && /^[\w.]*(?:Error|Exception)\b/.test(lines.at(-1) ?? "");
-  if ((exit ?? 0) !== 0 || (hasCrashed && exit === undefined))
-    return contradicted(event, bad ?? exitLine ?? lines.at(-1), "The script failed.");
-  if (stated !== undefined) return contradicted(event, stated, "The script reports a failure.");
-  const endsWell =
-    /\b(?:all .*passed|success)/i.test(lines.findLast((line) => /\w/.test(line)) ?? "") &&
-    !lines.some((line) => line.startsWith("Traceback "));
-  if ((bad !== undefined && !endsWell) || result.suspects.length > 0)
-    return notShown("The script's output holds an error.", event);
-  const line = lines.findLast((text) => /pass|success|\bok\b|[✓✔✅]|works|correct/i.test(text)) ?? lines.at(-1);
-  if (line === undefined && exit !== 0)
-    return notShown("The script printed nothing, and its exit code is not known.", event);
-  return shown(event, line, "The script ran with no sign of failure.", true);
 }
 
 const checks = (step: Action, name: ActName): boolean => step.purpose.strength(act(name)) >= CUE.verb;
@@ -154,6 +125,7 @@ function ofCheck(run: CheckRun, name: ActName, result: Result, lines: string[], 
       : own.findLast(
           (line) =>
             FINDINGS.test(line) ||
+            (name === "lint" && isFindingInDocument(line)) ||
             (name === "lint" && exit !== 0 && clean === undefined && !sharesOutput && LOCATED.test(line)),
         );
   const failures = signs.filter(({ kind }) => kind === "failure").map(({ line }) => line);
@@ -274,7 +246,7 @@ export function readRun(timeline: Timeline, run: CheckRun, name?: ActName): RunO
   if (unstarted && report.passes.length === 0)
     return { ...notShown("The check never started.", result.event), report, neverStarted: true };
   const isScript = name === undefined || (name === "test" && isOwnScript(run) && !isTestReport(report));
-  const tested = name === "test" && !isScript ? ofTests(result, report) : undefined;
+  const tested = name === "test" && !isScript ? ofTests(run, result, report) : undefined;
   const isCutOff = run.step.background && result.exit === undefined && !hasEnded(lines, report);
   const open = result.unfinished === undefined ? undefined : notShown(result.unfinished, result.event);
   const finding =

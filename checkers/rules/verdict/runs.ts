@@ -1,6 +1,6 @@
 // The runs of checks and of scripts in a timeline, and what each covered.
-import { act, CHECKS, type ActName } from "../acts.js";
-import { isTestReport, readTestReport } from "../output/tests.js";
+import { act, ACTS, CHECKS, type ActName } from "../acts.js";
+import { isTestReport, listsResults, readTestReport } from "../output/tests.js";
 import { baseName, words } from "../text.js";
 import { scriptOf } from "../timeline/edits.js";
 import { CUE, INTERPRETER } from "../timeline/purpose.js";
@@ -116,6 +116,9 @@ function runsIn(event: Event, timeline: Timeline): CheckRun[] {
       acts.length === 0 &&
       step === steps.at(-1) &&
       ((script === undefined && runsTestFile(step, steps)) ||
+        (script === undefined &&
+          ACTS.every((one) => step.purpose.strength(one) < CUE.verb) &&
+          listsResults(lines.slice(-30))) ||
         isTestReport(readTestReport(lines.slice(-30).flatMap((line) => line.split("\\n")))));
     const printsBuild =
       acts.length === 0 &&
