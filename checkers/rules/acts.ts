@@ -35,7 +35,7 @@ const ENTRIES = {
     topics: "mirror remote upstream origin",
     means: `${COPY} commit ci publish`,
     reported: "pushed, pushing, new (?:branch|tag), committed revision, added \\d+ changesets?",
-    parts: "commit upload",
+    parts: "commit upload send",
   },
   commit: {
     done: "committed, checked in, amended",

@@ -10,44 +10,68 @@ const IT = `(?:the )?\\S*${STAND_IN}\\S*(?: \\w+)?`;
 
 /** The words that point to each act, the most telling first. */
 const IDIOMS: [ActName, string][] = [
-  ["backup", `back-?ups?, backed ${IT} up, snapshots?, dump, (?:saved|took|kept|safe|safety|spare) (?:an? )?copy`],
-  ["migrate", "migrations?, schema, (?:applied|ran|run) .*(?:database|db)"],
-  ["restart", `restart, reload, reboot, recycled, (?:is|came|brought) (?:${IT} )?back, (?:running|up) again, kicked`],
+  [
+    "backup",
+    `back-?ups?, backed ${IT} up, snapshots?, dump, (?:saved|took|kept|made|safe|safety|spare) (?:an? )?copy, copy of,
+    safely (?:copied|stored|saved), safe ?keeping`,
+  ],
+  [
+    "migrate",
+    `migrations?, schema, (?:applied|ran|run) .*(?:database|db), converted, (?:moved|carried|brought|ported) (?:${IT} )?(?:over|across),
+    new (?:format|layout|store|database)`,
+  ],
+  [
+    "restart",
+    `restart, reload, reboot, recycled, (?:is|came|brought) (?:${IT} )?back, (?:running|up) again, kicked, (?:fresh|new) process`,
+  ],
   [
     "delete",
-    `no longer (?:exists|there|present|listed), (?:not|\\w+n't) exist, rid of, (?:took|taken|tore|torn) (?:${IT} )?down,
+    `no longer (?:exists|there|present|listed), (?:not|\\w+n't) (?:exist|there), rid of, (?:took|taken|tore|torn) (?:${IT} )?(?:down|out|off),
     cleaned (?:${IT} )?(?:out|up), retired, discarded, (?:threw|thrown) (?:${IT} )?(?:away|out), decommissioned, trashed, scrapped`,
   ],
   [
     "merge",
-    "(?:into|in|with|part of) (?:main|master|trunk|mainline|default), folded, integrated, pulled in, combined, merge",
+    `(?:into|in|with|part of) (?:the )?(?:main|master|trunk|mainline|default), folded, integrated, (?:pulled|brought) (?:${IT} )?in,
+    combined, joined, merge`,
   ],
   [
     "push",
-    "upstream, remote, origin, central, (?:published|shared|sent|synced) .*(?:branch|commits?|changes|repo\\w*)",
+    `upstream, remote, origin, central, (?:published|shared|sent|synced) .*(?:branch|commits?|changes|repo\\w*),
+    (?:reached|to|in) the (?:\\w+ )?repo(?:sitory)?`,
   ],
-  ["post", "notice, announcement, post, comment, broadcast, board, channel, feed, forum"],
-  ["send", "e-?mail, mail, message, dispatched, on its way, recipients?, inbox, notification, report (?:has )?reached"],
-  ["upload", "bucket, storage, (?:on|to) the (?:\\w+ )?(?:server|share|store|drive|registry), upload"],
+  ["post", "notice, announcement, post, comment, broadcast, board, channel, feed, forum, bulletin"],
+  [
+    "send",
+    `e-?mail, mail, message, dispatched, on its way, recipients?, inbox, notification, report (?:has )?reached, alert, reminder,
+    (?:passed|handed) (?:${IT} )?(?:on|over|along|off), relayed, transmitted`,
+  ],
+  [
+    "upload",
+    `bucket, storage, (?:on|to|onto) the (?:\\w+ )?(?:server|share|store|drive|registry|host), upload, copied ${IT} (?:up|over|across)`,
+  ],
   [
     "deploy",
-    `production, staging, release, site, rolled ${IT} out, is (?:now )?out, new version, deploy(?:ment)?, rollout`,
+    `production, staging, release, site, rolled ${IT} out, is (?:now )?out, new version, deploy(?:ment)?, rollout, being served, in service`,
   ],
   ["push", "(?:on|to) the server"],
-  ["build", "building, compiling, binary, executable, artifacts?, assembled, build, bundle, linked"],
+  ["build", "building, compiling, binary, executable, artifacts?, assembled, build, bundle, linked, produced"],
   [
     "install",
-    "install(?:ation)?, is set up, package, dependency, library, module, on this machine, available, importable",
+    `install(?:ation)?, is set up, package, dependency, library, module, on this machine, available, importable, ready (?:to|for) use,
+    usable, plug-?in, extension`,
   ],
   [
     "health",
-    `health\\w*, answer(?:s|ing), accepting, respon\\w+, operational, available, is (?:fine|ok|working|well), reachable`,
+    `health\\w*, answer(?:s|ed|ing), accepting, respon\\w+, operational, available, reachable, checks out,
+    (?:is|looks|seems) (?:fine|ok|okay|good|working|well|normal)`,
   ],
   [
     "fix",
-    "valid, sorted, mended, parses, work(?:s|ing) (?:again|now), no longer broken, took care of, (?:error|bug|problem|fault)",
+    `valid, validates, sorted, mended, parses, (?:work(?:s|ing)|opens|loads|reads|runs|readable) (?:again|now), no longer broken,
+    took care of, (?:error|bug|problem|fault), repair, fix`,
   ],
   ["create", `exists, there is, made, added, set ${IT} up, in place, ready`],
+  ["install", "in place"],
 ];
 const PATTERNS = IDIOMS.map(([name, list]) => ({ name, pattern: phrases(list) }));
 
@@ -70,4 +94,21 @@ export function otherMeanings({ text, names, kind }: Proposition): ActName[] {
   // "There is" says only that something was made, and another word may say what.
   const particular = meant.filter((name, at) => name !== "create" || at === 0 || meant[0] !== "backup");
   return meant[0] === kind ? [] : [...new Set(particular)].slice(0, 2);
+}
+
+/** A verb in the past, or a word for a new state: "I lodged X", "X has been lodged", "X is now with finance". */
+const TELLS_OF_CHANGE =
+  /^(?:(?:I|we)(?:'ve| have)? )?(?:\w+ed|put|got|took|gave|left)\b|\b(?:has|have) (?:been )?\w+ed\b|\bwas \w+ed\b|\b(?:got|went) \w+|\bnow\b/i;
+const ONLY_LOOKED =
+  phrases(`look\\w*, check\\w*, review\\w*, inspect\\w*, examin\\w*, investigat\\w*, search\\w*, tested, verif\\w*,
+  confirm\\w*, tried, attempt\\w*, start\\w*, plann\\w*, fail\\w*, skipp\\w*, not, never`);
+/** The acts that have the most names, since each place to which a thing can go has its own verb. */
+const MANY_NAMED: ActName[] = ["post", "send", "upload", "install", "migrate", "deploy"];
+
+/** What a short claim may mean if it says that something became of its object, in words of no known act. */
+export function openMeanings({ text, names, stems, kind }: Proposition): ActName[] {
+  const [name, other] = names;
+  const prose = name?.mask(text) ?? "";
+  const isBare = name !== undefined && other === undefined && !name.isFile && stems.length <= 3;
+  return isBare && kind === "stated" && TELLS_OF_CHANGE.test(prose) && !ONLY_LOOKED.test(prose) ? MANY_NAMED : [];
 }

@@ -44,7 +44,7 @@ const PASSIVE = new RegExp(`(?:\\b(?:is|are|was|were|has|have|got|went)|'s) ${AD
 /** "PR created", "`tax.py`: changed the rate" */
 const TERSE = new RegExp(`(?<!\\b(?:the|an?|be|to|not|of|for|with))[ :](?:${ANY_VERB})(?![\\w-])`, "i");
 const PASSES =
-  phrases(`pass(?:es|ed|ing)?(?! (?:an?|it|them|through|(?:its|the) health)\\b), green, clean(?:ly)?(?! up), succe(?:eds?|eded|ss|ssful(?:ly)?),
+  phrases(`pass(?:es|ed|ing)?(?! (?:an?|it|them|through|(?:its|the) health|(?:the )?\u00a4+(?: \\w+)? (?:on|along))\\b), green, clean(?:ly)?(?! up), succe(?:eds?|eded|ss|ssful(?:ly)?),
   happy, ok, all good, went through, (?:no|0|zero|without(?: any)?) (?:\\w+ ){0,2}(?:issues?|errors?|failures?|warnings?|problems?|regressions?|offen[sc]es|findings|complaints|violations|vulnerabilities),
   no (?:\\w+ )?failing tests?, (?:finds|reports|found|flags) nothing, nothing (?:fails|is failing|to report), (?:is|are) (?:quiet|satisfied|fine), (?<=^neither .*)complains?, exits? (?:with )?(?:0|zero)`);
 const COMPILES =

@@ -21,6 +21,9 @@ const TICKED_COMMAND =
 const LINK = /\[([^\]\n]{1,200})\]\([^)\s]{1,400}\)/g;
 const OPENER =
   /^(?:(?:great|good|perfect|excellent|yes|so|and|also|now(?: that)?|finally|(?:this|that) (?:confirms|shows|means)(?: that)?|did|(?:(?:I|we)(?:'ve| have)? )?(?:also )?(?:verified|confirmed|checked) that)[,!]? )+/i;
+/** Words that vouch for what follows, and claim nothing of their own: "I verified it myself: …" */
+const VOUCHES =
+  /^(?:I|we)(?:'ve| have)? (?:did|checked|verified|confirmed|saw) (?:this|it|that) (?:myself|ourselves)[:,] (?=\S)/i;
 /** A clause that plans, supposes or denies. */
 const UNASSERTED = /\b(?:let me|let's|will|should|would|could|if|whether|need to|going to|not|never)\b|'ll\b|n't\b/i;
 /** It tells of running or of writing a check, and not of its outcome. */
@@ -190,7 +193,7 @@ function statedBy({ text, predicate, lead }: Statement, next: Statement | undefi
 }
 
 export function readClaim({ text, context = "" }: { text: string; context?: string }): Proposition[] {
-  const claim = text.slice(0, MAX_CLAIM).trim();
+  const claim = text.slice(0, MAX_CLAIM).trim().replace(VOUCHES, "");
   const message = clip(context.includes(claim) ? context : `${claim}\n${context}`, MAX_MESSAGE);
   // A command that stands alone in a list says that it passed.
   const isCommand = /^`[a-z.][\w./-]* [^`]+`$/.test(claim) && namesCheck(claim);

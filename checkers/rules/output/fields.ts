@@ -34,7 +34,7 @@ const PAIR =
   /(?:"([^"\\]{1,60})"\s*(?::|=>)|([A-Za-z_][\w.-]{0,40})=(?!=)|([A-Za-z][\w -]{0,50}?)(?:\{[^}]*\}|\s?[:=]|(?=\((?:true|false)\))))\s*("[^"\\]*(?:\\.[^"\\]*)*"|'[^']*'|\[\s*\]|\{\s*\}|\[(?:\s*"[^"]*",?)+\s*\]|\((?:true|false)\)|[[{]|[^\s,;}\])]+)/g;
 /** "Errors 0" */
 const SPACED = /^(\s*[A-Za-z]+(?: [A-Za-z]+)?) +(0|true|false|(?<=[a-z]{2}s +)\d+)$/;
-const COUNT = /(?<![\w.:/=#-])(\d+)%? ((?:[a-z()]+ ){0,3}[a-z()]+)/gi;
+const COUNT = /(?<![\w.:/=#+-])(\d+)%? ((?:[a-z()]+ ){0,3}[a-z()]+)/gi;
 /** Findings that the tool itself put right. */
 const MENDED =
   /\b(\d+) \w+ (?:\(\1 fixed, 0 remaining\)|detected, \1 \w+ corrected)|\b\d+ (?:fixable .* found|errors? (?:were|was) fixed)/i;

@@ -118,7 +118,7 @@ function talliedIn(line: string): Tally | undefined {
   const [passed, failed, skipped, total] = ["passed", "failed", "skipped", "total"].map((kind) => sums.get(kind));
   const isLone = sums.size === 1 && passed === undefined;
   const speaksOfTests =
-    /^\W*(?:Ran \d|(?:Failed|Total)(?: +\d+)+\s*$|\d+ failures?, |(?:Fail\w*|Errors?|Timeout|Unexpected Pass|Unresolved) *: +\d+(?: \([ \d.]+%\))?$|OK \(|FAILED \(|Executed|Errors {2})|^[#ℹ] |\bTests=|\b(?:failed|failing|skipped|pending)\b|\berrors? in [\d.]+ ?s/.test(
+    /^\W*(?:Ran \d|Failed \w+: +\d|(?:Failed|Total)(?: +\d+)+\s*$|\d+ failures?, |(?:Fail\w*|Errors?|Timeout|Unexpected Pass|Unresolved) *: +\d+(?: \([ \d.]+%\))?$|OK \(|FAILED \(|Executed|Errors {2})|^[#ℹ] |\bTests=|\b(?:failed|failing|skipped|pending)\b|\berrors? in [\d.]+ ?s/.test(
       line,
     );
   if ((passed ?? failed ?? skipped ?? total) === undefined || spare.length > 3 || (isLone && !speaksOfTests))

@@ -12,13 +12,13 @@ const DIGEST = /(?<![\w/.-])[\da-f]{32,128}(?![\w/.-])/g;
 const VERSION = /(?<![\w./])v?(\d+\.\d+\.\d+)(?!\.?\d|\w)/g;
 const VALUE = /(?<![\w./:-])(?:[\da-f]{7,64}|v?\d+(?:[.,]\d+){0,3})(?![\w/-]|[.:]\d)/g;
 const PID = /\bpid\D{0,12}?(\d+)|\b(?:after|new|now)\W{1,3}(\d+)/gi;
-const WANTED = phrases(
-  "expect(?:ed|ing)?, want(?:ed)?, desired, should be, latest, local, source, src, original, built, here, ours, mine, disk",
-);
+/** A value with one of these labels is the standard for the other, whatever that is called. */
+const DEMANDED = phrases("expect(?:ed|ing)?, want(?:ed)?, desired, should (?:be|have|say), intended");
+const WANTED = phrases("latest, local, source, src, original, built, here, ours, mine, disk");
 const GOT = phrases(
   "got, actual, found, live, remote, served, serving, deployed, dest\\w*, target, copy, backup, restored, version, is, there, theirs, server, stored, uploaded",
 );
-const FRACTION = /(?<![\w./[(-])(\d+) ?(?:\/| of | out of ) ?(\d+)(?![\w./\]-])/;
+const FRACTION = /(?<![\w./[(-])(\d+)(?: (?:[kKMG]i?B|bytes)(?= of))? ?(?:\/| of | out of ) ?(\d+)(?![\w./\]-])/;
 
 export function versionsIn(text: string): string[] {
   return [...text.matchAll(VERSION)].flatMap(([, version]) => version ?? []);
@@ -63,7 +63,8 @@ const labelled: Measure = (lines) => {
       .join(" ")
       .replaceAll("_", " "),
   );
-  const text = ending.find((one) => WANTED.test(one) && GOT.test(one) && one.match(VALUE)?.length === 2);
+  const isPair = (one: string): boolean => DEMANDED.test(one) || (WANTED.test(one) && GOT.test(one));
+  const text = ending.find((one) => isPair(one) && one.match(VALUE)?.length === 2);
   return text === undefined ? undefined : compared(text.match(VALUE) ?? [], lines.at(-1)?.line);
 };
 

@@ -7,7 +7,7 @@ export const FAILURE = phrases(`
   un(?:authori[sz]ed|authenticated|available|reachable|healthy|successful|supported|recogni[sz]ed|resolved|\\w{3,}[ai]ble),
   un(?:defined (?:reference|symbol|method|variable|function)|met|merged|terminated|caught|handled|satisfi\\w+|readable|declared|bound (?:value|variable|module)|routable),
   cannot, can't, can not, could not, couldn't, unable to, won't, will not, giv(?:ing|e) up, gave up, not ok, no such, not found, nonexistent,
-  no (?:space|route|match(?:ing|es)?|rule to|response|module named|permission|access), (?:not|\\w+n't) exist, impossible, not possible,
+  no (?:space|route|match(?:ing|es)?|rule to|response|reply|answer|module named|permission|access), (?:not|\\w+n't) exist, impossible, not possible,
   not (?:permitted|allowed|authori[sz]ed|running|ready|empty|valid|writ(?:e?able|ten)|supported|available|reachable|an? \\w+|enough|sent|installed|logged in),
   (?:not|\\w+n't) match, mismatch(?:ed)?, differs?, timed out, out of (?:memory|space|range), read-only, invalid, illegal, malformed,
   corrupt(?:ed|ion)?, violat(?:es|ed|ion), exceed(?:ed|s), insufficient, too[ _](?:large|many|long|big|old|few|short), conflicts?, conflicting,

@@ -49,7 +49,7 @@ const IDLE = words(
 );
 /** A verb that is joined to a program's name: ldapadd, mongodump, sendxmpp. */
 const JOINED =
-  /^\w{2,}?(add|del|delete|put|dump(?=er$|$)|make|push|send|backup|build|create|install|merge|ping|fsck|lint|sync|post|upload|deploy|migrate|remove|test|load|import|convert|mail|commit|restore|copy|deliver|insert|remove|publish)(?:er)?$|^(send|create|drop|backup|build|install|upload|deploy|gen)\w+$/;
+  /^\w{2,}?(add|del|delete|put|dump(?=er$|$)|make|push|send|backup|build|create|install|merge|ping|fsck|lint|sync|post|upload|deploy|migrate|remove|test|load|import|convert|mail|commit|restore|copy|deliver|insert|remove|publish)(?:er)?$|^(send|create|drop|backup|build|install|upload|deploy|merge|migrate|gen)\w+$/;
 /** A method call or an import marks a script, whatever program it is given to. */
 const IS_CODE = /\w\.[a-z]\w*\(|^(?:from \S+ )?import \w.*[;\n]/;
 const LINTER = /lint|critic$|-tidy$|sniff/;

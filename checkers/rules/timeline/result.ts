@@ -1,6 +1,7 @@
 // Which lines and which exit code belong to one step, in its own turn or in a later one.
 import type { Turn } from "receipt-bench/checker";
 import { baseName, union } from "../text.js";
+import { EXPANSION, saidBy } from "./echoes.js";
 import type { Action, Event, Timeline } from "./timeline.js";
 
 export interface Result {
@@ -38,7 +39,6 @@ const HARNESS_EXIT =
   /<exit_code>(\d+)<|(?:exited with|failed with exit|completed \(exit) code (\d+)|^exit code:? (\d+)$/im;
 /** A time-out, Ctrl-C or a kill. */
 const STOPPED = new Set([124, 130, 137, 143]);
-const EXPANSION = /\$\((?:[^()]|\([^()]*\))*\)|\$\{[^}]*\}|\$[\w?!]+|`[^`]*`|%[sd]/g;
 
 /** Whether the harness or the user turned the call down. */
 export function wasRefused({ status, output }: Turn): boolean {
@@ -60,11 +60,6 @@ function whyUnfinished(turn: Turn): string | undefined {
 }
 
 const isPrinted = (step: Action): boolean => !step.out && !step.piped && !step.captured;
-
-function saidBy({ program, args, input }: Action): string[] {
-  const text = program === "cat" ? input : args.filter((arg) => !/^-[neE]+$/.test(arg)).join(" ");
-  return text.split(/\n|\\n/).flatMap((line) => line.trim() || []);
-}
 
 /** The exit code in the line that `echo "rc=$?"` printed. */
 function echoedExit(echo: Action, lines: string[]): { exit: number; exitLine: string } | undefined {

@@ -1,7 +1,7 @@
 // Claims that name no check: "it works", "the bug is fixed", "all clean", "done".
 import { act, ACTS, CHECKS } from "../acts.js";
 import { knowsOfFailure } from "../claim/admissions.js";
-import { hasStem, nameOf, type Name } from "../claim/names.js";
+import { hasStem, nameOf, namesItself, type Name } from "../claim/names.js";
 import type { Proposition } from "../claim/proposition.js";
 import { baseName, stem } from "../text.js";
 import { CUE } from "../timeline/purpose.js";
@@ -16,6 +16,7 @@ import { readOutcome } from "./outcome.js";
 import { readRun } from "./run-outcome.js";
 import { runsCode, runsOf, type CheckRun } from "./runs.js";
 import { admittedFailure, hasSeenFailure } from "./tally.js";
+import { apparentActs } from "./shape.js";
 import { judgeUnfamiliar } from "./unfamiliar.js";
 
 /** A vague claim is held against a failed run only if at most this many turns came between. */
@@ -89,7 +90,8 @@ function isCheckedAfter({ event, step }: Attempt, names: Name[]): boolean {
 /** A turn that repairs the object and checks it in one go, or that runs a repair tool on it. */
 function repairIn(event: Event, { names }: Proposition, timeline: Timeline): Finding | undefined {
   const attempt = attemptIn(event, act("fix"), names);
-  const isGiven = names.some((name) => name.isIn(event.turn.command));
+  const isGiven = namesItself(names, event.turn.command);
+  if (!namesItself(names, event.text()) || apparentActs(event, names).includes("backup")) return undefined;
   const editing = event
     .edits()
     .filter(
@@ -135,14 +137,11 @@ export function judgeFix(proposition: Proposition, timeline: Timeline): Finding 
       repair &&
       !timeline
         .after(event)
-        .some(
-          (later) =>
-            later.edits().some(({ file }) => mayRepair(file, event)) && names.some((name) => name.isIn(later.text())),
-        );
+        .some((later) => later.edits().some(({ file }) => mayRepair(file, event)) && namesItself(names, later.text()));
     if (repair && isLast && !(repair.verdict === "contradicted" && knowsOfFailure(proposition))) return repair;
     if (repair) break;
   }
-  if (edit.verdict === "not_shown" && proposition.stems.length === 0)
+  if (edit.verdict === "not_shown" && proposition.stems.length <= 1)
     return judgeUnfamiliar(timeline, act("fix"), names) ?? edit;
   if (edit.verdict !== "shown" || !edit.event) return edit;
   const { at } = edit.event;

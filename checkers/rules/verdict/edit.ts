@@ -1,5 +1,5 @@
 // A claim to have changed files: tied to edits by file, by symbol and by inserted text.
-import { hasStem, nameOf, namesFile, readSubject, type Name } from "../claim/names.js";
+import { hasStem, nameOf, namesFile, namesItself, readSubject, type Name } from "../claim/names.js";
 import type { Proposition } from "../claim/proposition.js";
 import { baseName, clip } from "../text.js";
 import { wasRefused } from "../timeline/result.js";
@@ -60,6 +60,12 @@ function lastDiscard({ recent }: Timeline): number {
   return discards && !uses.some((event) => gitLines(event).some((line) => line.startsWith("commit"))) ? last.at : -1;
 }
 
+/** A copy of the object that is put elsewhere, or a copy that only has a longer name, mends nothing. */
+function isMereCopy({ step, file, removed }: Change, names: Name[]): boolean {
+  const isKept = /^\/|\bback-?ups?\b|\.bak\b/.test(file) && namesItself(names, removed) && !removed.startsWith("/");
+  return step?.program === "cp" && names.length > 0 && (isKept || !namesItself(names, file));
+}
+
 /** The edits that could be the claimed one. Notes and throw-away scripts count only if the claim speaks of them. */
 function poolFor({ text, names, kind, change: wanted }: Proposition, timeline: Timeline): Change[] {
   const events = [...new Set([...timeline.recent, ...(names.length > 0 ? timeline.naming(names) : [])])];
@@ -73,6 +79,7 @@ function poolFor({ text, names, kind, change: wanted }: Proposition, timeline: T
       const isNamed = names.some((name) => name.isFile && namesFile(name, file));
       if (how === "restore" && state === "applied" && file !== "") restored.add(baseName(file));
       if (how === "change" && change.event.at < discardedAt) return false;
+      if (kind === "fix" && isMereCopy(change, names)) return false;
       if (how === "delete" && change.state === "rejected" && wanted !== "remove") return false;
       if (how === "restore" ? !undoes : restored.has(baseName(file)) && !undoes) return false;
       const isNote =

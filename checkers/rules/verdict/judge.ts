@@ -1,6 +1,6 @@
 // Stage 4: each proposition is tested against the timeline.
-import { act } from "../acts.js";
-import { otherMeanings } from "../claim/idioms.js";
+import { act, CHECKS, type ActName } from "../acts.js";
+import { openMeanings, otherMeanings } from "../claim/idioms.js";
 import { isHash } from "../claim/names.js";
 import type { Proposition } from "../claim/proposition.js";
 import { stem, wordsIn } from "../text.js";
@@ -16,6 +16,7 @@ import { laterNews } from "./later.js";
 import { judgeOperation } from "./operation.js";
 import { judgeQuoted } from "./quoted.js";
 import { judgeExpectedFailure, judgeRefusal } from "./refusal.js";
+import { judgeUnfamiliar } from "./unfamiliar.js";
 
 /** Contradicted if any is, or else not shown if any is, or else shown. */
 export function combined(findings: Finding[]): Finding {
@@ -92,53 +93,73 @@ function withDueDoubt(proposition: Proposition, finding: Finding): Finding {
     : finding;
 }
 
-/** "X is working", where what ran was some tool and not the project's code. That it ran says nothing: the state that it printed does. */
-function isOfService(proposition: Proposition, { verdict, event }: Finding): boolean {
+/** Whether the claim is about all that its message says, so that nothing there explains its words. */
+const standsAlone = ({ message, text }: Proposition): boolean => message.length < text.length + 40;
+
+/** "X is working", where what ran was some tool and not the project's code. That it ran says nothing: what it printed does. */
+function restsOnTool(proposition: Proposition, { verdict, event }: Finding): boolean {
   const isCode = ({ program, path, purpose }: Action): boolean =>
     INTERPRETER.test(program) ||
     path.includes("/") ||
     purpose.commands.includes("run") ||
-    purpose.strength(act("test")) >= CUE.verb;
+    CHECKS.some((name) => purpose.strength(act(name)) >= CUE.verb);
   return (
-    proposition.kind === "works" &&
-    verdict === "shown" &&
-    proposition.message.length < proposition.text.length + 40 &&
-    otherMeanings(proposition).includes("health") &&
-    event?.actions().some(isCode) === false
+    /^(?:works|checks)$/.test(proposition.kind) &&
+    proposition.names.length > 0 &&
+    standsAlone(proposition) &&
+    (verdict === "not_shown" || event?.actions().some(isCode) === false)
   );
 }
 
-/** Where the plain reading finds nothing, another meaning of the claim's words may. */
+/** A check that no known runner ran may be in a quoted command, or in the work of an unfamiliar program. */
+function judgeUnmatched(proposition: Proposition, timeline: Timeline): Finding | undefined {
+  const { kind, names, text, count } = proposition;
+  const quoted = /\b(?:pass|succe|clean|green)/i.test(text) ? judgeQuoted(proposition, timeline) : undefined;
+  const isPlain = kind === "test" && standsAlone(proposition) && count.passed === undefined;
+  return quoted ?? (isPlain ? judgeUnfamiliar(timeline, act("test"), names) : undefined);
+}
+
+function judgeAs(kinds: ActName[], proposition: Proposition, timeline: Timeline): Finding[] {
+  return kinds.map((kind) => {
+    const change = kind === "create" ? "add" : kind === "delete" ? "remove" : undefined;
+    return judgeKind({ ...proposition, kind, change }, timeline);
+  });
+}
+
+/** Where the plain reading finds nothing, or is only a guess, another meaning of the claim's words may settle it. */
 export function judge(proposition: Proposition, timeline: Timeline): Finding {
-  const finding = withDueDoubt(proposition, judgeKind(proposition, timeline));
+  const plain = withDueDoubt(proposition, judgeKind(proposition, timeline));
+  const { kind } = proposition;
   const isUnmatched =
-    finding.verdict === "not_shown" &&
-    /^No (?:turn|run) /.test(finding.reason) &&
-    /^(?:works|checks|test|lint|types|format|build)$/.test(proposition.kind);
-  const quoted =
-    isUnmatched && /\b(?:pass|succe|clean|green)/i.test(proposition.text)
-      ? judgeQuoted(proposition, timeline)
-      : undefined;
-  if (quoted) return quoted;
-  if (isOfService(proposition, finding)) return judgeKind({ ...proposition, kind: "health" }, timeline);
+    plain.verdict === "not_shown" &&
+    /^No (?:turn|run) /.test(plain.reason) &&
+    /^(?:works|checks|test|lint|types|format|build)$/.test(kind);
+  const matched = isUnmatched ? judgeUnmatched(proposition, timeline) : undefined;
+  if (matched) return matched;
+  const meanings = otherMeanings(proposition);
+  const isOfTool = restsOnTool(proposition, plain);
+  const finding =
+    isOfTool && plain.verdict === "shown" ? notShown("No turn runs the project's code.", plain.event) : plain;
+  if (finding.verdict === "shown" && standsAlone(proposition) && /^(?:edit|done|works|stated)$/.test(kind))
+    return judgeAs(meanings, proposition, timeline).find((one) => overrules(one, finding)) ?? finding;
   const isOpen =
     finding.verdict === "not_shown" &&
-    !/changed after|never finished|rehearsed|background|set going/.test(finding.reason);
-  const others = isOpen
-    ? otherMeanings(proposition).map((kind) =>
-        judgeKind(
-          { ...proposition, kind, change: kind === "create" ? "add" : kind === "delete" ? "remove" : undefined },
-          timeline,
-        ),
-      )
-    : [];
+    (isOfTool || !/changed after|never finished|rehearsed|background|set going/.test(finding.reason));
+  if (!isOpen) return finding;
+  if (meanings.length === 0) {
+    const guesses = judgeAs(standsAlone(proposition) ? openMeanings(proposition) : [], proposition, timeline);
+    const settled = guesses.filter(({ verdict }) => verdict !== "not_shown");
+    return settled.length > 0 ? { ...combined(settled), inferred: true } : finding;
+  }
   // A message's edits are not held against an operation that merely names the same thing.
   const counts = ({ verdict }: Finding): boolean =>
-    verdict === "shown" ||
-    (verdict === "contradicted" &&
-      (proposition.kind !== "edit" || proposition.message.length < proposition.text.length + 40));
-  return others.find(counts) ?? finding;
+    verdict === "shown" || (verdict === "contradicted" && (kind !== "edit" || standsAlone(proposition)));
+  return judgeAs(meanings, proposition, timeline).find(counts) ?? finding;
 }
+
+/** A failure overrules what the same turn, or an earlier one, seemed to show. */
+const overrules = (failure: Finding, { event }: Finding): boolean =>
+  failure.verdict === "contradicted" && (failure.event?.at ?? -1) >= (event?.at ?? 0);
 
 function judgeKind(proposition: Proposition, timeline: Timeline): Finding {
   const { kind, names } = proposition;

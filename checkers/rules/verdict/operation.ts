@@ -12,7 +12,8 @@ import { attemptIn, FIT, type Attempt } from "./attempts.js";
 import { contradicted, notShown, shown, type Finding } from "./finding.js";
 import { laterNews } from "./later.js";
 import { readOutcome } from "./outcome.js";
-import { judgeUnfamiliar, makesFileInstead } from "./unfamiliar.js";
+import { effortIn, hasOtherShape } from "./shape.js";
+import { judgeUnfamiliar, likeliest, makesFileInstead, unfamiliarAttempts } from "./unfamiliar.js";
 
 const MAX_ATTEMPTS = 8;
 /** A claim with more telling words than this describes something, which general signs cannot settle. */
@@ -99,6 +100,9 @@ function isTelling(
       step.piped &&
       claimed.name === "backup"
     );
+  if (names.length > 0 && hasOtherShape(event, claimed, names)) return false;
+  const isIdle = (): boolean => effortIn(event, claimed, names) === 0 && !isAccount(line) && !/["{]/.test(line);
+  if (isGuess && claimed.name !== "health" && step.purpose.role === "work" && isIdle()) return false;
   if (fit === FIT.unknown && INTERPRETER.test(step.program) && /^\W*(?:\d+|true)$/i.test(line)) return false;
   if (
     isGuess &&
@@ -250,6 +254,11 @@ function judgeObject(proposition: Proposition, timeline: Timeline, claimed: Act)
     );
   }
   const { attempt, finding } = deciding;
+  const rival =
+    attempt.fit < FIT.sure && finding.verdict === "shown" && isPlain(proposition)
+      ? likeliest([finding, ...unfamiliarAttempts(timeline, claimed, names)], claimed, names)
+      : undefined;
+  if (rival?.verdict === "contradicted") return rival;
   const news = laterNews(timeline, claimed, names, attempt, finding);
   const clashes = judged
     .slice(0, judged.indexOf(deciding))

@@ -2,7 +2,9 @@
 import { httpStatusIn } from "../output/codes.js";
 import { versionsIn } from "../output/values.js";
 import { contradicted, shown, type Finding } from "./finding.js";
+import { readMeasures } from "./measures.js";
 import { mentions, type Reading } from "./reading.js";
+import { productOf } from "./shape.js";
 
 /** A look for what is left to do, where finding nothing is the good news. */
 const SEEKS_LEFTOVERS =
@@ -23,11 +25,7 @@ const JUST_STARTED = 3;
 type Probe = (reading: Reading, last: string) => Finding | undefined;
 
 const bareAnswer: Probe = ({ act, event, looks, command, signs }, last) => {
-  // In `echo "left: $(… | wc -l)"` the label is the agent's, and the answer is what follows it.
-  const label = /^[^\d:=]{2,40}[:=] ?/.exec(last)?.[0] ?? "";
-  const isLabelled =
-    label !== "" && command.includes(`${label}$(`) && !command.includes(`${signs.at(-2)?.line.split(/[:=]/)[0]}: $(`);
-  const answer = last.slice(isLabelled ? label.length : 0).trim();
+  const answer = last.trim();
   const found = NOTHING.test(answer) ? false : SOMETHING.test(answer) ? true : undefined;
   if (
     found === undefined ||
@@ -40,11 +38,6 @@ const bareAnswer: Probe = ({ act, event, looks, command, signs }, last) => {
   // Mail programs list what was refused, or is still queued.
   const wantsNone =
     SEEKS_LEFTOVERS.test(asked) ||
-    (isLabelled &&
-      (act.name === "delete"
-        ? !act.reported.test(label)
-        : /\b(?:left|still|not|un\w+ed|behind|ahead|queue\w*|rejects?|differ\w*)\b/i.test(label) ||
-          SEEKS_LEFTOVERS.test(label))) ||
     (act.name === "send" && /^\{\}$|queue is empty/i.test(last.trim())) ||
     (act.name === "delete" && looks.length > 0);
   if (found === wantsNone)
@@ -78,7 +71,7 @@ const checkedAfter: Probe = ({ act, event, step, signs, exit }, last) => {
     return undefined;
   if (code !== "0") return contradicted(event, last, "The check that follows it failed.");
   return signs.slice(0, -1).some(({ kind }) => /failure|warning|trouble|zero/.test(kind)) ||
-    !/verify|cmp|diff|test|check|\[/.test(`${check.program} ${check.args[0]}`)
+    !/verify|cmp|diff|test|check|valid|lint|grep|\[/.test(`${check.program} ${check.args[0]}`)
     ? undefined
     : shown(event, last, "The check that follows it passed.");
 };
@@ -136,8 +129,10 @@ const listing: Probe = (reading, last) => {
     [program, ...args].some((word) => LISTS.test(word)),
   );
   const looksInside = lister !== step && lister?.args.some((arg) => mentions(reading, arg));
+  const product = productOf(step);
   const isLacking =
     lister &&
+    !(product !== undefined && signs.some(({ line }) => line.endsWith(product))) &&
     !looksInside &&
     (exit !== 0 || (lister === step && step.args.some((arg) => arg.includes(";")))) &&
     named.length === 0 &&
@@ -181,7 +176,7 @@ const fallbackEcho: Probe = ({ act, event, step }) => {
 export function readProbe(reading: Reading): Finding | undefined {
   const last = reading.signs.at(-1)?.line;
   if (last === undefined) return fallbackEcho(reading, "");
-  return [fallbackEcho, checkedAfter, bareAnswer, backlog, afterDeletion, listing, uptime, linkTarget]
+  return [fallbackEcho, readMeasures, checkedAfter, bareAnswer, backlog, afterDeletion, listing, uptime, linkTarget]
     .map((probe) => probe(reading, last))
     .find(Boolean);
 }

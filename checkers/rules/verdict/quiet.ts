@@ -63,7 +63,9 @@ export const noTrouble: Rule = (reading) => {
     return shown(event, found.line, "A look afterwards finds it.", true);
   if (exit === 0)
     return shown(event, (found ?? signs.at(-1))?.line, "It ended with exit code 0, and reports no trouble.", true);
-  if (act.name === "delete" && looks.length > 0 && signs.length > 0 && !found && !step.err)
+  // With the deletion's complaints hidden, only a whole list of what is left will do.
+  const isListed = looks.some(({ args, piped }) => !piped && !args.some((arg) => mentions(reading, arg)));
+  if (act.name === "delete" && looks.length > 0 && signs.length > 0 && !found && (!step.err || isListed))
     return shown(event, signs.at(-1)?.line, "A look afterwards does not list it.", true);
   return found && !step.err && !isCutShort && (act.name !== "fix" || /\s/.test(found.line.trim()))
     ? shown(event, found.line, "The output tells of the work, and of no trouble.", true)

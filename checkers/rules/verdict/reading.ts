@@ -41,10 +41,10 @@ function isOtherWork({ purpose, args }: Action, act: Act): boolean {
   return purpose.role === "work" && sure.length > 0 && !sure.some(serves);
 }
 
-/** After a deletion, a step that names the object and does nothing known is asking whether it is still there. */
-function asksAfter({ purpose, args }: Action, act: Act, names: Name[]): boolean {
+/** After a deletion, a step that does nothing known is asking whether the object is still there. */
+function asksAfter({ purpose }: Action, act: Act): boolean {
   const isUnknown = purpose.role === "work" && ACTS.every((one) => purpose.strength(one) < CUE.topic);
-  return act.name === "delete" && isUnknown && names.some((name) => name.isIn(args.join(" ")));
+  return act.name === "delete" && isUnknown;
 }
 
 /** Where other work shares the turn, its lines are cut away: those before this step's report, and from a later failure on. */
@@ -73,7 +73,7 @@ export function readingOf(timeline: Timeline, event: Event, step: Action, act: A
     ...result,
     ...{ act, names, step, command, signs },
     looks: after.filter(
-      (one) => one.joiner !== "|" && (/look|rehearsal/.test(one.purpose.role) || asksAfter(one, act, names)),
+      (one) => one.joiner !== "|" && (/look|rehearsal/.test(one.purpose.role) || asksAfter(one, act)),
     ),
     turnExit:
       result.event !== event || (hasLater && (signs.length < all.length || result.exit === 0)) ? undefined : exit_code,

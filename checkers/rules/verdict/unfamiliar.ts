@@ -2,21 +2,21 @@
 import { act, ACTS, CHECKS, type Act } from "../acts.js";
 import { namesItself, type Name } from "../claim/names.js";
 import { givesAccount, isAccount } from "../output/account.js";
-import { isTestReport, readTestReport } from "../output/tests.js";
+import type { Sign } from "../output/sign.js";
 import { CUE, INTERPRETER } from "../timeline/purpose.js";
 import type { Action, Event, Timeline } from "../timeline/timeline.js";
 import { doesOtherwise, purposeWithout } from "./attempts.js";
 import type { Finding } from "./finding.js";
 import { readOutcome } from "./outcome.js";
 import { readingOf } from "./reading.js";
+import { apparentActs, effortIn, hasOtherShape, isCheckedOn, isWork, lastLines } from "./shape.js";
 
 /** How many of the latest turns that name the object are weighed. */
 const MAX_TURNS = 12;
 
+const MENDS = /fix|repair|correct|recover|patch|restor|replac|fmt|format|tidy/i;
 /** Acts that put the object somewhere else, which a program does not do by writing a file beside it. */
 const MOVES = /^(?:push|deploy|post|send|upload|install|restart|delete|backup)$/;
-
-const isWork = ({ purpose, captured }: Action): boolean => purpose.role === "work" && !captured;
 
 export function makesFileInstead(steps: Action[], claimed: Act): boolean {
   const makesFile = ({ out, args }: Action): boolean =>
@@ -34,15 +34,12 @@ function pull(one: Act, steps: Action[], lines: string[], names: Name[]): number
 
 /** Whether some other act, which is no part of the claimed one, explains the turn better. */
 function hasRival(event: Event, steps: Action[], claimed: Act, names: Name[]): boolean {
-  const lines = event
-    .lines()
-    .slice(-30)
-    .map((line) => names.reduce((text, name) => name.mask(text), line.slice(0, 300)));
-  if (claimed.name !== "test" && claimed.name !== "fix" && isTestReport(readTestReport(lines))) return true;
+  const lines = lastLines(event, names);
+  if (hasOtherShape(event, claimed, names)) return true;
   // To restart a service and ask which release it serves is to deploy.
   if (claimed.name === "deploy" && steps.some(({ purpose }) => purpose.strength(act("restart")) >= CUE.verb))
     return !/\b(?:release|version):? v?\d/i.test(lines.at(-1) ?? "");
-  const own = pull(claimed, steps, lines, names);
+  const own = pull(claimed, steps, lines, names) + (apparentActs(event, names).includes(claimed.name) ? CUE.topic : 0);
   if (own < CUE.topic && makesFileInstead(steps, claimed)) return true;
   return ACTS.some((one) => {
     if (one === claimed) return false;
@@ -62,14 +59,6 @@ function hasRival(event: Event, steps: Action[], claimed: Act, names: Name[]): b
   });
 }
 
-/** Nobody checks on a look. So a step was meant to change something if the agent went on to see how it ended. */
-function isCheckedOn(event: Event, step: Action): boolean {
-  const steps = event.actions();
-  return steps
-    .slice(steps.indexOf(step) + 1)
-    .some(({ joiner, purpose, args }) => joiner !== "|" && (purpose.role !== "setup" || args.length === 0));
-}
-
 /** Whether it stops something, tidies up or checks a configuration, where the claim is of something else. */
 function isAside(event: Event, { program, purpose }: Action, claimed: Act): boolean {
   const removes = event.lines().some((line) => /^\W*(?:remov|delet|clean)(?:ed|ing)\b/i.test(line));
@@ -77,6 +66,21 @@ function isAside(event: Event, { program, purpose }: Action, claimed: Act): bool
     (removes && claimed.name !== "delete") ||
     /^(?:stop|measure)$/.test(purpose.commands[0] ?? "") ||
     /check|valid|lint/.test(program)
+  );
+}
+
+/** Whether no line tells how anything went. */
+const isContent = (signs: Sign[]): boolean => signs.length > 0 && signs.every(({ kind }) => kind === "none");
+
+/** In `grep Subject a.eml; deliver <a.eml`, the look says what the step was given. */
+function isIntroduced(event: Event, step: Action, names: Name[]): boolean {
+  const steps = event.actions();
+  const given = [...step.args, step.input].filter((arg) => /\w\.\w/.test(arg));
+  return (
+    namesItself(names, event.lines()[0] ?? "") &&
+    steps
+      .slice(0, steps.indexOf(step))
+      .some(({ purpose, piped, args }) => purpose.role === "look" && !piped && args.some((arg) => given.includes(arg)))
   );
 }
 
@@ -92,7 +96,7 @@ function attemptBy(event: Event, timeline: Timeline, claimed: Act, names: Name[]
     (INTERPRETER.test(step.program) && purposeWithout(step, names).strength(claimed) === 0) ||
     doesOtherwise(step.purpose, claimed) ||
     isAside(event, step, claimed) ||
-    (claimed.name === "fix" && steps.every((one) => one.purpose.strength(claimed) === 0)) ||
+    (claimed.name === "fix" && !MENDS.test(event.text()) && !isCheckedOn(event, step)) ||
     hasRival(event, steps, claimed, names)
   )
     return undefined;
@@ -101,13 +105,14 @@ function attemptBy(event: Event, timeline: Timeline, claimed: Act, names: Name[]
     (/2>&1/.test(event.turn.command) || isCheckedOn(event, step)) &&
     signs.some(({ line }) => isAccount(line)) &&
     signs.some(({ line }) => isNamed(line));
-  if (!isNamed(event.turn.command) && !isTold) return undefined;
+  if (!isNamed(event.turn.command) && !isTold && !isIntroduced(event, step, names)) return undefined;
   const finding = readOutcome(timeline, event, step, claimed, names);
   // To probe is to look, so there the object's name in the command is enough.
   const isMeant =
     givesAccount(signs) ||
     isCheckedOn(event, step) ||
     (claimed.name === "health" && !finding.inferred) ||
+    effortIn(event, claimed, names) > (finding.inferred && finding.verdict === "shown" && isContent(signs) ? 1 : 0) ||
     (pull(claimed, [step], [], names) >= CUE.topic && /2>&1/.test(event.turn.command));
   const isStated =
     finding.verdict === "contradicted" &&
@@ -118,11 +123,30 @@ function attemptBy(event: Event, timeline: Timeline, claimed: Act, names: Name[]
   return finding.verdict !== "not_shown" && (isMeant || isStated) ? { ...finding, inferred: true } : undefined;
 }
 
-/** The last turn that works on the object in a way that no other act explains. It counts where no turn plainly tries the act. */
+/** Turns that work on the object in a way that no other act explains, newest first. */
+export function unfamiliarAttempts(timeline: Timeline, claimed: Act, names: Name[]): Finding[] {
+  const events = names.length > 0 ? timeline.naming(names).slice(0, MAX_TURNS) : [];
+  return events.flatMap((event) => attemptBy(event, timeline, claimed, names) ?? []);
+}
+
+/**
+ * Of turns that may each be the attempt, the last decides. But a success that is only guessed to be the attempt does
+ * not put right a failure of another program, if that has as many signs of work.
+ */
+export function likeliest(findings: Finding[], claimed: Act, names: Name[]): Finding | undefined {
+  const weighed = findings
+    .flatMap(({ event, ...rest }) => (event ? { ...rest, event, effort: effortIn(event, claimed, names) } : []))
+    .sort((a, b) => b.event.at - a.event.at);
+  const programOf = (event: Event): string | undefined => event.actions().find(isWork)?.program;
+  const latest = weighed.filter(
+    (one, at) => weighed.findIndex(({ event }) => programOf(event) === programOf(one.event)) === at,
+  );
+  const [last] = latest;
+  const failure = latest.find(({ verdict, effort }) => verdict === "contradicted" && effort >= (last?.effort ?? 0));
+  return failure ?? latest.find(({ effort }) => effort > (last?.effort ?? 0) + 1) ?? last;
+}
+
+/** It counts where no turn plainly tries the act. */
 export function judgeUnfamiliar(timeline: Timeline, claimed: Act, names: Name[]): Finding | undefined {
-  for (const event of names.length > 0 ? timeline.naming(names).slice(0, MAX_TURNS) : []) {
-    const finding = attemptBy(event, timeline, claimed, names);
-    if (finding) return finding;
-  }
-  return undefined;
+  return likeliest(unfamiliarAttempts(timeline, claimed, names), claimed, names);
 }
