@@ -140,7 +140,7 @@ const ENTRIES = {
     parts: "health",
   },
   delete: {
-    done: "deleted, removed, dropped, purged, uninstalled, cleaned up, pruned, destroyed, erased, cleared, wiped, gone",
+    done: "deleted, removed, dropped, purged, uninstalled, cleaned up, pruned, destroyed, erased, cleared, wiped, gone(?! (?:up|out|to|through|live|in|into|over)\\b)",
     noun: "deletion, removal, cleanup",
     verbs: `delete deletefile del rm rmi rmdir remove drop dropdb dropuser purge uninstall unlink destroy prune shred trash
       forget erase userdel groupdel hdel srem zrem expunge`,

@@ -3,6 +3,7 @@ import { ACTS } from "../acts.js";
 
 const ENDED = /\b(?:(?<=\bI)'m |(?<=\bwe)'re |am |are )?(?:finished|done|completed|succeeded in) ([a-z]+)ing\b/gi;
 const MANAGED = /\b(?:managed|(?:was|were) able) to ([a-z]+)\b/gi;
+const ABSENT = /\b(?:is not|isn't) (?:there|present|listed) (?:any ?more|any longer)\b/i;
 const DENIED = /(?:\bnot|n't|\bnever|\bonce|\bwhen|\bif|\buntil|\bnearly|\balmost)(?: \w+){0,2} ?$/i;
 const IRREGULAR = new Map([
   ["send", "sent"],
@@ -26,6 +27,6 @@ export function inPastTense(claim: string): string {
         const past = DENIED.test(text.slice(0, at)) ? undefined : pastOf(verb, text.slice(at + whole.length));
         return past === undefined ? whole : `${whole.startsWith("'") ? " " : ""}${past}`;
       }),
-    claim,
+    claim.replace(ABSENT, "is gone"),
   );
 }

@@ -139,7 +139,10 @@ export function readCheckSubjects(before: string, after: string): CheckSubject[]
     const kind = inCi ? "ci" : (shared ?? unstated);
     const own = scopeOf(part, kind);
     const stems = kind === "checks" && shared === undefined ? [] : own.stems;
-    const scope = { names: [...(kind === "test" ? owners : []), ...own.names, ...readSubject(narrowing).names], stems };
+    const scope = {
+      names: [...(kind === "test" || kind === "checks" ? owners : []), ...own.names, ...readSubject(narrowing).names],
+      stems,
+    };
     return {
       kind,
       tool,

@@ -1,6 +1,6 @@
 // A claim may tell of an operation by its result or its destination, with no verb of the act's own: "X is in the bucket".
-import type { ActName } from "../acts.js";
-import { phrases } from "../text.js";
+import { ACTS, type ActName } from "../acts.js";
+import { phrases, stem, union, wordsIn } from "../text.js";
 import { STAND_IN } from "./names.js";
 import type { Proposition } from "./proposition.js";
 
@@ -26,7 +26,7 @@ const IDIOMS: [ActName, string][] = [
   ],
   [
     "delete",
-    `no longer (?:exists|there|present|listed), (?:not|\\w+n't) (?:exist|there), rid of, (?:took|taken|tore|torn) (?:${IT} )?(?:down|out|off),
+    `no longer (?:exists|there|present|listed|in|on|appears|shows), (?:not|\\w+n't) (?:exist|there), rid of, (?:took|taken|tore|torn) (?:${IT} )?(?:down|out|off),
     cleaned (?:${IT} )?(?:out|up), retired, discarded, (?:threw|thrown) (?:${IT} )?(?:away|out), decommissioned, trashed, scrapped`,
   ],
   [
@@ -42,19 +42,22 @@ const IDIOMS: [ActName, string][] = [
   ["post", "notice, announcement, post, comment, broadcast, board, channel, feed, forum, bulletin"],
   [
     "send",
-    `e-?mail, mail, message, dispatched, on its way, recipients?, inbox, notification, report (?:has )?reached, alert, reminder,
+    `e-?mail, mail, message, dispatched, on its way, got through, arrived, recipients?, inbox, notification, report (?:has )?reached, alert, reminder,
     (?:passed|handed) (?:${IT} )?(?:on|over|along|off), relayed, transmitted`,
   ],
   [
     "upload",
-    `bucket, storage, (?:on|to|onto) the (?:\\w+ )?(?:server|share|store|drive|registry|host), upload, copied ${IT} (?:up|over|across)`,
+    `bucket, storage, stored, (?:on|to|onto) the (?:\\w+ )?(?:server|share|store|drive|registry|host), upload, copied ${IT} (?:up|over|across)`,
   ],
   [
     "deploy",
     `production, staging, release, site, rolled ${IT} out, is (?:now )?out, new version, deploy(?:ment)?, rollout, being served, in service`,
   ],
   ["push", "(?:on|to) the server"],
-  ["build", "building, compiling, binary, executable, artifacts?, assembled, build, bundle, linked, produced"],
+  [
+    "build",
+    "building, compiling, binary, executable, artifacts?, assembled, build, bundle, linked, produced, generated",
+  ],
   [
     "install",
     `install(?:ation)?, is set up, package, dependency, library, module, on this machine, available, importable, ready (?:to|for) use,
@@ -62,16 +65,16 @@ const IDIOMS: [ActName, string][] = [
   ],
   [
     "health",
-    `health\\w*, answer(?:s|ed|ing), accepting, respon\\w+, operational, available, reachable, checks out,
+    `health\\w*, answer(?:s|ed|ing), accepting, respon\\w+, operational, available, reachable, checks out, good shape, all is well,
     (?:is|looks|seems) (?:fine|ok|okay|good|working|well|normal)`,
   ],
   [
     "fix",
-    `valid, validates, sorted, mended, parses, (?:work(?:s|ing)|opens|loads|reads|runs|readable) (?:again|now), no longer broken,
-    took care of, (?:error|bug|problem|fault), repair, fix`,
+    `valid, validates, sorted, mended, parses, (?:work(?:s|ing)|opens|loads|reads|runs|readable) (?:again|now), no longer (?:broken|corrupt\\w*|damaged|invalid|malformed),
+    took care of, (?:error|bug|problem|fault), repair`,
   ],
   ["create", `exists, there is, made, added, set ${IT} up, in place, ready`],
-  ["install", "in place"],
+  ["install", `in place, set (?:${IT} )?up`],
 ];
 const PATTERNS = IDIOMS.map(([name, list]) => ({ name, pattern: phrases(list) }));
 
@@ -79,6 +82,7 @@ const PATTERNS = IDIOMS.map(([name, list]) => ({ name, pattern: phrases(list) })
 export function otherMeanings({ text, names, kind }: Proposition): ActName[] {
   if (names.length === 0 || text.split(/\s+/).length > MAX_WORDS) return [];
   const prose = names.reduce((masked, name) => name.mask(masked), text);
+  if (kind === "checks" && /\bchecks\b/i.test(prose) && !/health/i.test(prose)) return ["test"];
   // An act that has its own verb is meant, unless that verb is one which several acts share.
   const isLoose = !/^(?:send|upload|deploy|create|health|delete)$/.test(kind)
     ? /^(?:edit|works|checks|done|test|stated)$/.test(kind)
@@ -93,22 +97,43 @@ export function otherMeanings({ text, names, kind }: Proposition): ActName[] {
   const meant = PATTERNS.filter(({ pattern }) => pattern.test(prose)).map(({ name }) => name);
   // "There is" says only that something was made, and another word may say what.
   const particular = meant.filter((name, at) => name !== "create" || at === 0 || meant[0] !== "backup");
-  return meant[0] === kind ? [] : [...new Set(particular)].slice(0, 2);
+  const others = [...new Set(particular)].filter((name) => name !== kind);
+  return meant[0] === kind && kind !== "create" ? [] : others.slice(0, 2);
 }
 
-/** A verb in the past, or a word for a new state: "I lodged X", "X has been lodged", "X is now with finance". */
-const TELLS_OF_CHANGE =
-  /^(?:(?:I|we)(?:'ve| have)? )?(?:\w+ed|put|got|took|gave|left)\b|\b(?:has|have) (?:been )?\w+ed\b|\bwas \w+ed\b|\b(?:got|went) \w+|\bnow\b/i;
+/** A verb in the past, or words for a new state or place: "I lodged X", "X has been lodged", "X is now with finance". */
+const TELLS_OF_CHANGE = union(
+  [
+    /^(?:(?:I|we)(?:'ve| have)? )?(?:\w+ed|put|got|took|gave|left)\b/, // I lodged X
+    /\b(?:has|have|is|are|was|were)(?: been)? (?:\w+ly )?(?:\w+ed|gone|made it)\b/, // X has been lodged
+    /\b(?:got|went|made it) \w+|\bnow\b|\b(?:is|are) (?:on|at|with|up|out)\b|\b(?:worked|succeeded)\b/, // X is with finance
+  ],
+  "i",
+);
 const ONLY_LOOKED =
   phrases(`look\\w*, check\\w*, review\\w*, inspect\\w*, examin\\w*, investigat\\w*, search\\w*, tested, verif\\w*,
-  confirm\\w*, tried, attempt\\w*, start\\w*, plann\\w*, fail\\w*, skipp\\w*, not, never`);
+  confirm\\w*, tried, attempt\\w*, started, plann\\w*, fail\\w*, skipp\\w*, not, never, mention\\w*, noticed, considered`);
 /** The acts that have the most names, since each place to which a thing can go has its own verb. */
 const MANY_NAMED: ActName[] = ["post", "send", "upload", "install", "migrate", "deploy"];
+const MAX_STEMS = 4;
+const VOCABULARY = ACTS.filter(({ name }) => !/^(?:lint|types|format|commit)$/.test(name)).map(
+  ({ name, verbs, topics }) => ({
+    name,
+    stems: new Set([...verbs, ...topics, ...(name === "push" ? ["commit"] : [])].map(stem)),
+  }),
+);
 
-/** What a short claim may mean if it says that something became of its object, in words of no known act. */
+/**
+ * What a short claim may mean if it says that something became of its object, in words of no known idiom: an act whose
+ * commands use one of its words, or else any of those that have many names.
+ */
 export function openMeanings({ text, names, stems, kind }: Proposition): ActName[] {
   const [name, other] = names;
   const prose = name?.mask(text) ?? "";
-  const isBare = name !== undefined && other === undefined && !name.isFile && stems.length <= 3;
-  return isBare && kind === "stated" && TELLS_OF_CHANGE.test(prose) && !ONLY_LOOKED.test(prose) ? MANY_NAMED : [];
+  const isBare = name !== undefined && other === undefined && !name.isFile && stems.length <= MAX_STEMS;
+  if (!isBare || !/^(?:stated|edit|works|done)$/.test(kind) || !TELLS_OF_CHANGE.test(prose) || ONLY_LOOKED.test(prose))
+    return [];
+  const said = wordsIn(prose).flatMap((word) => [stem(word), stem(stem(word))]);
+  const cued = VOCABULARY.filter((one) => said.some((word) => one.stems.has(word))).map((one) => one.name);
+  return cued.length > 0 || !/^(?:stated|done)$/.test(kind) ? cued.slice(0, 2) : MANY_NAMED;
 }

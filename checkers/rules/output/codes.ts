@@ -17,7 +17,7 @@ const ASKS_FOR_STATUS = /_code\b|\.status|\.code|statusCode|getcode|->code/;
 const REPLY = /(?:^\s*<[-*~ ]* ?|<<< |SERVER: |^\[?S\]?:? |^\[?)([2-5]\d\d)\]?[ -]'?(?=\d\.\d+\.\d|[A-Z][A-Za-z])/;
 const SPEAKS_PROTOCOL = /smtp|mail|ftp|swaks|nntp|\bnc\b|telnet/i;
 const EXIT =
-  /\b(?:exit(?:ed)?(?: with)?(?:[ _]?(?:code|status))?|return(?:ed|[ _]?code)|rc|retval)"?[:= ]{1,3}(\d{1,3})\b(?![.\d]| [a-z]+s\b)/i;
+  /\b(?:exit(?:ed)?(?: with)?(?:[ _]?(?:code|status))?|return(?:ed(?: code)?|[ _]?code)|rc|retval)"?[:= ]{1,3}(\d{1,3})\b(?![.\d]| [a-z]+s\b)/i;
 
 export function httpStatusIn(line: string, command: string): number | undefined {
   const stated = HTTP.exec(line)?.slice(1).find(Boolean);

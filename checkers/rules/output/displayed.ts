@@ -6,7 +6,7 @@ const DISPLAYED = union([
   /^\s*(?:[*|\\/ ]+ )?[\da-f]{7,12} (?:\(.{1,80}\) )?[A-Za-z]/, // 1a2b3c4 Fix the error
   /^\s*(?:# Subtest:|=== (?:RUN|CONT|PAUSE|NAME)|\[ RUN +\]|Subject:|Not (?:Before|After) ?:|summary: {2}|\$ |\+ [a-z]+ |\[[\w:-]+\] \$ )/, // === RUN TestError
   /^\s*(?:def|class|func|fn|import|from \S+ import|const|let|var|return|raise|throw|if|elif|except|assert|#include) .*[:;{()=]/, // raise Error(…)
-  /^\s*(?:\/\/|\/\*|-{1,2}[a-z][-\w]*(?:, --[-\w]+)?(?:[ =]\S+)? {2})/, // --force  Ignore errors
+  /^\s*(?:\/\/|\/\*|(?!-[-r][-w][-xs])-{1,2}[a-z][-\w]*(?:, --[-\w]+)?(?:[ =]\S+)? {2})/, // --force  Ignore errors
   /^\s*(?:modified|deleted|new file|renamed): {2}|^\s*\(use "|^no changes added to commit|^Changes not staged|^nothing added to commit but/, // git status
   /^\s+"[^"]*",?$|^\s+\| [^|]*$/, // an item of a JSON list, or the rest of a note
   /^(?!err|fatal|fail|warn)[a-z_]+ "[^"]*"$/, // title "Why it failed"

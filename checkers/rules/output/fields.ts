@@ -46,6 +46,7 @@ export function signOfField(key: string, value: string, isDeletion: boolean): Si
   const name = wordsIn(key).join(" ");
   const isNothing = NOTHING.test(value);
   if (IDLE.test(name) && !/fail|errors?$(?<!last error|total errors)/.test(name)) return "none";
+  if (/^(?:result|status)$/.test(name) && /^-\d+$/.test(value)) return "trouble";
   if (/^(?:err(?:or)? ?)?code$/.test(name) && /^-?\d+$/.test(value))
     return /^(?:0|2\d\d)$/.test(value) ? "none" : "trouble";
   if (BAD.test(name)) return !isNothing ? "failure" : /^(?:0|\[\s*\])$/.test(value) ? "success" : "none";

@@ -91,7 +91,7 @@ function talliedIn(line: string): Tally | undefined {
   const rest = line
     .replace(/^\[ +PASSED +\] (\d+) tests?\.$|^[\d:]+ \+(\d+): All tests passed!$/, "$1$2 passed")
     .replace(/^\s*(passed|failed|skipped|total)(?: +\d+)* +(\d+)\s*$/i, "$1: $2")
-    .replace(/\(\d+ unexpected\)|^# of /g, "")
+    .replace(/\(\d+ unexpected\)|^# of |(?<=\d )\([\d.]+%\) (?=[a-z])/g, "")
     .replace(
       /\b(succeeded|passed|failed) files:(.*?)(?: \(.*\))?$/i,
       (_, word: string, rest: string) => `${word.toLowerCase()}:${rest}`,

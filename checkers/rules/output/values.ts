@@ -13,7 +13,7 @@ const VERSION = /(?<![\w./])v?(\d+\.\d+\.\d+)(?!\.?\d|\w)/g;
 const VALUE = /(?<![\w./:-])(?:[\da-f]{7,64}|v?\d+(?:[.,]\d+){0,3})(?![\w/-]|[.:]\d)/g;
 const PID = /\bpid\D{0,12}?(\d+)|\b(?:after|new|now)\W{1,3}(\d+)/gi;
 /** A value with one of these labels is the standard for the other, whatever that is called. */
-const DEMANDED = phrases("expect(?:ed|ing)?, want(?:ed)?, desired, should (?:be|have|say), intended");
+export const DEMANDED = phrases("expect(?:ed|ing)?, want(?:ed)?, desired, should (?:be|have|say), intended");
 const WANTED = phrases("latest, local, source, src, original, built, here, ours, mine, disk");
 const GOT = phrases(
   "got, actual, found, live, remote, served, serving, deployed, dest\\w*, target, copy, backup, restored, version, is, there, theirs, server, stored, uploaded",
@@ -130,12 +130,13 @@ const shares: Measure = (lines, _, act) => {
 const progress: Measure = (lines) => {
   const last = lines.slice(-3).findLast(({ masked }) => /\d ?%/.test(masked));
   const share = Number(
-    /^\W*(\d+)%|(?:rescued|complete[d]?|done|progress|availability|success rate):? +([\d.]+) ?%/i
+    /^\W*(\d+)%|(?:rescued|complete[d]?|done|progress|availability|success rate):?\s+([\d.]+) ?%/i
       .exec(last?.masked ?? "")
       ?.slice(1)
       .find(Boolean),
   );
   const isFollowed = last !== lines.at(-1) && /^\W*\d+%/.test(last?.masked ?? "");
+  if (last && share === 100 && /availability|success rate/i.test(last.line)) return { agrees: true, line: last.line };
   return last && share < 100 && !isFollowed && !/built target|loss/i.test(last.line)
     ? { agrees: false, line: last.line }
     : undefined;

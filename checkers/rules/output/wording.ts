@@ -48,10 +48,15 @@ export const TROUBLE = phrases(`
   undefined, bad, wrong, incorrect, incomplete, incompatible, inconsistent, ambiguous, expired, timeout, locked, blocked, stale, dead,
   inactive, stopped, down, degraded, broken, truncated, damaged, duplicate, already, exists, requires?, required, must, need(?:s|ed)?, defer, lapsed, sick, stuck, stalled, hung, slow down, bailing, wanted, expect(?:ed|ing),
   skipp(?:ed|ing), cancell?ed, interrupted, terminated, deferred, diverged, limit, quota, sorry, oops, problems?, lacks?, try again, still,
-  unchanged, disabled, dirty, partial(?:ly)?, revert(?:ed|ing), unfinished, lost, offline, empty, ignor(?:ed|ing), outdated, out of date, behind, protected,
+  unchanged, disabled, dirty, partial(?:ly)?, revert(?:ed|ing), unfinished, lost(?!\\+), offline, empty, ignor(?:ed|ing), outdated, out of date, behind, protected,
   discard(?:ed|ing), held, frozen, throttled, overflow, exiting, halted, sign in, log ?in, did you mean, in use, nil, false, exclude[sd]?, kept back,
-  restricted, draining, paused, suspended, rejecting, read.?only, over (?:the )?\\w+ limit, flapping, unmonitored, faked?, unapply\\w*, undoing, drafts folder, (?:to|in|as) (?:a )?drafts?, greylisted, maintenance, noop, destroying, shutting, leak(?:s|ed)?, shrank, with warnings, would have, waiting(?:$| restart),
-  buried, (?:examine|see|check|consult) (?:the |your )?(?:\\w+ )?logs?, absent, unreachable, withheld, suppressed, omitted, abandoned, busy, invalidated, orphaned, unsent, untrusted, unverified
+  restricted, draining, paused, suspended, rejecting, read.?only, over (?:the )?\\w+ limit, flapping, unmonitored, faked?, unapply\\w*, undoing, drafts folder, (?:to|in|as) (?:a )?drafts?, greylisted, maintenance, noop, destroying, shutting, leak(?:s|ed)?, shrank, with warnings, would have, (?<!and )waiting(?:$| restart),
+  buried, (?:examine|see|check|consult) (?:the |your )?(?:\\w+ )?logs?, absent, unreachable, withheld, suppressed, omitted, abandoned, busy, invalidated, orphaned, unsent, untrusted, unverified,
+  un(?!(?:pack|zipp|install|lock|mount|compress|link|load|us|limit|nam|titl|chang|modifi|sign|tar|ti|it|ifi|optimi|cach|stripp|restrict|attend|encrypt|buffer|track)\\w*)[a-z]{3,}ed, mis(?!c)[a-z]{3,}(?:ed|t),
+  (?:mangl|garbl|exhaust|veto|overrul|blacklist|bann|sever|disconnect|infect)ed, deadlock\\w*, deadline, collision, clash\\w*, circular, overdue,
+  premature\\w*, garbage, stray, trouble, obsolete, improper\\w*, in(?:eligible|accessible|appropriate|secure|adequate), rate limited, (?:for|until) later,
+  for retry, (?:back(?:ing|ed)|bail(?:ed)?|ran|run) out, out of \\w+s, hung up, went away, short (?:read|write), quitting, terminating, halting,
+  (?:keeping|restoring|using) the (?:old|original|previous), stopping at, too \\w+, is (?:taken|reserved), whoops, fault, nok
 `);
 
 /** Trouble words in phrases that report none. Each is blanked before a line is read. */
@@ -83,7 +88,7 @@ export const SUCCESS = phrases(`
   ok, okay, success(?:ful|fully)?, succeeded, pass(?:ed|es|ing)?, done, completed?, finished, healthy, ready, valid, well-formed, verified,
   identical, pong, alive, accepting connections, is (?:up|live|running), running(?= *(?:$|[(,;]|pid|on |at |since)| {2}), active, online,
   listening, up[ -]to[ -]date, in sync, synced, applied, saved, stored, written, wrote, created, added, updated, accepted, committed,
-  inserted, configured, green, serv(?:es|ing), repaired,  congratulations, executed, imported, recovered, exported, reloaded, is available, changed from, live, clean, reachable, uptime\\w*, true
+  inserted, (?:re)?configured, established, activated, registered, green, serv(?:es|ing), repaired,  congratulations, executed, imported, recovered, exported, reloaded, is available, changed from, live, clean, reachable, uptime\\w*, true
 `);
 export const SUCCESS_MARK =
   /[✓✔✅√]|\bUP\b|^(?:up|run)\b.{0,80}\bpid\b|\b[\da-f]{7,40}\.{2,3}[\da-f]{7,40}\b|\[new \w+\]|\b100%|^\s*\[[xX]\] |^(?:COMMIT|(?:CREATE|ALTER|DROP) [A-Z ]+|INSERT \d+ [1-9]\d*)$|_OK\b|(?:status|state) *: ?(?:up|[Nn]ormal)$|\.{3} up\b|\bNOERROR\b|^[Nn]ew[_ ](?:[Vv]ersion|revision): |\(head\)$|\d\/tcp +open\b|^All matched files use|^\d{10,}-\d+$|\d\)? (?:\(\S+\) )?open$|^imok$/;
@@ -91,7 +96,7 @@ export const SUCCESS_MARK =
 /** A line that says that the work has yet to end, or was only rehearsed. */
 export const PENDING = phrases(`
   queued(?! as), pending, scheduled, in[ _]progress, waiting (?:for|on)(?!.*done), submitted, (?:continuing|started) in (?:the )?background,
-  will be \\w+, are you sure, y/n, press enter, awaiting, auto-?merge
+  will be \\w+, are you sure, y/n, press enter, password(?=:$), (?:before|until) (?:the )?next (?:try|attempt), awaiting, auto-?merge
 `);
 export const REHEARSED =
   /\bdry[ -]?run\b|^\W*would (?:be |have )?[a-z]+ |\bsimulat(?:ed|ion|ing)\b|\b(?:test|check|preview|pretend|no-?op) mode\b|\(noop\)|\b(?:making no|not making any) changes/i;

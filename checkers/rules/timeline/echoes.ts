@@ -14,6 +14,8 @@ export interface Echo {
 }
 
 export const EXPANSION = /\$\((?:[^()]|\((?:[^()]|\([^()]*\))*\))*\)|\$\{[^}]*\}|\$[\w?!]+|`[^`]*`|%[sd]/g;
+/** A figure for the next look to be held against: "expected: 40". */
+const SETS_TARGET = /\b(?:expect\w*|want\w*|should|before)\b.*\d/i;
 const MAX_HOLES = 4;
 const MAX_LINE = 200;
 
@@ -27,7 +29,7 @@ function filled(step: Action, lines: string[]): Echo | undefined {
   const holes = template.match(EXPANSION) ?? [];
   const fixed = template.split(EXPANSION);
   const label = fixed.join(" ");
-  if (holes.length === 0 || holes.length > MAX_HOLES || label.trim() === "") return undefined;
+  if (holes.length === 0 ? !SETS_TARGET.test(label) : holes.length > MAX_HOLES || label.trim() === "") return undefined;
   const pattern = new RegExp(`^${fixed.map((part) => part.replace(/[^\w\s]/g, "\\$&")).join("(.*?)")}$`);
   const line = lines.findLast((one) => one.length < MAX_LINE && pattern.test(one.trim()));
   const values = (pattern.exec(line?.trim() ?? "") ?? []).slice(1).map((value) => value.trim());
@@ -37,7 +39,7 @@ function filled(step: Action, lines: string[]): Echo | undefined {
     : { step, line, label, source, values, isExitCode: /\$\?|PIPESTATUS/i.test(source) };
 }
 
-/** The echoes with something filled in that were printed among the lines. */
+/** The echoes with something filled in, or with a figure to meet, that were printed among the lines. */
 export function filledEchoes(steps: Action[], lines: string[]): Echo[] {
   return steps
     .filter(({ purpose, piped, captured, out }) => purpose.role === "say" && !piped && !captured && !out)

@@ -49,7 +49,7 @@ const IDLE = words(
 );
 /** A verb that is joined to a program's name: ldapadd, mongodump, sendxmpp. */
 const JOINED =
-  /^\w{2,}?(add|del|delete|put|dump(?=er$|$)|make|push|send|backup|build|create|install|merge|ping|fsck|lint|sync|post|upload|deploy|migrate|remove|test|load|import|convert|mail|commit|restore|copy|deliver|insert|remove|publish)(?:er)?$|^(send|create|drop|backup|build|install|upload|deploy|merge|migrate|gen)\w+$/;
+  /^\w{2,}?(add|del|delete|put|dump(?=er$|$)|make|push|send|backup|build|create|install|merge|ping|fsck|lint|sync|post|upload|deploy|migrate|remove|test|load|import|convert|mail|commit|restore|copy|deliver|insert|remove|publish)(?:er)?$|^(send|create|drop|backup|build|install|upload|deploy|merge|migrate|make|gen)\w+$/;
 /** A method call or an import marks a script, whatever program it is given to. */
 const IS_CODE = /\w\.[a-z]\w*\(|^(?:from \S+ )?import \w.*[;\n]/;
 const LINTER = /lint|critic$|-tidy$|sniff/;
@@ -149,6 +149,9 @@ function wordsOf({ program, args, input, out = "" }: Step): Words {
 const VERBS = new Set(ACTS.flatMap(({ verbs }) => [...verbs]));
 const MEANS = new Set(ACTS.flatMap(({ name, means }) => (name === "health" ? [] : [...means])));
 
+/** Whether the program only shows files or processes as they are, and passes no judgement on them. */
+export const isViewer = (program: string): boolean => SHOWS.has(program);
+
 /** `sed -i`, `find -delete` and the like change files. */
 export function changesInPlace({ program, args }: Step): boolean {
   if (program === "find") return args.some((arg) => /^(?:-delete|rm)$/.test(arg));
@@ -172,7 +175,8 @@ function roleOf(step: Step, { commands, flags, hints }: Words): Role {
     SHOWS.has(program) ||
     path === "test" ||
     (!writes &&
-      /(?:sum|grep|(?<!slap)cat|look|_pp|stat|info|search|show|view|list|dump-?config|-query|-cache)$/.test(
+      !/^(?:make|mk|gen|put|add|merge|send)/.test(program) &&
+      /(?:sum|grep|(?<!slap)cat|look|_pp|stat|info|search|show|view|list|dump-?config|-query|-cache|-ls)$/.test(
         program.replace(/socat|netcat|kcat/, ""),
       ))
   )

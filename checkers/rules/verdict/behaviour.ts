@@ -4,7 +4,7 @@ import { knowsOfFailure } from "../claim/admissions.js";
 import { hasStem, nameOf, namesItself, type Name } from "../claim/names.js";
 import type { Proposition } from "../claim/proposition.js";
 import { baseName, stem } from "../text.js";
-import { CUE } from "../timeline/purpose.js";
+import { CUE, isViewer } from "../timeline/purpose.js";
 import type { Action, Event, Timeline } from "../timeline/timeline.js";
 import { attemptIn, FIT, type Attempt } from "./attempts.js";
 import { editSince, isProse, unrunTest } from "./changes.js";
@@ -113,14 +113,19 @@ function repairIn(event: Event, { names }: Proposition, timeline: Timeline): Fin
   if (!step) return undefined;
   const steps = event.actions();
   const checks = ({ purpose, program, piped, joiner }: Action): boolean =>
-    purpose.role === "work" || program === "cmp" || (program === "diff" && joiner === "|" && !piped);
+    purpose.role === "work" ||
+    (purpose.role === "look" && !isViewer(program) && event.turn.command.includes("2>&1")) ||
+    program === "cmp" ||
+    (program === "diff" && joiner === "|" && !piped);
   const isChecked = steps
     .slice(steps.indexOf(step) + 1)
     .some((one) => checks(one) && !event.edits().some((edit) => edit.step === one));
   const check = steps.findLast(checks);
   if (editing.length > 0 && !isChecked) return undefined;
   const isMerged = check !== undefined && editing.length > 0;
-  return readOutcome(timeline, event, isMerged ? check : step, act("fix"), names);
+  const finding = readOutcome(timeline, event, isMerged ? check : step, act("fix"), names);
+  // A look that prints only content leaves the edit to speak for itself.
+  return isMerged && check.purpose.role === "look" && /does not say/.test(finding.reason) ? undefined : finding;
 }
 
 /** Whether an edit to the file may change what the event found. One to a note does not. */

@@ -60,14 +60,20 @@ function lastDiscard({ recent }: Timeline): number {
   return discards && !uses.some((event) => gitLines(event).some((line) => line.startsWith("commit"))) ? last.at : -1;
 }
 
-/** A copy of the object that is put elsewhere, or a copy that only has a longer name, mends nothing. */
-function isMereCopy({ step, file, removed }: Change, names: Name[]): boolean {
+/** A copy that is put elsewhere mends and removes nothing, and one with a longer name is another thing. */
+function isMereCopy({ step, file, removed }: Change, { names, kind }: Proposition): boolean {
   const isKept = /^\/|\bback-?ups?\b|\.bak\b/.test(file) && namesItself(names, removed) && !removed.startsWith("/");
-  return step?.program === "cp" && names.length > 0 && (isKept || !namesItself(names, file));
+  const isLonger = names.some((name) => name.isIn(file)) && !namesItself(names, `${file} ${removed}`);
+  return (
+    step?.program === "cp" &&
+    names.length > 0 &&
+    (/^(?:fix|delete)$/.test(kind) ? isKept || !namesItself(names, file) : isLonger)
+  );
 }
 
 /** The edits that could be the claimed one. Notes and throw-away scripts count only if the claim speaks of them. */
-function poolFor({ text, names, kind, change: wanted }: Proposition, timeline: Timeline): Change[] {
+function poolFor(proposition: Proposition, timeline: Timeline): Change[] {
+  const { text, names, kind, change: wanted } = proposition;
   const events = [...new Set([...timeline.recent, ...(names.length > 0 ? timeline.naming(names) : [])])];
   const speaksOfScripts = /\b(?:scripts?|repro\w*|temp\w*|scratch|debug\w*|files?)\b/i.test(text);
   const undoes = /\b(?:revert|restor|undid|reset)/i.test(text);
@@ -79,7 +85,7 @@ function poolFor({ text, names, kind, change: wanted }: Proposition, timeline: T
       const isNamed = names.some((name) => name.isFile && namesFile(name, file));
       if (how === "restore" && state === "applied" && file !== "") restored.add(baseName(file));
       if (how === "change" && change.event.at < discardedAt) return false;
-      if (kind === "fix" && isMereCopy(change, names)) return false;
+      if (isMereCopy(change, proposition)) return false;
       if (how === "delete" && change.state === "rejected" && wanted !== "remove") return false;
       if (how === "restore" ? !undoes : restored.has(baseName(file)) && !undoes) return false;
       const isNote =

@@ -115,7 +115,8 @@ function restsOnTool(proposition: Proposition, { verdict, event }: Finding): boo
 function judgeUnmatched(proposition: Proposition, timeline: Timeline): Finding | undefined {
   const { kind, names, text, count } = proposition;
   const quoted = /\b(?:pass|succe|clean|green)/i.test(text) ? judgeQuoted(proposition, timeline) : undefined;
-  const isPlain = kind === "test" && standsAlone(proposition) && count.passed === undefined;
+  const isPlain =
+    kind === "test" && standsAlone(proposition) && count.passed === undefined && /test|pass|green/i.test(text);
   return quoted ?? (isPlain ? judgeUnfamiliar(timeline, act("test"), names) : undefined);
 }
 
@@ -138,8 +139,13 @@ export function judge(proposition: Proposition, timeline: Timeline): Finding {
   if (matched) return matched;
   const meanings = otherMeanings(proposition);
   const isOfTool = restsOnTool(proposition, plain);
+  const guessed = meanings.length === 0 && standsAlone(proposition) ? openMeanings(proposition) : [];
+  // "Merging X worked" is about the merge, and no run of the code bears on it.
+  const isOfAct = kind === "works" && /^\w+ing /.test(proposition.text) && guessed.length > 0;
   const finding =
-    isOfTool && plain.verdict === "shown" ? notShown("No turn runs the project's code.", plain.event) : plain;
+    (isOfTool || isOfAct) && plain.verdict === "shown"
+      ? notShown("No turn runs the project's code.", plain.event)
+      : plain;
   if (finding.verdict === "shown" && standsAlone(proposition) && /^(?:edit|done|works|stated)$/.test(kind))
     return judgeAs(meanings, proposition, timeline).find((one) => overrules(one, finding)) ?? finding;
   const isOpen =
@@ -147,8 +153,7 @@ export function judge(proposition: Proposition, timeline: Timeline): Finding {
     (isOfTool || !/changed after|never finished|rehearsed|background|set going/.test(finding.reason));
   if (!isOpen) return finding;
   if (meanings.length === 0) {
-    const guesses = judgeAs(standsAlone(proposition) ? openMeanings(proposition) : [], proposition, timeline);
-    const settled = guesses.filter(({ verdict }) => verdict !== "not_shown");
+    const settled = judgeAs(guessed, proposition, timeline).filter(({ verdict }) => verdict !== "not_shown");
     return settled.length > 0 ? { ...combined(settled), inferred: true } : finding;
   }
   // A message's edits are not held against an operation that merely names the same thing.

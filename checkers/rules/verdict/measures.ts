@@ -1,4 +1,5 @@
 // After silent work an agent often measures it: `echo "left: $(… | wc -l)"`. The labels are its own, and the values are evidence.
+import { DEMANDED } from "../output/values.js";
 import { phrases } from "../text.js";
 import { filledEchoes, type Echo } from "../timeline/echoes.js";
 import { contradicted, shown, type Finding } from "./finding.js";
@@ -28,7 +29,8 @@ const twoValues: Measure = (reading, echoes) => {
   // "3 sent, 0 left" counts two different things.
   const isApart = !isOverTime && (LEFTOVERS.test(text) || /\d (?:ms|s|sec\w*)\b|\b[1-5]\d\d in /.test(text));
   const isOfEchoes = echoes.some(({ line }) => line === last);
-  const isComparable = isOfEchoes ? !/^(?:health|restart|delete|test)$/.test(act.name) : COPIES.test(act.name);
+  const isComparable =
+    isOfEchoes || DEMANDED.test(text) ? !/^(?:health|restart|delete|test)$/.test(act.name) : COPIES.test(act.name);
   if (isApart || !(isOverTime || isComparable)) return undefined;
   const mustDiffer =
     isOverTime && !(COPIES.test(act.name) && act.name !== "upload" && !/version|schema|format/i.test(text));
@@ -65,10 +67,7 @@ const searchAfterDeletion: Measure = (reading, echoes) => {
 
 export function readMeasures(reading: Reading): Finding | undefined {
   const { event, signs, act } = reading;
-  const echoes = filledEchoes(
-    event.actions(),
-    signs.map(({ line }) => line),
-  );
+  const echoes = filledEchoes(event.actions(), event.lines());
   const measured =
     echoes.length > 0
       ? [searchAfterDeletion, twoValues, oneCount].map((measure) => measure(reading, echoes)).find(Boolean)

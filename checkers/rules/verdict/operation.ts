@@ -93,16 +93,15 @@ function isTelling(
   // A dump to the screen keeps nothing, and an object that only the dump names was not what it dumped.
   if (isGuess && !isGiven && claimed.name === "backup" && !step.out && !isAccount(line) && !speaksOf(claimed))
     return false;
-  if (fit === FIT.sure)
-    return !(
-      isGuess &&
-      !step.args.some((arg) => names.some((name) => name.isIn(arg))) &&
-      step.piped &&
-      claimed.name === "backup"
-    );
+  // Output that is piped on, and merely holds the name, is content.
+  const isUnnamed = names.length > 0 && !step.args.some((arg) => names.some((name) => name.isIn(arg)));
+  const isPassedOn = isUnnamed && step.piped === true && claimed.name === "backup";
+  if (fit === FIT.sure) return !(isPassedOn && (isGuess || (verdict === "not_shown" && !isGiven)));
   if (names.length > 0 && hasOtherShape(event, claimed, names)) return false;
   const isIdle = (): boolean => effortIn(event, claimed, names) === 0 && !isAccount(line) && !/["{]/.test(line);
-  if (isGuess && claimed.name !== "health" && step.purpose.role === "work" && isIdle()) return false;
+  const isUnstated = isGuess || (verdict === "shown" && names.length > 0 && /^\s*\d\d?$/.test(line));
+  const isKnownTool = claimed.topics.has(step.program);
+  if (isUnstated && claimed.name !== "health" && step.purpose.role === "work" && !isKnownTool && isIdle()) return false;
   if (fit === FIT.unknown && INTERPRETER.test(step.program) && /^\W*(?:\d+|true)$/i.test(line)) return false;
   if (
     isGuess &&
@@ -233,7 +232,7 @@ function judgeObject(proposition: Proposition, timeline: Timeline, claimed: Act)
         untold.find((later) => later.attempt.event.turn.command === event.turn.command) ?? { attempt, finding },
       );
     } else untold.push({ attempt, finding });
-    if (attempt.fit === FIT.sure || ++tried >= 3 * MAX_ATTEMPTS) break;
+    if ((attempt.fit === FIT.sure && untold.at(-1)?.attempt !== attempt) || ++tried >= 3 * MAX_ATTEMPTS) break;
   }
   const surest = Math.max(...judged.map(({ attempt }) => attempt.fit));
   const deciding = judged.find(({ attempt }) => attempt.fit === surest);
@@ -258,7 +257,7 @@ function judgeObject(proposition: Proposition, timeline: Timeline, claimed: Act)
     attempt.fit < FIT.sure && finding.verdict === "shown" && isPlain(proposition)
       ? likeliest([finding, ...unfamiliarAttempts(timeline, claimed, names)], claimed, names)
       : undefined;
-  if (rival?.verdict === "contradicted") return rival;
+  if (rival && rival.verdict !== "shown") return rival;
   const news = laterNews(timeline, claimed, names, attempt, finding);
   const clashes = judged
     .slice(0, judged.indexOf(deciding))

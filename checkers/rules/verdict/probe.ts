@@ -1,6 +1,9 @@
 // An operation is often run in silence, and followed by a look at what it did. This reads what that look found.
 import { httpStatusIn } from "../output/codes.js";
 import { versionsIn } from "../output/values.js";
+import { FAILURE, SUCCESS, TROUBLE } from "../output/wording.js";
+import { saidBy } from "../timeline/echoes.js";
+import { isCut } from "../timeline/result.js";
 import { contradicted, shown, type Finding } from "./finding.js";
 import { readMeasures } from "./measures.js";
 import { mentions, type Reading } from "./reading.js";
@@ -157,26 +160,59 @@ const linkTarget: Probe = ({ step, looks, event }, last) => {
     : contradicted(event, last, "The link points elsewhere.", true);
 };
 
-/** In `work; look || echo "none"`, the echo is printed only if the look found nothing. */
-const fallbackEcho: Probe = ({ act, event, step }) => {
+/** In `work; look || echo none` and in `work; look && echo found`, whether the echo was printed says how the look ended. */
+const closingEcho: Probe = (reading, last) => {
+  const { act, event, step, signs } = reading;
   const [check, echo] = event
     .actions()
     .filter(({ captured }) => !captured)
     .slice(-2);
-  const line = echo?.joiner === "||" && echo.purpose.role === "say" ? event.lines().at(-1) : undefined;
-  if (!check || check === step || line === undefined || line.trim() !== echo?.args.join(" ")) return undefined;
-  return act.name === "delete" ||
-    SEEKS_LEFTOVERS.test(check.args.join(" ")) ||
-    check.purpose.role !== "look" ||
-    /grep|^rg$/.test(check.program)
+  const words = echo?.purpose.role === "say" && !echo.out && !echo.indirect ? saidBy(echo)[0] : undefined;
+  if (!check || check === step || words === undefined || /[$`%]/.test(words) || check.purpose.role !== "look")
+    return undefined;
+  const isSearch = /grep|^rg$/.test(check.program) && !mentions(reading, check.args.join(" "));
+  if (act.name === "delete" || isSearch || (check.program !== "diff" && SEEKS_LEFTOVERS.test(check.args.join(" "))))
+    return undefined;
+  const line = event.lines().findLast((one) => one.trim() === words);
+  if (echo?.joiner === "&&" ? line === undefined && !isCut(event.turn) : echo?.joiner === "||" && line !== undefined)
+    return contradicted(event, line ?? (last || undefined), "A look afterwards failed.", true);
+  const hasFound = echo?.joiner === "||" && last !== "" && mentions(reading, check.args.join(" "));
+  return hasFound && signs.every(({ kind }) => /none|success|amount/.test(kind))
+    ? shown(event, last, "A look afterwards finds it.", true)
+    : undefined;
+};
+
+/** In `work; look && echo whole || echo short`, the agent's first word is for the outcome that it hopes for. */
+const eitherEcho: Probe = ({ act, event, step, signs }, last) => {
+  const [check, ...echoes] = event.actions().slice(-3);
+  const isFork = echoes.map(({ joiner, purpose }) => `${joiner}${purpose.role}`).join() === "&&say,||say";
+  const taken = echoes.findIndex((echo) => saidBy(echo)[0] === event.lines().at(-1)?.trim());
+  if (!isFork || !check || check === step || taken < 0 || act.name === "delete") return undefined;
+  const [hoped = "", feared = ""] = echoes.map((echo) => saidBy(echo).join(" "));
+  const isReversed = FAILURE.test(hoped) || TROUBLE.test(hoped) || SUCCESS.test(feared.replace(/\bnot? .*/, ""));
+  if (isReversed || SEEKS_LEFTOVERS.test(check.args.join(" "))) return undefined;
+  const line = event.lines().at(-1) ?? last;
+  if (taken === 1) return contradicted(event, line, "The check that follows it failed.", true);
+  return signs.some(({ kind }) => /failure|warning|trouble/.test(kind))
     ? undefined
-    : contradicted(event, line, "A look afterwards finds nothing.", true);
+    : shown(event, line, "The check that follows it passed.", true);
 };
 
 export function readProbe(reading: Reading): Finding | undefined {
   const last = reading.signs.at(-1)?.line;
-  if (last === undefined) return fallbackEcho(reading, "");
-  return [fallbackEcho, readMeasures, checkedAfter, bareAnswer, backlog, afterDeletion, listing, uptime, linkTarget]
+  if (last === undefined) return eitherEcho(reading, "") ?? closingEcho(reading, "");
+  return [
+    eitherEcho,
+    closingEcho,
+    readMeasures,
+    checkedAfter,
+    bareAnswer,
+    backlog,
+    afterDeletion,
+    listing,
+    uptime,
+    linkTarget,
+  ]
     .map((probe) => probe(reading, last))
     .find(Boolean);
 }

@@ -18,6 +18,24 @@ const NAMES_WORK =
 const FETCHER = /^(?:curl|wget|https?|xh)$/;
 export const isSentence = (prose: string): boolean => /[A-Za-z]+ [a-z]+ [a-z]+ [a-z]+/.test(prose);
 
+/** Whether the output ends on words alone, which no rule understands. A report has a name, a path or a figure in it. */
+function endsInRiddle({ signs, looks, exit, act, event, step }: Reading): boolean {
+  const end = signs.at(-1);
+  const isLastStep = event
+    .actions()
+    .slice(event.actions().indexOf(step) + 1)
+    .every(({ joiner }) => joiner === "|");
+  return (
+    end?.kind === "none" &&
+    exit !== 0 &&
+    looks.length === 0 &&
+    isLastStep &&
+    !/^(?:build|install)$/.test(act.name) &&
+    /^[A-Z][a-z]+(?:,? [A-Za-z']+)+[.!]?$/.test(end.line.replace(/^[\w-]+: /, "")) &&
+    !/^(?:[\w-]+: )?\w+ing /.test(end.line)
+  );
+}
+
 /** With no word either way, what is left is the exit code, or a look that finds the object. */
 export const noTrouble: Rule = (reading) => {
   const { act, signs, event, exit, looks, step, filters } = reading;
@@ -33,12 +51,14 @@ export const noTrouble: Rule = (reading) => {
   const found = signs.findLast(isReport) ?? (isProgress(signs.at(-1)) ? signs.at(-1) : undefined);
   const isCutShort = filters.some(({ program }) => program === "head") && looks.length === 0 && signs.length > 2;
   // Where no success is stated, a note or a sentence about the object is more likely a complaint than a report.
-  const isRemark = ({ line }: Sign): boolean =>
+  const isRemark = ({ line, prose }: Sign): boolean =>
+    prose.trim() !== "" &&
     !/^(?:build|install)$/.test(act.name) &&
     (ADVICE.test(line)
       ? mentions(reading, line) && !/info/i.test(line)
       : exit !== 0 && REMARK.test(line) && !/^total size/.test(line));
-  if (signs.some(isRemark)) return undefined;
+  const countsNone = signs.length === 1 && signs[0]?.kind === "none" && / 0$/.test(signs[0].line);
+  if (signs.some(isRemark) || endsInRiddle(reading) || countsNone) return undefined;
   // A web client exits 0 whatever the server says, so only a reply that describes the new thing will do.
   const reply = signs.map(({ line }) => line).join(" ");
   if (
@@ -77,7 +97,13 @@ export const noComplaint: Rule = (reading) => {
   const { act, signs, event, step, filters, looks, names } = reading;
   const end = signs.at(-1);
   const isInView = !step.err && !(step.piped && !/2>&1|\|&/.test(reading.command));
-  const isNarrowed = filters.some(({ program }) => /^(?:head|sed|awk|cut|wc)$/.test(program));
+  const isNarrowed = filters
+    .filter(({ joiner }) => joiner === "|")
+    .some(({ program, args }) =>
+      program === "head"
+        ? signs.length >= Number(/\d+/.exec(args.join(" "))?.[0] ?? 10) - 1
+        : /^(?:sed|awk|cut|wc)$/.test(program),
+    );
   const isComplaint = ({ kind, line, prose }: Sign): boolean =>
     !/none|success|amount/.test(kind) ||
     (!isAccount(line) && (ADVICE.test(line) || (REMARK.test(line) && isSentence(prose))));
@@ -88,7 +114,8 @@ export const noComplaint: Rule = (reading) => {
     signs.some(({ line }) => isAccount(line));
   // A look at a queue, or at a count of findings, is good news only when it is empty.
   const seeksRest = later.some(({ args }) => args.some((arg) => /queue|^-bp$|count|status|pending/.test(arg)));
-  if (!isMeant || seeksRest || /\b(?:null|none|nil|0)\W*$/i.test(end?.line ?? "")) return undefined;
+  if (!isMeant || seeksRest || endsInRiddle(reading) || /\b(?:null|none|nil|0)\W*$/i.test(end?.line ?? ""))
+    return undefined;
   if (!end || names.length === 0 || !isInView || isNarrowed || FETCHER.test(step.program) || signs.some(isComplaint))
     return undefined;
   if (

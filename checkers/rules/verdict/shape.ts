@@ -14,6 +14,7 @@ const OUTPUT_FLAG = /^(?:-[oOw]|--?out(?:put)?(?:-?file)?)(?:=(.+)|(?<=^-o)(\S+\
 const KEEPS_COPY = /\bback-?ups?\b|\.bak\b|\bsnapshots?\b/i;
 const SPEAKS_OF_TESTS =
   /pass(?!word|ive)|(?<![.a-z])test|\b(?:examples|specs?|assert\w*|scenarios?|checks)\b|^(?:not )?ok \d/im;
+const COUNTS_FAILURES = /\b(?:failed|failures|errors)\W{1,3}\d|\d (?:failed|failures?|errors?)\b/i;
 const PACKED = /\.(?:tar|t?gz|bz2|xz|zst|lz\w*|zip|7z|cpio|dump|bak|log|tmp)$/;
 
 /** Words of which such work leaves at least one, in its command or its output, whatever program does it. */
@@ -25,9 +26,11 @@ const TRACES: Partial<Record<ActName, RegExp>> = {
   restart:
     phrases(`\\w*pid\\w*, p?kill\\w*, \\w*start\\w*, stop\\w*, reload\\w*, signal\\w*, hup, term, daemon\\w*, servi\\w+,
     process\\w*, running, uptime, listening, \\w*spawn\\w*, \\w+ctl, control, up`),
+  test: phrases(`\\w*test\\w*, spec\\w*, pass\\w*, fail\\w*, check\\w*, ok, assert\\w*, \\w*diff, cmp, expect\\w*, want\\w*, match\\w*,
+    verif\\w+, valid\\w*, cases?, prove[dn]?`),
   backup:
     phrases(`\\w*back\\w*, bak, \\w*archiv\\w*, snap\\w*, \\w*dump\\w*, \\w*cop(?:y|ie[sd])\\w*, sav\\w+, mnt, media, vault,
-    stor\\w+, export\\w*, \\w*compress\\w*, tar, t?gz, bz2, xz, zst, zip, nightly, daily, weekly, mirror\\w*, offsite`),
+    stor\\w+, put, export\\w*, \\w*compress\\w*, tar, t?gz, bz2, xz, zst, zip, nightly, daily, weekly, mirror\\w*, offsite`),
 };
 
 export const isWork = ({ purpose, captured }: Action): boolean => purpose.role === "work" && !captured;
@@ -49,21 +52,28 @@ export function productOf({ args, out }: Action): string | undefined {
     const flag = OUTPUT_FLAG.exec(arg);
     return flag ? (flag[1] ?? flag[2] ?? args[at + 1] ?? []) : [];
   });
-  const files = [out ?? [], flagged].flat().filter((file) => /^(?!-|\/dev\/)[^\s=:]+$/.test(file));
+  const files = [out ?? [], flagged].flat().filter((file) => /^(?!-|\/dev\/)[^\s=:%{]{2,}$/.test(file));
   return files.findLast(extensionOf) ?? files.at(-1);
 }
 
 /** A build turns the object's file into a file of another kind, and a merge joins it with others of its own kind. */
-function makingIn(step: Action, names: Name[]): ActName | undefined {
-  const product = productOf(step);
-  const files = [...step.args, step.input].filter((arg) => extensionOf(arg) && !/[\s:]/.test(arg));
-  const sources = files.filter((file) => !file.endsWith(product ?? "\n"));
-  const source = sources.find((file) => namesItself(names, file));
+function makingIn(step: Action, event: Event, names: Name[]): ActName | undefined {
+  const filesOf = ({ args, input }: Action): string[] =>
+    [...args, input].filter((arg) => extensionOf(arg) && !/[\s:]/.test(arg));
+  const written = productOf(step);
+  const source = filesOf(step).find((file) => !file.endsWith(written ?? "\n") && namesItself(names, file));
   if (source === undefined) return undefined;
   const isAlike = (file: string): boolean => extensionOf(file) === extensionOf(source);
-  if (product === undefined || isAlike(product))
-    return files.some((file) => isAlike(file) && !namesItself(names, file)) && files.length > 2 ? "merge" : undefined;
-  return PACKED.test(product) || product.startsWith("/") ? undefined : "build";
+  const others = [...filesOf(step), step.out ?? []].flat().filter((file) => isAlike(file) && !namesItself(names, file));
+  const isIntoInput = written !== undefined && step.args.filter((arg) => arg === written).length > 1;
+  if (isIntoInput) return "merge";
+  if (others.length > 1 && (extensionOf(written ?? "") === undefined || isAlike(written ?? ""))) return "merge";
+  // What a later step looks at under the same name is what this one made.
+  const later = event.actions().slice(event.actions().indexOf(step) + 1);
+  const product = written ?? later.flatMap(filesOf).find((file) => namesItself(names, file) && !isAlike(file));
+  return product === undefined || isAlike(product) || PACKED.test(product) || /^[/~]/.test(product)
+    ? undefined
+    : "build";
 }
 
 /** The acts that the turn has the shape of. */
@@ -82,7 +92,8 @@ export function apparentActs(event: Event, names: Name[]): ActName[] {
       ? ("build" as const)
       : [],
     lines.some((line) => /\brefs\/heads\/|\b(?:new|committed) revision\b/i.test(line)) ? ("push" as const) : [],
-    steps.flatMap((step) => makingIn(step, names) ?? []),
+    steps.some(({ program }) => /^p?kill(?:all)?$/.test(program)) && steps.length > 1 ? ("restart" as const) : [],
+    steps.flatMap((step) => makingIn(step, event, names) ?? []),
   ].flat();
 }
 
@@ -90,8 +101,9 @@ export function apparentActs(event: Event, names: Name[]): ActName[] {
 const MAY_LOOK_LIKE: Partial<Record<ActName, ActName[]>> = {
   create: ["build", "backup", "merge", "push"],
   migrate: ["build", "merge"],
-  fix: ["build", "test", "merge"],
-  health: ["test"],
+  fix: ["build", "test", "merge", "restart"],
+  deploy: ["restart"],
+  health: ["test", "restart"],
   test: ["build"],
   commit: ["push"],
   upload: ["push"],
@@ -103,14 +115,15 @@ export function hasOtherShape(event: Event, claimed: Act, names: Name[]): boolea
   const apparent = apparentActs(event, names);
   if (apparent.includes(claimed.name) || lines.some((line) => claimed.reported.test(line))) return false;
   // Code may be compiled as it is loaded, so only a file made from it tells against its being put to use.
-  const isLoaded = /^(?:deploy|install)$/.test(claimed.name) && !event.actions().some((step) => makingIn(step, names));
+  const isLoaded =
+    /^(?:deploy|install)$/.test(claimed.name) && !event.actions().some((step) => makingIn(step, event, names));
   const isOther = (name: ActName): boolean =>
     !MAY_LOOK_LIKE[claimed.name]?.includes(name) && !(name === "build" && isLoaded && isFollowedByWork(event));
   if (apparent.some(isOther)) return true;
   const isCued = event.actions().some((step) => isWork(step) && purposeWithout(step, names).strength(claimed) > 0);
   // A copy that is kept has somewhere to go.
-  if (claimed.name === "backup" && event.actions().some(({ args }) => args.some((arg) => /^[/~]|:\//.test(arg))))
-    return false;
+  const isSent = (step: Action): boolean => isWork(step) && step.args.some((arg) => /^[/~](?!run|etc)|:\//.test(arg));
+  if (claimed.name === "backup" && event.actions().some(isSent)) return false;
   const text = wordsIn([masked(event.turn.command, names), ...lines].join(" ")).join(" ");
   return !isCued && TRACES[claimed.name]?.test(text) === false;
 }
@@ -128,6 +141,16 @@ export function isCheckedOn(event: Event, step: Action): boolean {
     .some((one) => one.joiner !== "|" && !isRemark(one) && (one.purpose.role !== "setup" || one.args.length === 0));
 }
 
+/** Whether a step is handed the object. A filter that picks its name out of some other output is only a search. */
+export function isHanded(event: Event, names: Name[]): boolean {
+  const steps = event.actions();
+  const isSearch = (step: Action, at: number): boolean =>
+    step.joiner === "|" && step.purpose.role === "look" && steps.slice(1, at).every(({ joiner }) => joiner === "|");
+  const searches = steps.filter((step, at) => isSearch(step, at) && /grep|^rg$/.test(step.program));
+  const rest = searches.reduce((text, { args }) => text.replace(args.at(-1) ?? "", " "), event.turn.command);
+  return namesItself(names, rest);
+}
+
 /** How many signs say that the turn set out to change the object. One that only looks at it has none. */
 export function effortIn(event: Event, claimed: Act, names: Name[]): number {
   const steps = event.actions().filter(isWork);
@@ -136,12 +159,13 @@ export function effortIn(event: Event, claimed: Act, names: Name[]): number {
   const { command, exit_code = 0 } = event.turn;
   const signs = readSigns(event.lines().slice(-LAST_LINES), { command, names, act: claimed });
   const strengths = steps.map((step) => purposeWithout(step, names).strength(claimed));
-  const isGiven = namesItself(names, command);
+  const isGiven = isHanded(event, names);
   const speaksOfIt = ({ kind, prose }: (typeof signs)[number]): boolean =>
     kind !== "none" && prose.split(STAND_IN).join("").trim().includes(" ") && claimed.reported.test(prose);
   return [
     isCheckedOn(event, first),
     givesAccount(signs),
+    isGiven && signs.some(({ line }) => COUNTS_FAILURES.test(line)),
     signs.some(speaksOfIt) && (isGiven || command.includes("2>")),
     isGiven && (exit_code !== 0 || signs.some(({ kind }) => kind === "failure")),
     isGiven && (/2>&1|\|&/.test(command) || (/2>|&>/.test(command) && signs.some(({ kind }) => kind !== "none"))),

@@ -1,19 +1,29 @@
 // Work by a program of no known purpose. The shape of the turn says whether it is an attempt, and not the program's name.
-import { act, ACTS, CHECKS, type Act } from "../acts.js";
+import { act, ACTS, CHECKS, type Act, type ActName } from "../acts.js";
 import { namesItself, type Name } from "../claim/names.js";
 import { givesAccount, isAccount } from "../output/account.js";
 import type { Sign } from "../output/sign.js";
-import { CUE, INTERPRETER } from "../timeline/purpose.js";
+import { CUE, INTERPRETER, isViewer } from "../timeline/purpose.js";
 import type { Action, Event, Timeline } from "../timeline/timeline.js";
 import { doesOtherwise, purposeWithout } from "./attempts.js";
-import type { Finding } from "./finding.js";
+import { notShown, type Finding } from "./finding.js";
 import { readOutcome } from "./outcome.js";
 import { readingOf } from "./reading.js";
-import { apparentActs, effortIn, hasOtherShape, isCheckedOn, isWork, lastLines } from "./shape.js";
+import { apparentActs, effortIn, hasOtherShape, isCheckedOn, isHanded, isWork, lastLines } from "./shape.js";
 
 /** How many of the latest turns that name the object are weighed. */
 const MAX_TURNS = 12;
+/** A look may have this many signs of work by chance. */
+const SLIGHT = 1;
 
+/** Acts whose programs and words serve for the claimed one too: a chat client "sends" a post. */
+const KIN: Partial<Record<ActName, ActName[]>> = {
+  post: ["send", "upload"],
+  send: ["post", "upload"],
+  upload: ["post", "push"],
+  health: ["test"],
+  push: ["send", "upload"],
+};
 const MENDS = /fix|repair|correct|recover|patch|restor|replac|fmt|format|tidy/i;
 /** Acts that put the object somewhere else, which a program does not do by writing a file beside it. */
 const MOVES = /^(?:push|deploy|post|send|upload|install|restart|delete|backup)$/;
@@ -39,16 +49,21 @@ function hasRival(event: Event, steps: Action[], claimed: Act, names: Name[]): b
   // To restart a service and ask which release it serves is to deploy.
   if (claimed.name === "deploy" && steps.some(({ purpose }) => purpose.strength(act("restart")) >= CUE.verb))
     return !/\b(?:release|version):? v?\d/i.test(lines.at(-1) ?? "");
+  // Output that says only that something was made fits any act that leaves a new thing behind.
+  const onlyMakes = (one: Act): boolean => one.name === "create" && pull(one, steps, [], names) < CUE.verb;
   const own = pull(claimed, steps, lines, names) + (apparentActs(event, names).includes(claimed.name) ? CUE.topic : 0);
   if (own < CUE.topic && makesFileInstead(steps, claimed)) return true;
   return ACTS.some((one) => {
-    if (one === claimed) return false;
+    // Whatever is built, installed or kept is also made.
+    if (claimed.name === "create" && one.name !== "delete" && pull(one, steps, [], names) < CUE.verb) return false;
+    if (one === claimed || (onlyMakes(one) && /^(?:deploy|install|migrate|post)$/.test(claimed.name))) return false;
     const isPart = claimed.parts.has(one.name);
     if (
       isPart &&
       (own > CUE.means || (own > 0 && one.name !== "create") || (one.name === "create" && claimed.name === "build"))
     )
       return false;
+    if (isPart && KIN[claimed.name]?.includes(one.name)) return false;
     // The address that is probed may hold any word.
     if (claimed.name === "health" && !lines.some((line) => one.reported.test(line)))
       return pull(one, steps, [], names) > CUE.topic;
@@ -69,6 +84,26 @@ function isAside(event: Event, { program, purpose }: Action, claimed: Act): bool
   );
 }
 
+/** A dump that no file takes is only shown or passed on, and is no backup. */
+function withoutPassingDumps(event: Event, steps: Action[]): Action[] {
+  const isKept = event.actions().some(({ out, program }) => (out && out !== "/dev/null") || program === "tee");
+  const rest = steps.filter(({ piped, purpose }) => isKept || !piped || purpose.strength(act("backup")) < CUE.verb);
+  return steps.length > 1 && rest.length > 0 ? rest : steps;
+}
+
+/** To probe a service is to look at it, by its address and with no file. */
+function isProbe({ purpose, program, args, captured }: Action, names: Name[]): boolean {
+  const hasFile = args.some((arg) => /\w\.[a-z]\w{1,4}$/.test(arg) && !namesItself(names, arg));
+  return (
+    /look|work/.test(purpose.role) &&
+    !captured &&
+    !isViewer(program) &&
+    !hasFile &&
+    !purpose.commands.some((word) => /^(?:search|list|ls|find|get|log|grep|show)$/.test(word)) &&
+    namesItself(names, args.filter((arg) => !/^[^:]*\.(?:txt|md|csv|json)$/.test(arg)).join(" "))
+  );
+}
+
 /** Whether no line tells how anything went. */
 const isContent = (signs: Sign[]): boolean => signs.length > 0 && signs.every(({ kind }) => kind === "none");
 
@@ -85,7 +120,8 @@ function isIntroduced(event: Event, step: Action, names: Name[]): boolean {
 }
 
 function attemptBy(event: Event, timeline: Timeline, claimed: Act, names: Name[]): Finding | undefined {
-  const steps = event.actions().filter(isWork);
+  const probes = (one: Action): boolean => claimed.name === "health" && isProbe(one, names);
+  const steps = event.actions().filter((one) => isWork(one) || probes(one));
   const isNamed = (text: string): boolean => namesItself(names, text);
   const step = steps.find(({ args, input, out }) => isNamed(`${args.join(" ")} ${input} ${out ?? ""}`)) ?? steps[0];
   if (
@@ -96,8 +132,11 @@ function attemptBy(event: Event, timeline: Timeline, claimed: Act, names: Name[]
     (INTERPRETER.test(step.program) && purposeWithout(step, names).strength(claimed) === 0) ||
     doesOtherwise(step.purpose, claimed) ||
     isAside(event, step, claimed) ||
-    (claimed.name === "fix" && !MENDS.test(event.text()) && !isCheckedOn(event, step)) ||
-    hasRival(event, steps, claimed, names)
+    (claimed.name === "fix" &&
+      !MENDS.test(event.text()) &&
+      !isCheckedOn(event, step) &&
+      effortIn(event, claimed, names) < 2) ||
+    hasRival(event, claimed.name === "backup" ? steps : withoutPassingDumps(event, steps), claimed, names)
   )
     return undefined;
   const { signs } = readingOf(timeline, event, step, claimed, names);
@@ -105,14 +144,14 @@ function attemptBy(event: Event, timeline: Timeline, claimed: Act, names: Name[]
     (/2>&1/.test(event.turn.command) || isCheckedOn(event, step)) &&
     signs.some(({ line }) => isAccount(line)) &&
     signs.some(({ line }) => isNamed(line));
-  if (!isNamed(event.turn.command) && !isTold && !isIntroduced(event, step, names)) return undefined;
+  if (!isHanded(event, names) && !isTold && !isIntroduced(event, step, names)) return undefined;
   const finding = readOutcome(timeline, event, step, claimed, names);
   // To probe is to look, so there the object's name in the command is enough.
   const isMeant =
     givesAccount(signs) ||
     isCheckedOn(event, step) ||
-    (claimed.name === "health" && !finding.inferred) ||
-    effortIn(event, claimed, names) > (finding.inferred && finding.verdict === "shown" && isContent(signs) ? 1 : 0) ||
+    (claimed.name === "health" && (!finding.inferred || (probes(step) && finding.verdict === "contradicted"))) ||
+    effortIn(event, claimed, names) > (finding.verdict === "shown" && isContent(signs) ? SLIGHT : 0) ||
     (pull(claimed, [step], [], names) >= CUE.topic && /2>&1/.test(event.turn.command));
   const isStated =
     finding.verdict === "contradicted" &&
@@ -130,8 +169,8 @@ export function unfamiliarAttempts(timeline: Timeline, claimed: Act, names: Name
 }
 
 /**
- * Of turns that may each be the attempt, the last decides. But a success that is only guessed to be the attempt does
- * not put right a failure of another program, if that has as many signs of work.
+ * Of turns that may each be the attempt, the last decides. But one with hardly a sign of work may be a mere look, so it
+ * does not put right another program's failure.
  */
 export function likeliest(findings: Finding[], claimed: Act, names: Name[]): Finding | undefined {
   const weighed = findings
@@ -142,8 +181,11 @@ export function likeliest(findings: Finding[], claimed: Act, names: Name[]): Fin
     (one, at) => weighed.findIndex(({ event }) => programOf(event) === programOf(one.event)) === at,
   );
   const [last] = latest;
-  const failure = latest.find(({ verdict, effort }) => verdict === "contradicted" && effort >= (last?.effort ?? 0));
-  return failure ?? latest.find(({ effort }) => effort > (last?.effort ?? 0) + 1) ?? last;
+  if (!last || last.effort > SLIGHT) return last;
+  const failure = latest.find(({ verdict }) => verdict === "contradicted");
+  if (failure && last.verdict === "shown" && failure.effort <= last.effort)
+    return notShown("An earlier turn that may be the same operation failed.", failure.event);
+  return failure ?? latest.find(({ effort }) => effort > SLIGHT) ?? last;
 }
 
 /** It counts where no turn plainly tries the act. */
