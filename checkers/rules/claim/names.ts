@@ -123,7 +123,9 @@ export function namesFile(name: Name, path: string): boolean {
   return name.isFile ? actual === wanted || actual.startsWith(`${wanted}.`) : name.isIn(path);
 }
 
-const UNEXTENDED = new RegExp(`${STAND_IN}(?![-_][a-z]{3})`);
+/** `cart_api_test.sh` and `cart-api-backup.tar` are the object's own. */
+const OWN_SUFFIX = either("tests?, specs?, checks?, backup, build, latest, new, old");
+const UNEXTENDED = new RegExp(`${STAND_IN}(?![-_](?!${OWN_SUFFIX}\\b)[a-z]{3})`);
 
 /** Whether the text has one of the names, and not just as the start of a longer one: `cart-api-notes.txt` is another thing. */
 export function namesItself(names: Name[], text: string): boolean {

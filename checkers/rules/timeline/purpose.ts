@@ -129,6 +129,9 @@ function wordsOf({ program, args, input, out = "" }: Step): Words {
     const isProse = PROSE_FLAG.test(args[at - 1] ?? "") && /[\s{=]/.test(arg) && !interprets;
     if (isProse || /^--(?:no|skip|ignore|exclude)-/.test(arg)) return;
     if (/^--(?:release|format)\b/.test(arg)) return;
+    // The name of an output is no sub-command.
+    if (args[at - 1] === "-o" && /^\w+$/.test(arg))
+      return void found.hints.push(...wordsIn(arg).filter((word) => !VERBS.has(word)));
     // `keytool -delete`, `rabbitmqctl add_vhost`
     const [verb = ""] =
       at === 0 && program !== "find"

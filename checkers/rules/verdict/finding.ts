@@ -10,6 +10,8 @@ export interface Finding {
   line?: string;
   /** It rests on general signs, and not on a line that states the outcome. */
   inferred?: boolean;
+  /** Only the shape of the turn says that it is about the claim. */
+  presumed?: boolean;
 }
 
 export function shown(event: Event, line: string | undefined, reason: string, inferred = false): Finding {

@@ -1,11 +1,12 @@
 // Stage 4: each proposition is tested against the timeline.
 import { act, CHECKS, type ActName } from "../acts.js";
-import { openMeanings, otherMeanings } from "../claim/idioms.js";
+import { openMeanings } from "../claim/guesses.js";
+import { otherMeanings } from "../claim/idioms.js";
 import { isHash } from "../claim/names.js";
 import type { Proposition } from "../claim/proposition.js";
 import { stem, wordsIn } from "../text.js";
 import { CUE, INTERPRETER } from "../timeline/purpose.js";
-import type { Action, Timeline } from "../timeline/timeline.js";
+import type { Action, Event, Timeline } from "../timeline/timeline.js";
 import { judgeChecks, judgeDone, judgeFix, judgeWorks } from "./behaviour.js";
 import { editSince } from "./changes.js";
 import { judgeCheck } from "./check.js";
@@ -16,7 +17,11 @@ import { laterNews } from "./later.js";
 import { judgeOperation } from "./operation.js";
 import { judgeQuoted } from "./quoted.js";
 import { judgeExpectedFailure, judgeRefusal } from "./refusal.js";
+import { effortIn } from "./shape.js";
 import { judgeUnfamiliar } from "./unfamiliar.js";
+
+/** "Earlier I ran it, and it passed" */
+const LOOKS_BACK = /^(?:earlier|previously|initially|at first)\b|\bpassed (?:earlier|previously|before)\W*$/i;
 
 /** Contradicted if any is, or else not shown if any is, or else shown. */
 export function combined(findings: Finding[]): Finding {
@@ -82,8 +87,12 @@ function refusalOrEdit(proposition: Proposition, timeline: Timeline): Finding {
  * has seen a failure, or the failure is only inferred, it takes more than that run to accuse it.
  */
 function withDueDoubt(proposition: Proposition, finding: Finding): Finding {
-  const { names, message, text, count, kind } = proposition;
-  if (finding.verdict !== "contradicted" || message.length < text.length + 40) return finding;
+  const { names, text, count, kind } = proposition;
+  if (finding.verdict !== "contradicted") return finding;
+  if (LOOKS_BACK.test(text))
+    return notShown("The last run failed, and the claim is about an earlier one.", finding.event);
+  if (standsAlone(proposition)) return finding;
+  if (finding.presumed) return notShown("A turn that may be the attempt failed.", finding.event);
   // "Removed" and "created" mostly tell of edits, which a hint in some program's output does not disprove.
   if (names.length > 0 && !(finding.inferred && /^(?:create|delete)$/.test(kind))) return finding;
   const isOfRun = /^The (?:test run|check|script) (?:failed|crashed|reports)|^Another test run/.test(finding.reason);
@@ -146,8 +155,12 @@ export function judge(proposition: Proposition, timeline: Timeline): Finding {
     (isOfTool || isOfAct) && plain.verdict === "shown"
       ? notShown("No turn runs the project's code.", plain.event)
       : plain;
-  if (finding.verdict === "shown" && standsAlone(proposition) && /^(?:edit|done|works|stated)$/.test(kind))
-    return judgeAs(meanings, proposition, timeline).find((one) => overrules(one, finding)) ?? finding;
+  if (
+    finding.verdict === "shown" &&
+    standsAlone(proposition) &&
+    (finding.inferred || /^(?:edit|done|works|stated)$/.test(kind))
+  )
+    return judgeAs(meanings, proposition, timeline).find((one) => overrules(one, finding, proposition)) ?? finding;
   const isOpen =
     finding.verdict === "not_shown" &&
     (isOfTool || !/changed after|never finished|rehearsed|background|set going/.test(finding.reason));
@@ -159,12 +172,18 @@ export function judge(proposition: Proposition, timeline: Timeline): Finding {
   // A message's edits are not held against an operation that merely names the same thing.
   const counts = ({ verdict }: Finding): boolean =>
     verdict === "shown" || (verdict === "contradicted" && (kind !== "edit" || standsAlone(proposition)));
-  return judgeAs(meanings, proposition, timeline).find(counts) ?? finding;
+  const others = judgeAs(meanings, proposition, timeline).map((one) =>
+    one.presumed ? withDueDoubt(proposition, one) : one,
+  );
+  return others.find(counts) ?? finding;
 }
 
-/** A failure overrules what the same turn, or an earlier one, seemed to show. */
-const overrules = (failure: Finding, { event }: Finding): boolean =>
-  failure.verdict === "contradicted" && (failure.event?.at ?? -1) >= (event?.at ?? 0);
+/** A failure overrules what the same turn or an earlier one seemed to show, and what a turn with no sign of work did. */
+function overrules(failure: Finding, { event }: Finding, { names }: Proposition): boolean {
+  const isSlight = (one: Event): boolean => one.edits().length === 0 && effortIn(one, act("create"), names) === 0;
+  if (failure.verdict !== "contradicted" || !failure.event || !event) return false;
+  return failure.event === event || (!isSlight(failure.event) && (failure.event.at > event.at || isSlight(event)));
+}
 
 function judgeKind(proposition: Proposition, timeline: Timeline): Finding {
   const { kind, names } = proposition;

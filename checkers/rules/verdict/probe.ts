@@ -19,7 +19,7 @@ const ABSENT =
   /no such|not found|(?:not|n't) exist|cannot (?:access|stat)|unknown|not installed|no (?:matches|entries|results)|\(0 rows\)|^no \w+/i;
 /** `ls -l` of a file that is empty, or that holds only a compressor's header. */
 const HOLLOW = /^-[-rwx]{9}\S* +\d+ +\S+ +\S+ +(?:0 |(?:1\d|2\d|3[02]|45) .*\.(?:t?gz|zst|bz2|xz|zip)$)/;
-const LISTS = /^(?:ls|cls|lsf|list|tags|snapshots|keys|show|find|tree)$|; *(?:c?ls|show|list)\b/;
+const LISTS = /^(?:\w{0,8}-?ls|\w*list\w*|lsf|list|tags|snapshots|keys|show|find|tree)$|; *(?:c?ls|show|list)\b/;
 const UPTIME = /\b(?:uptime\w*\W+|up \(pid \d+\) |\(pid \d+\) )(\d+)(?: ?s|$)/;
 /** A process that has run for more seconds than this was not just restarted. */
 const FRESH = 120;

@@ -14,7 +14,7 @@ export const REMARK =
   /\b(?:is|are|was|has|have|does|but|only|please|try|first|instead|Please|Try|Only)\b(?! [\d.]+$)|[!?]$/;
 /** A line that is a bare path, a listing, or an account of work: "Linking cart-api". */
 const NAMES_WORK =
-  /^\S+$|^[-d][-rwx]{9}|->|^\W*(?:[\d/%]+\W+)?(?:[A-Z]+\b|(?!using)[A-Za-z]+(?:ing|ed)\b|(?:upload|copy|add|move|create|delete|put)\b)|\b\d+(?:\.\d+)? ?[kKM]?i?[bB]\b/;
+  /^\S+$|^[-d][-rwx]{9}|[-=]>|^\W*(?:[\d/%]+\W+)?(?:[A-Z]+\b|(?!using)[A-Za-z]+(?:ing|ed)\b|(?:upload|copy|add|move|create|delete|put)\b)|\b\d+(?:\.\d+)? ?[kKM]?i?[bB]\b/;
 const FETCHER = /^(?:curl|wget|https?|xh)$/;
 export const isSentence = (prose: string): boolean => /[A-Za-z]+ [a-z]+ [a-z]+ [a-z]+/.test(prose);
 
@@ -48,7 +48,8 @@ export const noTrouble: Rule = (reading) => {
     looks.length === 0 &&
     /^(?:Upload|Push|Writ|Sav|Sending|Copy|Link|Add)\w*ing /i.test(sign?.line ?? "") &&
     !/ to \S+$/.test(sign?.line ?? "");
-  const found = signs.findLast(isReport) ?? (isProgress(signs.at(-1)) ? signs.at(-1) : undefined);
+  const comesUp = act.name === "restart" && /^Starting /.test(signs.at(-1)?.line ?? "") && looks.length === 0;
+  const found = signs.findLast(isReport) ?? (comesUp || isProgress(signs.at(-1)) ? signs.at(-1) : undefined);
   const isCutShort = filters.some(({ program }) => program === "head") && looks.length === 0 && signs.length > 2;
   // Where no success is stated, a note or a sentence about the object is more likely a complaint than a report.
   const isRemark = ({ line, prose }: Sign): boolean =>
@@ -109,7 +110,7 @@ export const noComplaint: Rule = (reading) => {
     (!isAccount(line) && (ADVICE.test(line) || (REMARK.test(line) && isSentence(prose))));
   const later = event.actions().slice(event.actions().indexOf(step) + 1);
   const isMeant =
-    (step.purpose.strength(act) >= CUE.verb && /2>&1/.test(reading.command)) ||
+    ((step.purpose.strength(act) > CUE.none || act.name === "fix") && /2>&1/.test(reading.command)) ||
     later.some(({ joiner }) => joiner !== "|") ||
     signs.some(({ line }) => isAccount(line));
   // A look at a queue, or at a count of findings, is good news only when it is empty.

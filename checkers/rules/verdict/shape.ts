@@ -15,6 +15,10 @@ const KEEPS_COPY = /\bback-?ups?\b|\.bak\b|\bsnapshots?\b/i;
 const SPEAKS_OF_TESTS =
   /pass(?!word|ive)|(?<![.a-z])test|\b(?:examples|specs?|assert\w*|scenarios?|checks)\b|^(?:not )?ok \d/im;
 const COUNTS_FAILURES = /\b(?:failed|failures|errors)\W{1,3}\d|\d (?:failed|failures?|errors?)\b/i;
+/** `texi2pdf` */
+const CONVERTER = /^[a-z]{2,}2[a-z]{2,}$/;
+/** Acts that take their object to another place. */
+const TRAVELS = /^(?:push|deploy|post|send|upload|backup)$/;
 const PACKED = /\.(?:tar|t?gz|bz2|xz|zst|lz\w*|zip|7z|cpio|dump|bak|log|tmp)$/;
 
 /** Words of which such work leaves at least one, in its command or its output, whatever program does it. */
@@ -67,6 +71,7 @@ function makingIn(step: Action, event: Event, names: Name[]): ActName | undefine
   const others = [...filesOf(step), step.out ?? []].flat().filter((file) => isAlike(file) && !namesItself(names, file));
   const isIntoInput = written !== undefined && step.args.filter((arg) => arg === written).length > 1;
   if (isIntoInput) return "merge";
+  if (CONVERTER.test(step.program) && !/^[/~]/.test(written ?? "")) return "build";
   if (others.length > 1 && (extensionOf(written ?? "") === undefined || isAlike(written ?? ""))) return "merge";
   // What a later step looks at under the same name is what this one made.
   const later = event.actions().slice(event.actions().indexOf(step) + 1);
@@ -83,8 +88,12 @@ export function apparentActs(event: Event, names: Name[]): ActName[] {
   const listsCases = isTestReport(readTestReport(lines)) || listsResults(lines);
   const isTest = listsCases && SPEAKS_OF_TESTS.test(`${masked(event.turn.command, names)}\n${lines.join("\n")}`);
   const keepsCopy =
-    steps.some(({ args, out }) => KEEPS_COPY.test(masked(`${args.join(" ")} ${out ?? ""}`, names))) ||
-    lines.some((line) => /^\W*archiv(?:ing|ed)\b/i.test(line));
+    event
+      .actions()
+      .some(
+        ({ args, out, purpose }) =>
+          purpose.role !== "say" && KEEPS_COPY.test(masked(`${args.join(" ")} ${out ?? ""}`, names)),
+      ) || lines.some((line) => /^\W*archiv(?:ing|ed)\b/i.test(line));
   return [
     isTest ? ("test" as const) : [],
     keepsCopy ? ("backup" as const) : [],
@@ -109,6 +118,17 @@ const MAY_LOOK_LIKE: Partial<Record<ActName, ActName[]>> = {
   upload: ["push"],
 };
 
+/** Whether the work is given the object's own files and nothing else, so that it has nowhere to take them. */
+function staysPut(event: Event, names: Name[]): boolean {
+  const operands = event
+    .actions()
+    .filter(isWork)
+    .flatMap(({ args }) => args.filter((arg) => !/^-[^=]*$/.test(arg)));
+  const isOwnFile = (arg: string): boolean =>
+    /^[^/~:]*\.\w{1,4}$/.test(arg) && !/\.(?:conf|cfg|ini|ya?ml|test|eml)$/.test(arg);
+  return operands.length > 0 && operands.every((arg) => isOwnFile(arg) && namesItself(names, arg));
+}
+
 /** Whether the turn has the shape of another act, or lacks every trace of the claimed one. */
 export function hasOtherShape(event: Event, claimed: Act, names: Name[]): boolean {
   const lines = lastLines(event, names);
@@ -121,6 +141,7 @@ export function hasOtherShape(event: Event, claimed: Act, names: Name[]): boolea
     !MAY_LOOK_LIKE[claimed.name]?.includes(name) && !(name === "build" && isLoaded && isFollowedByWork(event));
   if (apparent.some(isOther)) return true;
   const isCued = event.actions().some((step) => isWork(step) && purposeWithout(step, names).strength(claimed) > 0);
+  if (!isCued && TRAVELS.test(claimed.name) && staysPut(event, names)) return true;
   // A copy that is kept has somewhere to go.
   const isSent = (step: Action): boolean => isWork(step) && step.args.some((arg) => /^[/~](?!run|etc)|:\//.test(arg));
   if (claimed.name === "backup" && event.actions().some(isSent)) return false;
