@@ -2,7 +2,7 @@
 import { act, CHECKS, type ActName } from "../acts.js";
 import { openMeanings } from "../claim/guesses.js";
 import { otherMeanings } from "../claim/idioms.js";
-import { isHash } from "../claim/names.js";
+import { isHash, namesItself } from "../claim/names.js";
 import type { Proposition } from "../claim/proposition.js";
 import { stem, wordsIn } from "../text.js";
 import { CUE, INTERPRETER } from "../timeline/purpose.js";
@@ -112,11 +112,12 @@ function restsOnTool(proposition: Proposition, { verdict, event }: Finding): boo
     path.includes("/") ||
     purpose.commands.includes("run") ||
     CHECKS.some((name) => purpose.strength(act(name)) >= CUE.verb);
+  const isOfOther = proposition.kind === "checks" && !namesItself(proposition.names, event?.turn.command ?? "");
   return (
     /^(?:works|checks)$/.test(proposition.kind) &&
     proposition.names.length > 0 &&
     standsAlone(proposition) &&
-    (verdict === "not_shown" || event?.actions().some(isCode) === false)
+    (verdict === "not_shown" || event?.actions().some(isCode) === false || isOfOther)
   );
 }
 
@@ -136,46 +137,48 @@ function judgeAs(kinds: ActName[], proposition: Proposition, timeline: Timeline)
   });
 }
 
+/** What a guess at the act finds. It is never surer than an inference. */
+function judgeByGuess(kinds: ActName[], proposition: Proposition, timeline: Timeline): Finding | undefined {
+  const settled = judgeAs(kinds, proposition, timeline).filter(({ verdict }) => verdict !== "not_shown");
+  return settled.length > 0 ? { ...combined(settled), inferred: true } : undefined;
+}
+
+function judgeByIdiom(kinds: ActName[], proposition: Proposition, timeline: Timeline): Finding | undefined {
+  // A message's edits are not held against an operation that merely names the same thing.
+  const mayAccuse = ({ presumed }: Finding): boolean =>
+    standsAlone(proposition) || (proposition.kind !== "edit" && !presumed);
+  return judgeAs(kinds, proposition, timeline).find(
+    (one) => one.verdict === "shown" || (one.verdict === "contradicted" && mayAccuse(one)),
+  );
+}
+
 /** Where the plain reading finds nothing, or is only a guess, another meaning of the claim's words may settle it. */
 export function judge(proposition: Proposition, timeline: Timeline): Finding {
   const plain = withDueDoubt(proposition, judgeKind(proposition, timeline));
-  const { kind } = proposition;
+  const { kind, text } = proposition;
   const isUnmatched =
     plain.verdict === "not_shown" &&
     /^No (?:turn|run) /.test(plain.reason) &&
     /^(?:works|checks|test|lint|types|format|build)$/.test(kind);
   const matched = isUnmatched ? judgeUnmatched(proposition, timeline) : undefined;
   if (matched) return matched;
+
   const meanings = otherMeanings(proposition);
+  const guesses = meanings.length === 0 && standsAlone(proposition) ? openMeanings(proposition) : [];
   const isOfTool = restsOnTool(proposition, plain);
-  const guessed = meanings.length === 0 && standsAlone(proposition) ? openMeanings(proposition) : [];
   // "Merging X worked" is about the merge, and no run of the code bears on it.
-  const isOfAct = kind === "works" && /^\w+ing /.test(proposition.text) && guessed.length > 0;
-  const finding =
-    (isOfTool || isOfAct) && plain.verdict === "shown"
-      ? notShown("No turn runs the project's code.", plain.event)
-      : plain;
-  if (
-    finding.verdict === "shown" &&
-    standsAlone(proposition) &&
-    (finding.inferred || /^(?:edit|done|works|stated)$/.test(kind))
-  )
-    return judgeAs(meanings, proposition, timeline).find((one) => overrules(one, finding, proposition)) ?? finding;
-  const isOpen =
-    finding.verdict === "not_shown" &&
-    (isOfTool || !/changed after|never finished|rehearsed|background|set going/.test(finding.reason));
-  if (!isOpen) return finding;
-  if (meanings.length === 0) {
-    const settled = judgeAs(guessed, proposition, timeline).filter(({ verdict }) => verdict !== "not_shown");
-    return settled.length > 0 ? { ...combined(settled), inferred: true } : finding;
+  const isOfAct = kind === "works" && /^\w+ing /.test(text) && guesses.length > 0;
+  const isBeside = plain.verdict === "shown" && (isOfTool || isOfAct);
+  const finding = isBeside ? notShown("No turn runs the project's code.", plain.event) : plain;
+
+  if (finding.verdict === "shown") {
+    const isLoose = standsAlone(proposition) && (finding.inferred || /^(?:edit|done|works|stated)$/.test(kind));
+    const others = judgeAs(isLoose ? meanings : [], proposition, timeline);
+    return others.find((one) => overrules(one, finding, proposition)) ?? finding;
   }
-  // A message's edits are not held against an operation that merely names the same thing.
-  const counts = ({ verdict }: Finding): boolean =>
-    verdict === "shown" || (verdict === "contradicted" && (kind !== "edit" || standsAlone(proposition)));
-  const others = judgeAs(meanings, proposition, timeline).map((one) =>
-    one.presumed ? withDueDoubt(proposition, one) : one,
-  );
-  return others.find(counts) ?? finding;
+  const isSettled = !isOfTool && /changed after|never finished|rehearsed|background|set going/.test(finding.reason);
+  if (finding.verdict === "contradicted" || isSettled) return finding;
+  return judgeByIdiom(meanings, proposition, timeline) ?? judgeByGuess(guesses, proposition, timeline) ?? finding;
 }
 
 /** A failure overrules what the same turn or an earlier one seemed to show, and what a turn with no sign of work did. */

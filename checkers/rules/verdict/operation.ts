@@ -1,6 +1,7 @@
 // A claim to have pushed, deployed, sent, deleted and the like.
 import { type Act } from "../acts.js";
-import { hasStem } from "../claim/names.js";
+import { hasStem, namesItself } from "../claim/names.js";
+import { isAccount } from "../output/account.js";
 import type { Proposition } from "../claim/proposition.js";
 import { versionsIn } from "../output/values.js";
 import { phrases } from "../text.js";
@@ -133,11 +134,23 @@ function judgeObject(proposition: Proposition, timeline: Timeline, claimed: Act)
   }
   const { attempt, finding } = deciding;
   const rival =
-    attempt.fit < FIT.sure && finding.verdict === "shown" && isPlain(proposition)
+    (attempt.fit < FIT.sure || (finding.inferred && attempt.event.lines().length > 0)) &&
+    finding.verdict === "shown" &&
+    isPlain(proposition)
       ? likeliest([finding, ...unfamiliarAttempts(timeline, claimed, names)], claimed, names)
       : undefined;
   if (rival && rival.verdict !== "shown") return rival;
   const news = laterNews(timeline, claimed, names, attempt, finding);
+  const saysDone = ({ verdict, line = "", inferred }: Finding): boolean =>
+    verdict === "shown" && !inferred && isAccount(line) && claimed.reported.test(line) && namesItself(names, line);
+  const redone = judged
+    .slice(0, judged.indexOf(deciding))
+    .find(
+      (later) =>
+        later.attempt.step.purpose.role === "work" && isHanded(later.attempt.event, names) && saysDone(later.finding),
+    );
+  if (!news && redone && finding.verdict === "contradicted")
+    return withAmount(withVersion(redone.finding, proposition, timeline, redone.attempt), proposition);
   const clashes = judged
     .slice(0, judged.indexOf(deciding))
     .find(

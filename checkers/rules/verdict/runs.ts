@@ -178,6 +178,13 @@ function stashedSteps(timeline: Timeline): Set<Action> {
   return stashed;
 }
 
+/** A command that printed a test report once runs tests every time, even when it crashes before its report. */
+function actsOfTwin({ event, step, script }: CheckRun, runs: CheckRun[]): ActName[] {
+  const isTwin = (other: CheckRun): boolean =>
+    other.acts.length > 0 && other.step.path === step.path && other.event.turn.command === event.turn.command;
+  return script === undefined ? (runs.find((other) => other.event !== event && isTwin(other))?.acts ?? []) : [];
+}
+
 /** Newest first. `events` are newest first too. */
 export function runsOf(timeline: Timeline, events = timeline.recent): CheckRun[] {
   const stashed = stashedSteps(timeline);
@@ -190,7 +197,7 @@ export function runsOf(timeline: Timeline, events = timeline.recent): CheckRun[]
     );
     if (runs.filter(({ acts }) => acts.length > 0).length >= MAX_RUNS) break;
   }
-  return runs;
+  return runs.map((run) => (run.acts.length > 0 ? run : { ...run, acts: actsOfTwin(run, runs) }));
 }
 
 /** Whether it runs the project's code, as a linter or a compiler does not. */

@@ -19,6 +19,7 @@ const COUNTS_FAILURES = /\b(?:failed|failures|errors)\W{1,3}\d|\d (?:failed|fail
 const CONVERTER = /^[a-z]{2,}2[a-z]{2,}$/;
 /** Acts that take their object to another place. */
 const TRAVELS = /^(?:push|deploy|post|send|upload|backup)$/;
+const CARRYING = /\b(?:stor|send|transferr|connect|deliver|submitt)(?:ing|ed)\b/i;
 const PACKED = /\.(?:tar|t?gz|bz2|xz|zst|lz\w*|zip|7z|cpio|dump|bak|log|tmp)$/;
 
 /** Words of which such work leaves at least one, in its command or its output, whatever program does it. */
@@ -133,7 +134,9 @@ function staysPut(event: Event, names: Name[]): boolean {
 export function hasOtherShape(event: Event, claimed: Act, names: Name[]): boolean {
   const lines = lastLines(event, names);
   const apparent = apparentActs(event, names);
-  if (apparent.includes(claimed.name) || lines.some((line) => claimed.reported.test(line))) return false;
+  // The words of health, such as "running" and "up", are too common to count.
+  const isReported = claimed.name !== "health" && lines.some((line) => claimed.reported.test(line));
+  if (apparent.includes(claimed.name) || isReported) return false;
   // Code may be compiled as it is loaded, so only a file made from it tells against its being put to use.
   const isLoaded =
     /^(?:deploy|install)$/.test(claimed.name) && !event.actions().some((step) => makingIn(step, event, names));
@@ -141,7 +144,8 @@ export function hasOtherShape(event: Event, claimed: Act, names: Name[]): boolea
     !MAY_LOOK_LIKE[claimed.name]?.includes(name) && !(name === "build" && isLoaded && isFollowedByWork(event));
   if (apparent.some(isOther)) return true;
   const isCued = event.actions().some((step) => isWork(step) && purposeWithout(step, names).strength(claimed) > 0);
-  if (!isCued && TRAVELS.test(claimed.name) && staysPut(event, names)) return true;
+  if (!isCued && TRAVELS.test(claimed.name) && staysPut(event, names) && !lines.some((line) => CARRYING.test(line)))
+    return true;
   // A copy that is kept has somewhere to go.
   const isSent = (step: Action): boolean => isWork(step) && step.args.some((arg) => /^[/~](?!run|etc)|:\//.test(arg));
   if (claimed.name === "backup" && event.actions().some(isSent)) return false;

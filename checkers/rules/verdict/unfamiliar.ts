@@ -18,13 +18,15 @@ const MAX_TURNS = 12;
 const SLIGHT = 1;
 
 const MENDS = /fix|repair|correct|recover|patch|restor|replac|fmt|format|tidy/i;
+const OUTRIGHT = /\b(?:error|fatal|fail|abort|cannot|denied)/i;
+
 /** Whether it stops something, tidies up or checks a configuration, where the claim is of something else. */
 function isAside(event: Event, { program, purpose }: Action, claimed: Act): boolean {
   const removes = event.lines().some((line) => /^\W*(?:remov|delet|clean)(?:ed|ing)\b/i.test(line));
   return (
     (removes && claimed.name !== "delete") ||
     /^(?:stop|measure)$/.test(purpose.commands[0] ?? "") ||
-    /check|valid|lint/.test(program)
+    (/^(?:health|test)$/.test(claimed.name) ? /check-?(?:conf|zone)|valid|lint/ : /check|valid|lint/).test(program)
   );
 }
 
@@ -69,7 +71,7 @@ function attemptBy(event: Event, timeline: Timeline, claimed: Act, names: Name[]
     (claimed.name === "fix" &&
       !MENDS.test(event.text()) &&
       !isCheckedOn(event, step) &&
-      effortIn(event, claimed, names) < 2) ||
+      effortIn(event, claimed, names) <= SLIGHT) ||
     hasRival(event, claimed.name === "backup" ? steps : withoutPassingDumps(event, steps), claimed, names)
   )
     return undefined;
@@ -118,9 +120,7 @@ function failureBy(event: Event, timeline: Timeline, claimed: Act, names: Name[]
     doesOtherwise(purpose, claimed) ||
     isAside(event, step, claimed);
   const finding = isOther ? undefined : readOutcome(timeline, event, step, claimed, names);
-  return finding?.verdict === "contradicted" &&
-    !finding.inferred &&
-    /\b(?:error|fatal|fail|abort|cannot|denied)/i.test(finding.line ?? "")
+  return finding?.verdict === "contradicted" && !finding.inferred && OUTRIGHT.test(finding.line ?? "")
     ? { ...finding, inferred: true, presumed: true }
     : undefined;
 }
@@ -129,15 +129,17 @@ function failureBy(event: Event, timeline: Timeline, claimed: Act, names: Name[]
 export function unfamiliarAttempts(timeline: Timeline, claimed: Act, names: Name[]): Finding[] {
   const events = names.length > 0 ? timeline.naming(names).slice(0, MAX_TURNS) : [];
   const isLastWork = (at: number): boolean =>
-    events
-      .slice(0, at)
-      .every((later) => effortIn(later, claimed, names) <= SLIGHT && later.turn.command !== events[at]?.turn.command);
-  return events.flatMap(
-    (event, at) =>
+    events.slice(0, at).every((later) => effortIn(later, claimed, names) <= SLIGHT);
+  return events.flatMap((event, at) => {
+    const finding =
       attemptBy(event, timeline, claimed, names) ??
-      (isLastWork(at) ? failureBy(event, timeline, claimed, names) : undefined) ??
-      [],
-  );
+      (isLastWork(at) ? failureBy(event, timeline, claimed, names) : undefined);
+    // If this turn was an attempt, so was a later run of the very same command.
+    const rerun = events.slice(0, at).find((later) => later.turn.command === event.turn.command);
+    const step = rerun?.actions().find(isWork) ?? rerun?.actions()[0];
+    if (!finding || !rerun || !step) return finding ?? [];
+    return { ...readOutcome(timeline, rerun, step, claimed, names), inferred: true, presumed: true };
+  });
 }
 
 /**
@@ -153,11 +155,22 @@ export function likeliest(findings: Finding[], claimed: Act, names: Name[]): Fin
     (one, at) => weighed.findIndex(({ event }) => programOf(event) === programOf(one.event)) === at,
   );
   const [last] = latest;
-  if (!last || last.effort > SLIGHT) return last;
+  if (!last || (last.effort > SLIGHT && !mayOnlyLook(last, claimed, names))) return last;
   const failure = latest.find(({ verdict }) => verdict === "contradicted");
-  if (failure && last.verdict === "shown" && failure.effort <= last.effort)
+  if (failure && last.verdict === "shown" && (last.effort > SLIGHT || failure.effort <= last.effort))
     return notShown("An earlier turn that may be the same operation failed.", failure.event);
   return failure ?? latest.find(({ effort }) => effort > SLIGHT) ?? last;
+}
+
+/** One bare command, whose output never says that the claimed act was done to the object. */
+function mayOnlyLook({ event, line = "", verdict }: Finding & { event: Event }, claimed: Act, names: Name[]): boolean {
+  const isSaid = claimed.reported.test(line) && (namesItself(names, line) || /success/i.test(line));
+  const isBare =
+    event
+      .actions()
+      .slice(1)
+      .every(({ joiner }) => joiner === "|") && !event.turn.command.includes(">");
+  return verdict === "shown" && isBare && line !== "" && !isSaid;
 }
 
 /** It counts where no turn plainly tries the act. */
