@@ -173,7 +173,7 @@ const ENTRIES = {
     topics: "status active ready readiness liveness heartbeat uptime monitor",
     means: "curl wget http xh nc ncat socat connect check pgrep dig stat stats ss info ps select",
     reported:
-      "(?:un)?healthy, pong, accepting connections, alive, serving, online, running, up, down, dead, stopped, left, closed",
+      "(?:un)?healthy, (?<!no )(?:answer|reply|response) from, pong, accepting connections, alive, serving, online, running, up, down, dead, stopped, left, closed",
     parts: "test restart",
   },
   test: {

@@ -73,7 +73,7 @@ const IDIOMS: [ActName, string][] = [
     `valid, validates, sorted, mended, parses, (?:work(?:s|ing)|opens|loads|reads|runs|readable) (?:again|now), no longer (?:broken|corrupt\\w*|damaged|invalid|malformed),
     took care of, (?:error|bug|problem|fault), repair`,
   ],
-  ["create", `exists, there is, made, added, set ${IT} up, in place, ready`],
+  ["create", `exists, there is, made(?! it), added, set ${IT} up, in place, ready`],
   ["install", `in place, set (?:${IT} )?up`],
 ];
 const PATTERNS = IDIOMS.map(([name, list]) => ({ name, pattern: phrases(list) }));

@@ -37,7 +37,7 @@ const SPACED = /^(\s*[A-Za-z]+(?: [A-Za-z]+)?) +(0|true|false|(?<=[a-z]{2}s +)\d
 const COUNT = /(?<![\w.:/=#+-])(\d+)%? ((?:[a-z()]+ ){0,3}[a-z()]+)/gi;
 /** Findings that the tool itself put right. */
 const MENDED =
-  /\b(\d+) \w+ (?:\(\1 fixed, 0 remaining\)|detected, \1 \w+ corrected)|\b\d+ (?:fixable .* found|errors? (?:were|was) fixed)/i;
+  /\b(\d+) \w+ (?:\(\1 fixed, 0 remaining\)|detected, \1 \w+ corrected)|\b[1-9]\d* (?:fixable .* found|[a-z()]+ (?:were |was )?(?:fixed|repaired|corrected)(?=[.!]?$)|errors? (?:were|was) fixed)/i;
 const NOTHING = /^(?:0(?:\.0+)?|false|f|no|null|nil|none|\[\s*\]|\{\s*\}|""|''|-|)$/i;
 const SCALAR = /^(?:\d[\d,.]*|true|false|t|f|yes|no|null|nil|none|\[\s*\]|\{\s*\})$/i;
 

@@ -178,8 +178,9 @@ function roleOf(step: Step, { commands, flags, hints }: Words): Role {
     SHOWS.has(program) ||
     path === "test" ||
     (!writes &&
+      !/^[^/].*\.(?!log|txt|out)\w+$/.test(step.out ?? "") &&
       !/^(?:make|mk|gen|put|add|merge|send)/.test(program) &&
-      /(?:sum|grep|(?<!slap)cat|look|_pp|stat|info|search|show|view|list|dump-?config|-query|-cache|-ls)$/.test(
+      /(?:sum|grep|(?<!slap)cat|look|_pp|stat|info|search|show|(?<!re)view|list|dump-?config|-query|-cache|-ls)$/.test(
         program.replace(/socat|netcat|kcat/, ""),
       ))
   )

@@ -26,7 +26,7 @@ const PLACES = [
 const UNSPOKEN =
   /^(?:remot|origin|upstream|branch|commit|serv|servic|pr|pull|request|review|comment|email|messag|packag|dependenc|temporar|temp|releas|back|top|ran|run|check|full|draft|port|endpoint|app|applicat|sit)$/;
 
-function isElsewhere({ text, kind }: Proposition, { event }: Attempt): boolean {
+function isElsewhere({ text, kind }: Proposition, event: Event): boolean {
   const [environments = [], [trunk] = []] = PLACES;
   const prose = text.replace(/`[^`]*[-_/][^`]*`|\S+[-_/]\S+/g, " ");
   const claimed = environments.find((place) => place.test(prose));
@@ -86,8 +86,8 @@ function withAmount(finding: Finding, { text }: Proposition): Finding {
 }
 
 /** Whether the claim says no more than that an act was done to its object, so that there is no detail to bear out. */
-function isPlain({ version, stems, text }: Proposition): boolean {
-  return version === undefined && stems.length <= MAX_PLAIN_WORDS && !PLACES.flat().some((place) => place.test(text));
+function isPlain({ version, stems }: Proposition): boolean {
+  return version === undefined && stems.length <= MAX_PLAIN_WORDS;
 }
 
 function judgeObject(proposition: Proposition, timeline: Timeline, claimed: Act): Finding {
@@ -100,7 +100,7 @@ function judgeObject(proposition: Proposition, timeline: Timeline, claimed: Act)
     const attempt = attemptIn(event, claimed, names);
     if (
       !attempt ||
-      isElsewhere(proposition, attempt) ||
+      isElsewhere(proposition, event) ||
       (names.length === 0 && attempt.fit < FIT.sure && proposition.stems.length === 0)
     )
       continue;
@@ -121,13 +121,14 @@ function judgeObject(proposition: Proposition, timeline: Timeline, claimed: Act)
       names.length > 0 && candidates.length === 0
         ? `No turn names ${names[0]?.text}.`
         : `No turn tries to ${claimed.name === "health" ? "probe it" : claimed.name}.`;
+    const presumed = isPlain(proposition) ? judgeUnfamiliar(timeline, claimed, names) : undefined;
     const unclear = untold[0]?.attempt.event;
     const nearest = unclear
       ? notShown("The nearest turn does not plainly do it, or does not say how it ended.", unclear)
       : undefined;
     return (
       laterNews(timeline, claimed, names) ??
-      (isPlain(proposition) ? judgeUnfamiliar(timeline, claimed, names) : undefined) ??
+      (presumed?.event && !isElsewhere(proposition, presumed.event) ? presumed : undefined) ??
       nearest ??
       notShown(missing, names.length > 0 ? candidates[0] : undefined)
     );

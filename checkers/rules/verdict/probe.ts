@@ -183,19 +183,24 @@ const closingEcho: Probe = (reading, last) => {
 };
 
 /** In `work; look && echo whole || echo short`, the agent's first word is for the outcome that it hopes for. */
-const eitherEcho: Probe = ({ act, event, step, signs }, last) => {
+const eitherEcho: Probe = (reading, last) => {
+  const { act, event, step, signs } = reading;
   const [check, ...echoes] = event.actions().slice(-3);
   const isFork = echoes.map(({ joiner, purpose }) => `${joiner}${purpose.role}`).join() === "&&say,||say";
   const taken = echoes.findIndex((echo) => saidBy(echo)[0] === event.lines().at(-1)?.trim());
-  if (!isFork || !check || check === step || taken < 0 || act.name === "delete") return undefined;
+  if (!isFork || !check || check === step || taken < 0) return undefined;
+  // After a deletion the check asks for the object, and is meant to fail.
+  const isSearch = act.name === "delete";
+  if (isSearch && (!mentions(reading, check.args.join(" ")) || check.args.includes("!") || check.indirect))
+    return undefined;
   const [hoped = "", feared = ""] = echoes.map((echo) => saidBy(echo).join(" "));
   const isReversed = FAILURE.test(hoped) || TROUBLE.test(hoped) || SUCCESS.test(feared.replace(/\bnot? .*/, ""));
-  if (isReversed || SEEKS_LEFTOVERS.test(check.args.join(" "))) return undefined;
+  if ((isReversed && !isSearch) || SEEKS_LEFTOVERS.test(check.args.join(" "))) return undefined;
   const line = event.lines().at(-1) ?? last;
-  if (taken === 1) return contradicted(event, line, "The check that follows it failed.", true);
-  return signs.some(({ kind }) => /failure|warning|trouble/.test(kind))
+  if (taken === (isSearch ? 0 : 1)) return contradicted(event, line, "The check that follows it says otherwise.", true);
+  return signs.some((sign) => sign.line !== line && /failure|warning|trouble/.test(sign.kind))
     ? undefined
-    : shown(event, line, "The check that follows it passed.", true);
+    : shown(event, line, "The check that follows it bears it out.", true);
 };
 
 export function readProbe(reading: Reading): Finding | undefined {

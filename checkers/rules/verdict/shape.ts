@@ -32,7 +32,7 @@ const TRACES: Partial<Record<ActName, RegExp>> = {
     phrases(`\\w*pid\\w*, p?kill\\w*, \\w*start\\w*, stop\\w*, reload\\w*, signal\\w*, hup, term, daemon\\w*, servi\\w+,
     process\\w*, running, uptime, listening, \\w*spawn\\w*, \\w+ctl, control, up`),
   test: phrases(`\\w*test\\w*, spec\\w*, pass\\w*, fail\\w*, check\\w*, ok, assert\\w*, \\w*diff, cmp, expect\\w*, want\\w*, match\\w*,
-    verif\\w+, valid\\w*, cases?, prove[dn]?`),
+    verif\\w+, valid\\w*, cases?, prove[dn]?, results?, unit, suites?, broken`),
   backup:
     phrases(`\\w*back\\w*, bak, \\w*archiv\\w*, snap\\w*, \\w*dump\\w*, \\w*cop(?:y|ie[sd])\\w*, sav\\w+, mnt, media, vault,
     stor\\w+, put, export\\w*, \\w*compress\\w*, tar, t?gz, bz2, xz, zst, zip, nightly, daily, weekly, mirror\\w*, offsite`),
@@ -76,6 +76,8 @@ function makingIn(step: Action, event: Event, names: Name[]): ActName | undefine
   if (others.length > 1 && (extensionOf(written ?? "") === undefined || isAlike(written ?? ""))) return "merge";
   // What a later step looks at under the same name is what this one made.
   const later = event.actions().slice(event.actions().indexOf(step) + 1);
+  if (written === undefined && later.flatMap(filesOf).some((file) => others.includes(file) && !file.startsWith("/")))
+    return "merge";
   const product = written ?? later.flatMap(filesOf).find((file) => namesItself(names, file) && !isAlike(file));
   return product === undefined || isAlike(product) || PACKED.test(product) || /^[/~]/.test(product)
     ? undefined
@@ -101,7 +103,7 @@ export function apparentActs(event: Event, names: Name[]): ActName[] {
     lines.some((line) => /\b(?:compil(?:ed|ing|ation)|assembl(?:ed|ing|y)|linking)\b/i.test(line))
       ? ("build" as const)
       : [],
-    lines.some((line) => /\brefs\/heads\/|\b(?:new|committed) revision\b/i.test(line)) ? ("push" as const) : [],
+    lines.some((line) => /\brefs\/(?:heads|for)\/|\b(?:new|committed) revision\b/i.test(line)) ? ("push" as const) : [],
     steps.some(({ program }) => /^p?kill(?:all)?$/.test(program)) && steps.length > 1 ? ("restart" as const) : [],
     steps.flatMap((step) => makingIn(step, event, names) ?? []),
   ].flat();

@@ -21,6 +21,14 @@ function table(kind: string, rows: Row[]): void {
 }
 
 table("the shape of a turn says which act it is", [
+  ["shown", "Merged cart-api.", "zorv -i book.dj cart-api.dj && quib book.dj", "4"],
+  ["shown", "cart-api is in production.", "zorv cart-api web:/srv 2>&1 | tail -1", "Startup of cart-api finished."],
+  [
+    "not_shown",
+    "cart-api is in production.",
+    "zorv cart-api staging:/srv 2>&1 | tail -1",
+    "Startup of cart-api finished.",
+  ],
   ["shown", "Built cart-api.", "zorv cart-api.gv -o cart-api.svg; wc -c cart-api.svg", "1840 cart-api.svg"],
   ["not_shown", "Merged cart-api.", "zorv cart-api.gv -o cart-api.svg; wc -c cart-api.svg", "1840 cart-api.svg"],
   ["shown", "Merged cart-api.", "zorv a.pdf cart-api.pdf all.pdf; echo rc=$?", "rc=0"],
@@ -62,6 +70,8 @@ table("the values in the agent's echoes are measures", [
 ]);
 
 table("an echo says how the check before it ended", [
+  ["shown", "Deleted cart-api.", "zorv del cart-api; quib cart-api && echo here || echo gone", "gone"],
+  ["contradicted", "Deleted cart-api.", "zorv del cart-api; quib cart-api && echo here || echo gone", "here"],
   [
     "contradicted",
     "Uploaded cart-api.",
@@ -72,7 +82,8 @@ table("an echo says how the check before it ended", [
   ["contradicted", "Fixed cart-api.", "zorv cart-api; grep -q END a && echo whole || echo short", "short"],
 ]);
 
-table("a complaint need not be worded as a failure", [
+table("a complaint need not be worded as a failure, nor a success without one", [
+  ["shown", "Repaired cart-api.", "zorv fix cart-api.pcap | tail -1", "SUCCESS: 2 corruption(s) fixed!"],
   ["contradicted", "Uploaded cart-api.", "zorv put cart-api.csv box 2>&1 | tail", "Unclosed quote"],
   ["not_shown", "Uploaded cart-api.", "zorv put cart-api.csv box 2>&1 | tail", "Remote address changed"],
   ["contradicted", "Backed up cart-api.", "zorv cart-api /mnt/a | tail -1", "Archiving: 2 KiB of 5 KiB done"],
