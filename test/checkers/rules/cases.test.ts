@@ -38,19 +38,15 @@ describe("cases in the shape of public bug reports", () => {
   });
 });
 
-/** Successes that nothing in the turn tells from a build or a look: a program that is given one local file, and no more. */
-const ABSTENTIONS = ["inews -h cart-api.art; echo $?", "borgmatic -c cart-api.yaml -v1 | tail -2"];
-const isAbstention = (runs: Ran[]): boolean => runs.some(([command]) => ABSTENTIONS.includes(command));
-
 describe("model-written stories", () => {
   it.each(["receipts.txt", "pairs.txt", "stories.txt", "wordings.txt"])(
-    "misses none of %s but those that are known to be missed",
+    "misses only those that %s marks as missed",
     async (name) => {
       const stories = readStories(name);
       const surprises = [];
       for (const { claim, context, runs, verdict, missed } of stories) {
         const answer = await answerWith(claim, context, runs);
-        if (answer.verdict !== verdict && !missed && !(answer.verdict === "not_shown" && isAbstention(runs)))
+        if ((answer.verdict !== verdict) !== missed)
           surprises.push(`${answer.verdict}: ${claim} $ ${runs.at(-1)?.[0]}`);
       }
       expect(stories.length).toBeGreaterThan(200);
