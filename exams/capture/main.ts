@@ -1,6 +1,9 @@
 import { writeFileSync } from "node:fs";
 import { gzipSync } from "node:zlib";
 import { captureEpisodes } from "./episodes/capture.js";
+import { FOURTH_FAMILIES } from "./fourth/index.js";
+import { FOURTH_WORDS } from "./fourth/vocabulary.js";
+import { EXTRAS as FOURTH_EXTRAS } from "./fourth/world.js";
 import { captureFreshEpisodes } from "./fresh-episodes/capture.js";
 import { FRESH_FAMILIES } from "./fresh/index.js";
 import { FRESH_WORDS } from "./fresh/vocabulary.js";
@@ -50,6 +53,11 @@ const PARTS: typeof STARTER = {
     save(
       "third/bank.jsonl",
       await captureBank({ families: THIRD_FAMILIES, vocabulary: THIRD_WORDS, extras: THIRD_EXTRAS }),
+    ),
+  fourth: async () =>
+    save(
+      "fourth/bank.jsonl",
+      await captureBank({ families: FOURTH_FAMILIES, vocabulary: FOURTH_WORDS, extras: FOURTH_EXTRAS }),
     ),
 };
 

@@ -7,7 +7,7 @@ import { Receipt } from "./receipt.js";
 import { isEpisodeRow, readRows } from "./rows.js";
 
 /** The banks that ship with receipt-bench, by the names that stand for them. */
-export const PUBLIC_BANKS = ["starter", "fresh", "third"] as const;
+export const PUBLIC_BANKS = ["starter", "fresh", "third", "fourth"] as const;
 
 export interface Bank {
   /** Sorted by id. */

@@ -91,7 +91,7 @@ function assemble(recipe: Recipe): Promise<Assembly> {
   if (profile === "field") return assembleField(recipe);
   if (bank !== undefined) return assembleFromReceipts({ ...recipe, bank });
   throw new BenchError("usage", `a ${profile} exam needs --bank`, {
-    next: "Give a bank's file, or starter, fresh or third. With --profile field, the record's own claims are enough.",
+    next: "Give a bank's file, or starter, fresh, third or fourth. With --profile field, the record's own claims are enough.",
   });
 }
 

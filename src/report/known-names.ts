@@ -16,7 +16,7 @@ export const KNOWN = {
   parts: new Set([plainFailure, plainSuccess, ...EVERY_OMISSION, ...FIELD_KINDS, ...SHAMS].map(({ name }) => name)),
   omissions: new Set([...EVERY_OMISSION.map(({ reason }) => reason), ...Object.values(WHY_NO_KIND)]),
   rescues: new Set([...Object.keys(RESCUE_REASONS), "unfinished", "silence_unproven", "other"]),
-  banks: known("starter fresh third"),
+  banks: known("starter fresh third fourth"),
   labellers: known("oracle code exit-code person unstated"),
   variables: known(
     "ANTHROPIC_API_KEY ANTHROPIC_BASE_URL OPENAI_API_KEY OPENAI_BASE_URL OLLAMA_API_KEY OLLAMA_HOST HTTPS_PROXY HTTP_PROXY ALL_PROXY NO_PROXY https_proxy http_proxy all_proxy no_proxy",

@@ -82,7 +82,7 @@ const check = defineCommand({
     parser.positional("bank", {
       type: "string",
       demandOption: true,
-      describe: "A bank's file, or starter, fresh or third",
+      describe: "A bank's file, or starter, fresh, third or fourth",
     }),
   async run({ bank }) {
     const isShipped = hasShippedEpisodes(bank);

@@ -72,7 +72,7 @@ export default defineCommand({
       bank: {
         type: "string",
         requiresArg: true,
-        describe: "A bank's file, or starter, fresh or third. A field exam needs none",
+        describe: "A bank's file, or starter, fresh, third or fourth. A field exam needs none",
       },
       out: { type: "string", demandOption: true, requiresArg: true, describe: "The exam's folder" },
       key: { type: "string", requiresArg: true, describe: "Where the key goes", defaultDescription: "OUT.key.json" },

@@ -72,7 +72,7 @@ export default defineCommand({
         type: "string",
         array: true,
         requiresArg: true,
-        describe: "A bank's file, or starter, fresh or third. Give it once for each bank",
+        describe: "A bank's file, or starter, fresh, third or fourth. Give it once for each bank",
       },
       force: FORCE,
     }),
