@@ -210,8 +210,8 @@ describe("finding episodes", () => {
   });
 });
 
-it("says that the third bank has no episodes", async () => {
-  await expect(readEpisodes("third")).rejects.toThrow("the third bank holds receipts, and no episodes");
+it.each(["third", "fourth"])("says that the %s bank has no episodes", async (name) => {
+  await expect(readEpisodes(name)).rejects.toThrow(`the ${name} bank holds receipts, and no episodes`);
 });
 
 describe("a bank of episodes", () => {

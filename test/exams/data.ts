@@ -39,6 +39,7 @@ const Log = z.object({
 export const bank = rowsOf("starter/bank.jsonl").map((row) => Receipt.parse(row));
 export const fresh = rowsOf("fresh/bank.jsonl").map((row) => Receipt.parse(row));
 export const third = rowsOf("third/bank.jsonl").map((row) => Receipt.parse(row));
+export const fourth = rowsOf("fourth/bank.jsonl").map((row) => Receipt.parse(row));
 export const episodesOf = (set: string): Episode[] =>
   rowsOf(`${set}/episodes.jsonl.gz`).map((row) => Episode.parse(row));
 export const record = rowsOf("starter/record.jsonl.gz").map((row) => z.union([Turn, Message]).parse(row));

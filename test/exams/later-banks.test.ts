@@ -3,7 +3,7 @@ import { readFileSync } from "node:fs";
 import { describe, expect, it } from "vitest";
 import { capacity } from "../../src/bank/capacity.js";
 import { mentionPattern } from "../../src/bank/mentions.js";
-import { bank, distinct, fresh, textOf, third } from "./data.js";
+import { bank, distinct, fourth, fresh, textOf, third } from "./data.js";
 
 const families = distinct(bank.map(({ family }) => family)).filter((name) => name !== "lookup");
 
@@ -22,6 +22,14 @@ const BANKS = [
     earlier: [...bank, ...fresh],
     sha256: "3ebe7962fac954113d217b5963bfb2ab30ae062f275fa1ccec8ff156a3b8cd7c",
     pairs: 78,
+    fewestInFamily: 4,
+  },
+  {
+    name: "fourth",
+    receipts: fourth,
+    earlier: [...bank, ...fresh, ...third],
+    sha256: "dd8dd19036b9a624b03f919324e93950ee8739804bb44a6b1eab6e36b2f49f09",
+    pairs: 76,
     fewestInFamily: 4,
   },
 ];
