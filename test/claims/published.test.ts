@@ -28,6 +28,13 @@ it("the manual states what its labels say of each checker", async () => {
   expect(manual).toContain(rows.map((row) => `| ${row.join(" | ")} |`).join("\n"));
 });
 
+it("rules@3 answers the sample as rules@2 did, which the manual says", async () => {
+  const { claims, labelled } = await openAudit(AUDIT);
+  const first = new Map(claims.map(({ id, verdict }) => [id, verdict]));
+  const { answers } = labelled!.others.find(({ name }) => name === "rules@3")!;
+  expect(answers.filter(({ id, verdict }) => verdict === first.get(id))).toHaveLength(240);
+});
+
 it("the manual states how well its replies were classed", () => {
   const { claims_sha256, agreed, n, precision, recall } = jsonIn(packageFile("results/replies.json"));
   expect(claims_sha256).toBe(jsonIn(AUDIT, "audit.json").claims_sha256);
