@@ -14,8 +14,8 @@ type Heard = { line: string } | { failure: string };
 /** One process of a checker. It is asked one case at a time, so that a crash costs only that case. */
 export class Conversation {
   readonly child: Child;
-  /** The last window that it was sent. */
-  held: readonly Buffer[] = [];
+  /** The last window that it was sent, while something else keeps that. Once it is gone, the next is sent whole. */
+  held?: WeakRef<readonly Buffer[]>;
   private printed = "";
   private readonly answered = new Set<unknown>();
   private listener: ((heard: Heard) => void) | undefined;

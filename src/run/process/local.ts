@@ -58,8 +58,9 @@ export class LocalAsker implements Asker {
       return { outage: `the checker could not be started again: it ${started.failure}` };
     onSend();
     const { source, options } = this.checker;
-    const lines = source.kind === "module" ? hostLines(sent, options, started.held) : caseLine(sent, options);
-    if (source.kind === "module") started.held = sent.turns;
+    const lines =
+      source.kind === "module" ? hostLines(sent, options, started.held?.deref() ?? []) : caseLine(sent, options);
+    if (source.kind === "module") started.held = new WeakRef(sent.turns);
     const began = awakeMs();
     const reply = tidyReply(await started.ask(sent.claim.id, lines, seconds), this.scrub);
     const ms = Math.round((awakeMs() - began) * 10) / 10;
