@@ -12,5 +12,6 @@ export default defineConfig({
     ],
   },
   // The limits only catch hangs: speed is measured by `npm run bench`, never here.
-  test: { include: ["test/**/*.test.ts"], testTimeout: 180_000, hookTimeout: 180_000 },
+  // Most tests wait on a child process, so no core is kept spare.
+  test: { include: ["test/**/*.test.ts"], maxWorkers: "100%", testTimeout: 180_000, hookTimeout: 180_000 },
 });
