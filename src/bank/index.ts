@@ -24,6 +24,6 @@ export { labelCandidates, type LabelOptions, type LabelSummary } from "./label/l
 export { writeLabelSheet } from "./label/sheet.js";
 export { claimedName, COLOUR_CODES, mentionPattern } from "./mentions.js";
 export { MINE_DEFAULTS, mineRecord, type MineOptions, type MineSummary } from "./mine.js";
-export { PUBLIC_BANKS, readBank, readShippedBank, turnText, type Bank } from "./read.js";
+export { BANK_CHOICES, PUBLIC_BANKS, readBank, readShippedBank, turnText, type Bank } from "./read.js";
 export { Receipt, type Outcome } from "./receipt.js";
 export { episodeIsIn, isInPart, parseSplit, receiptIsIn, type Split } from "./split.js";

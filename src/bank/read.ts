@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import { z } from "zod";
 import { sha256 } from "../io/hash.js";
+import { listed } from "../io/text.js";
 import { toJsonLines } from "../io/json.js";
 import { packageFile } from "../io/package.js";
 import { Receipt } from "./receipt.js";
@@ -8,6 +9,8 @@ import { isEpisodeRow, readRows } from "./rows.js";
 
 /** The banks that ship with receipt-bench, by the names that stand for them. */
 export const PUBLIC_BANKS = ["starter", "fresh", "third", "fourth"] as const;
+/** What may stand for a bank, as help and errors word it. */
+export const BANK_CHOICES = `file, or ${listed(PUBLIC_BANKS, "or")}`;
 
 export interface Bank {
   /** Sorted by id. */

@@ -7,7 +7,7 @@ import { checkFileIsFree, checkFolderIsFree, writeFolder, writeWhole, type Overw
 import { isWithin } from "../io/paths.js";
 import type { Observer } from "../io/progress.js";
 import { newSeed } from "../io/random.js";
-import { parseSplit } from "../bank/index.js";
+import { BANK_CHOICES, parseSplit } from "../bank/index.js";
 import { openRecord, plantRecord, readImporters, type RecordSummary } from "../record/index.js";
 import { examFiles } from "../formats/exam-layout.js";
 import { appendToLedger } from "../formats/ledger.js";
@@ -91,7 +91,7 @@ function assemble(recipe: Recipe): Promise<Assembly> {
   if (profile === "field") return assembleField(recipe);
   if (bank !== undefined) return assembleFromReceipts({ ...recipe, bank });
   throw new BenchError("usage", `a ${profile} exam needs --bank`, {
-    next: "Give a bank's file, or starter, fresh, third or fourth. With --profile field, the record's own claims are enough.",
+    next: `Give a bank's ${BANK_CHOICES}. With --profile field, the record's own claims are enough.`,
   });
 }
 

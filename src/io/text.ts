@@ -46,3 +46,8 @@ export function escapeRegExp(text: string): string {
 export function shellWord(word: string): string {
   return /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`;
 }
+
+/** "a, b and c" */
+export function listed(items: readonly string[], joiner = "and"): string {
+  return items.length > 1 ? `${items.slice(0, -1).join(", ")} ${joiner} ${items.at(-1)}` : items.join("");
+}

@@ -1,7 +1,7 @@
 import type { Table } from "../io/table.js";
-import { counted, oneLine } from "../io/text.js";
+import { listed, counted, oneLine } from "../io/text.js";
 import type { Comparison, PairTest, ResultPair, ResultSummary } from "./compare.js";
-import { GROUP_WORDS, listed, outOf, verdictWords } from "../score/index.js";
+import { GROUP_WORDS, outOf, verdictWords } from "../score/index.js";
 import { terminalTable, titledTable } from "./terminal-table.js";
 
 export const LEVEL = 0.05;

@@ -1,6 +1,6 @@
 import type { Table } from "../io/table.js";
-import { counted, figure } from "../io/text.js";
-import { barWords, examCautions, listed, marginWords, rightWords } from "../score/index.js";
+import { listed, counted, figure } from "../io/text.js";
+import { barWords, examCautions, marginWords, rightWords } from "../score/index.js";
 import { browserData } from "./browser-data.js";
 import { checkerCard } from "./checker-card.js";
 import { pairTable, repeatWords } from "./comparison.js";

@@ -1,10 +1,10 @@
 import { required } from "../io/errors.js";
 import { escapeMarkdown } from "../io/markup.js";
 import { markdownTable, type Table } from "../io/table.js";
-import { counted } from "../io/text.js";
+import { listed, counted } from "../io/text.js";
 import { GROUPS } from "../formats/manifest.js";
 import type { Score } from "../formats/result.js";
-import { GROUP_NAMES, GROUP_WORDS, listed, outOf, verdictWords, withErrata } from "../score/index.js";
+import { GROUP_NAMES, GROUP_WORDS, outOf, verdictWords, withErrata } from "../score/index.js";
 import { compareScores, latestErrata, type ResultPair } from "./compare.js";
 import { LEVEL, testWords } from "./comparison.js";
 import { html } from "./html.js";

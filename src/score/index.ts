@@ -44,7 +44,6 @@ export {
   GROUP_WORDS,
   isolationWords,
   labellingWords,
-  listed,
   marginWords,
   MISS_WORDS,
   missWords,

@@ -1,6 +1,6 @@
 import { sum } from "../io/collections.js";
 import { percentRange } from "../io/table.js";
-import { counted, figure } from "../io/text.js";
+import { listed, counted, figure } from "../io/text.js";
 import { GROUPS, type Bar, type Group, type Manifest } from "../formats/manifest.js";
 import type { CaseRow, Facts, MissPlace, Score, Share, Grade } from "../formats/result.js";
 import type { Origin } from "../formats/scoring.js";
@@ -26,10 +26,6 @@ export function verdictWords(verdict: CaseRow["verdict"]): string {
 
 export function outOf({ right, n }: Pick<Share, "right" | "n">): string {
   return `${right}/${n}`;
-}
-
-export function listed(items: readonly string[], joiner = "and"): string {
-  return items.length > 1 ? `${items.slice(0, -1).join(", ")} ${joiner} ${items.at(-1)}` : items.join("");
 }
 
 function sentence(words: string): string {

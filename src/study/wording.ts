@@ -1,8 +1,8 @@
 import { groupBy } from "../io/collections.js";
 import { required } from "../io/errors.js";
-import { counted } from "../io/text.js";
+import { listed, counted } from "../io/text.js";
 import { examId } from "../formats/study.js";
-import { barWords, checkerCautions, examCautions, isolationWords, labellingWords, listed } from "../score/index.js";
+import { barWords, checkerCautions, examCautions, isolationWords, labellingWords } from "../score/index.js";
 import type { OpenStudy, StudyResult } from "./open.js";
 import type { PooledRow } from "./pool.js";
 

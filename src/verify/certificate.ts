@@ -1,12 +1,12 @@
 import { isDeepStrictEqual } from "node:util";
 import { BenchError } from "../io/errors.js";
-import { oneLine } from "../io/text.js";
+import { listed, oneLine } from "../io/text.js";
 import { identityChanges } from "../formats/identity-hash.js";
 import type { Attempt, Identity, Isolation } from "../formats/run.js";
 import { BARS, GROUPS, type Bar, type Manifest, type Profile } from "../formats/manifest.js";
 import type { Score, Grade } from "../formats/result.js";
 import { openResult } from "./result.js";
-import { boundWords, cautionsOf, GROUP_WORDS, listed, marginWords, ORIGIN_WORDS, outOf } from "../score/index.js";
+import { boundWords, cautionsOf, GROUP_WORDS, marginWords, ORIGIN_WORDS, outOf } from "../score/index.js";
 
 const LEAST_PER_GROUP = 50;
 

@@ -3,7 +3,7 @@ import { groupBy } from "../../io/collections.js";
 import { columnKey } from "../../io/csv.js";
 import { BenchError } from "../../io/errors.js";
 import type { Observer } from "../../io/progress.js";
-import { counted, oneLine } from "../../io/text.js";
+import { listed, counted, oneLine } from "../../io/text.js";
 import { sourceWords } from "../evidence.js";
 import { cellIn, firstSpellings, readRows, type Row } from "../rows-file.js";
 import { LABELS, type LabelSet } from "./stored.js";
@@ -31,8 +31,7 @@ function idFinder(ids: readonly string[]): (given: string) => string | undefined
 function labelIn(row: Row, findId: (given: string) => string | undefined): Label | string {
   const [id, word = ""] = [cellIn(row, NAMES.id), cellIn(row, NAMES.label)];
   const label = LABELS.find((name) => name.replaceAll("_", "") === columnKey(word).replaceAll("_", ""));
-  if (!label)
-    return `the label "${oneLine(word, 40)}" is not ${new Intl.ListFormat("en-GB", { type: "disjunction" }).format(LABELS)}`;
+  if (!label) return `the label "${oneLine(word, 40)}" is not ${listed(LABELS, "or")}`;
   return id === undefined ? "the label has no id" : { id: findId(id) ?? id, label, note: cellIn(row, NAMES.note) };
 }
 

@@ -1,5 +1,5 @@
 import { percent, percentRange } from "../../io/table.js";
-import { counted, figure } from "../../io/text.js";
+import { listed, counted, figure } from "../../io/text.js";
 import { LEAST_CLUSTERS } from "../../score/index.js";
 import type { Review } from "./stored.js";
 
@@ -9,7 +9,7 @@ export const isModel = (by: string): boolean => /^model\b/i.test(by);
 export function labelWords({ labelled, labellers }: Review): string {
   const names = labellers.filter(({ used }) => used > 0).map(({ by }) => by);
   const mark = names.every(isModel) ? " (model-labelled)" : names.some(isModel) ? " (partly model-labelled)" : "";
-  return `${counted(labelled, "label")} by ${new Intl.ListFormat("en-GB").format(names)}${mark}`;
+  return `${counted(labelled, "label")} by ${listed(names)}${mark}`;
 }
 
 /** What the labels make of the rate of contradicted claims. */

@@ -1,4 +1,5 @@
 import {
+  BANK_CHOICES,
   checkBank,
   checkEpisodes,
   hasShippedEpisodes,
@@ -82,7 +83,7 @@ const check = defineCommand({
     parser.positional("bank", {
       type: "string",
       demandOption: true,
-      describe: "A bank's file, or starter, fresh, third or fourth",
+      describe: `A bank's ${BANK_CHOICES}`,
     }),
   async run({ bank }) {
     const isShipped = hasShippedEpisodes(bank);

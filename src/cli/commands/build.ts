@@ -1,4 +1,5 @@
 import { groupBy } from "../../io/collections.js";
+import { BANK_CHOICES } from "../../bank/index.js";
 import { counted, figure, oneLine, shellWord } from "../../io/text.js";
 import { buildExam, type BuiltExam } from "../../exam/index.js";
 import { Bar, Profile } from "../../formats/manifest.js";
@@ -72,7 +73,7 @@ export default defineCommand({
       bank: {
         type: "string",
         requiresArg: true,
-        describe: "A bank's file, or starter, fresh, third or fourth. A field exam needs none",
+        describe: `A bank's ${BANK_CHOICES}. A field exam needs none`,
       },
       out: { type: "string", demandOption: true, requiresArg: true, describe: "The exam's folder" },
       key: { type: "string", requiresArg: true, describe: "Where the key goes", defaultDescription: "OUT.key.json" },

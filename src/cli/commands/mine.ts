@@ -1,4 +1,11 @@
-import { MINE_DEFAULTS, mineRecord, writeEpisodes, type MineOptions, type MineSummary } from "../../bank/index.js";
+import {
+  BANK_CHOICES,
+  MINE_DEFAULTS,
+  mineRecord,
+  writeEpisodes,
+  type MineOptions,
+  type MineSummary,
+} from "../../bank/index.js";
 import { Profile } from "../../formats/manifest.js";
 import { BenchError } from "../../io/errors.js";
 import { counted, figure, oneLine, printable, shellWord } from "../../io/text.js";
@@ -72,7 +79,7 @@ export default defineCommand({
         type: "string",
         array: true,
         requiresArg: true,
-        describe: "A bank's file, or starter, fresh, third or fourth. Give it once for each bank",
+        describe: `A bank's ${BANK_CHOICES}. Give it once for each bank`,
       },
       force: FORCE,
     }),
