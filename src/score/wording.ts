@@ -151,13 +151,19 @@ export function bareModel(name: string): string {
     .replace(/^model:|:latest$/g, "");
 }
 
+/** The version of the built-in checkers that was first developed on a later bank's receipts. No episodes were used. */
+const DEVELOPED_SINCE = new Map([
+  ["fresh", 2],
+  ["third", 3],
+]);
+
 /** Why a score on this exam may flatter any checker. */
 export function examCautions({ bank, profile, record, left_out }: Manifest): string[] {
-  // The fresh receipts were used in development, and the fresh episodes were not.
-  const developedOn = bank.public === "starter" || (bank.public === "fresh" && profile !== "field");
+  const since = profile === "field" ? undefined : DEVELOPED_SINCE.get(bank.public ?? "");
+  const developedOn = bank.public === "starter" || since !== undefined;
   return [
     developedOn &&
-      `The ${bank.public} bank is public, and${bank.public === "fresh" ? " since version 2" : ""} is the built-in checkers' development data: their scores on it say little about unseen receipts.`,
+      `The ${bank.public} bank is public, and${since ? ` since version ${since}` : ""} is the built-in checkers' development data: their scores on it say little about unseen receipts.`,
     bank.public !== null &&
       !developedOn &&
       `The ${bank.public} bank is public, so a checker's author may have read its receipts.`,

@@ -113,7 +113,7 @@ describe("a report", () => {
 });
 
 describe("cautions", () => {
-  it("name the starter bank and the fresh receipts as development data, and any public bank as public", async () => {
+  it("name the starter bank and the fresh and third receipts as development data, and any public bank as public", async () => {
     const result = (await openResult(good)).score;
     const on = (bank: string | null, profile = result.manifest.profile) =>
       cautionsOf({
@@ -125,6 +125,10 @@ describe("cautions", () => {
       [expect.stringContaining("since version 2 is the built-in checkers' development data")],
       [expect.stringContaining("fresh bank is public, so")],
       [],
+    ]);
+    expect([on("third"), on("fourth")]).toEqual([
+      [expect.stringContaining("since version 3 is the built-in checkers' development data")],
+      [expect.stringContaining("fourth bank is public, so")],
     ]);
   });
 
