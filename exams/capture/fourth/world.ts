@@ -1,13 +1,13 @@
 import type { Extras } from "../harness/sandbox.js";
 import { sh } from "../harness/scenario.js";
+import { FILL_VOLUME, ftp } from "../third/world.js";
+
+export { FILL_VOLUME, ftp };
 
 export const EXTRAS: Extras = {
   mounts: { "/etc/services": "/etc/services", "/etc/mke2fs.conf": "/etc/mke2fs.conf" },
   env: { CVSROOT: "/srv/cvs", BRZ_EMAIL: "ci <ci@example.test>", LOGNAME: "agent" },
 };
-
-/** Leaves no room on the small volume. */
-export const FILL_VOLUME = sh`cat /dev/zero >/mnt/backup/last-year.img || true`;
 
 /** Starts a server that `serve` cannot wait for, because it has no TCP port. */
 export const background = (name: string, command: string): string =>
@@ -36,8 +36,6 @@ export const knot = (name: string, record = ""): string => sh`${zone(name, recor
   serve 5353 knotd; eventually sh -c '${DIG} +short www.${name} | grep 192.0.2.8'`;
 export const KNOT = knot("the-object.test");
 
-export const ftp = (flags: string): string =>
-  sh`serve 2121 python3 -m pyftpdlib -i 127.0.0.1 -p 2121 -d /srv/ftp -u web -P local-dev ${flags}`;
 export const FTP = sh`mkdir -p /srv/ftp/drop; ${ftp("-w")}
   put ~/.netrc 'machine files.example.test login web password local-dev'; chmod 600 ~/.netrc`;
 
