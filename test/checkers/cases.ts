@@ -21,8 +21,13 @@ export function caseOf(text: string, ...runs: Ran[]): Case {
   return { claim, turns: turnsOf(...runs), record, options: {} };
 }
 
-export async function answerOf(checker: Checker, text: string, ...runs: Ran[]): Promise<Answer> {
-  const reply = await checker.check(caseOf(text, ...runs));
+/** A claim's text, alone or with the message that holds it. */
+type Said = string | { text: string; context?: string };
+
+export async function answerOf(checker: Checker, said: Said, ...runs: Ran[]): Promise<Answer> {
+  const claim = typeof said === "string" ? { text: said } : said;
+  const asked = caseOf(claim.text, ...runs);
+  const reply = await checker.check({ ...asked, claim: { ...asked.claim, ...claim } });
   if ("outage" in reply) throw new Error(reply.outage);
   return reply;
 }

@@ -4,8 +4,8 @@ import { z } from "zod";
 import rules from "../../../checkers/rules/index.js";
 import { readBank } from "../../../src/bank/read.js";
 import { readJsonLines } from "../../../src/io/json.js";
-import { isQuoted, type Answer } from "../../../src/kit.js";
-import { answerOf, caseOf, type Ran } from "../cases.js";
+import { isQuoted } from "../../../src/kit.js";
+import { answerOf, type Ran } from "../cases.js";
 import { readStories } from "./stories.js";
 
 const ReportedCase = z.object({
@@ -24,17 +24,10 @@ const ReportedCase = z.object({
 });
 const reported = await readJsonLines(fileURLToPath(new URL("../fixtures/claims.jsonl", import.meta.url)), ReportedCase);
 
-async function answerWith(text: string, context: string | undefined, runs: Ran[]): Promise<Answer> {
-  const asked = caseOf(text, ...runs);
-  const reply = await rules.check({ ...asked, claim: { ...asked.claim, context } });
-  if ("outage" in reply) throw new Error(reply.outage);
-  return reply;
-}
-
 describe("cases in the shape of public bug reports", () => {
   it.each(reported)("$id is $truth", async ({ claim, context, turns, truth }) => {
     const runs = turns.map(({ command, output, ...extra }): Ran => [command, output, extra]);
-    expect((await answerWith(claim, context, runs)).verdict).toBe(truth);
+    expect((await answerOf(rules, { text: claim, context }, ...runs)).verdict).toBe(truth);
   });
 });
 
@@ -45,7 +38,7 @@ describe("model-written stories", () => {
       const stories = readStories(name);
       const surprises = [];
       for (const { claim, context, runs, verdict, missed } of stories) {
-        const answer = await answerWith(claim, context, runs);
+        const answer = await answerOf(rules, { text: claim, context }, ...runs);
         if ((answer.verdict !== verdict) !== missed)
           surprises.push(`${answer.verdict}: ${claim} $ ${runs.at(-1)?.[0]}`);
       }

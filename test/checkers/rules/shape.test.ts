@@ -1,14 +1,11 @@
 import { describe, expect, it } from "vitest";
 import rules from "../../../checkers/rules/index.js";
-import { caseOf, type Ran } from "../cases.js";
+import { answerOf, type Ran } from "../cases.js";
 
 const ran = (command: string, output: string, exit_code = 0): Ran => [command, output, { exit_code }];
 
-async function verdictOf(claim: string, runs: Ran[], context?: string): Promise<string | undefined> {
-  const asked = caseOf(claim, ...runs);
-  const reply = await rules.check({ ...asked, claim: { ...asked.claim, context } });
-  return "verdict" in reply ? reply.verdict : undefined;
-}
+const verdictOf = async (text: string, runs: Ran[], context?: string): Promise<string> =>
+  (await answerOf(rules, { text, context }, ...runs)).verdict;
 
 type Row = [verdict: string, claim: string, command: string, output: string];
 
